@@ -1,0 +1,66 @@
+# mcsa: `make help` lists the targets. Each folder keeps its own rules in rules.mk.
+
+VERSION := 0.1.0
+BUILD ?= build
+SEED ?= 20260725
+EFFORT ?= 1
+RNG ?=
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SUFFIXES:
+MAKEFLAGS += --no-print-directory
+
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+
+# The other goals wait for the packages, and run in a make that can see them.
+OTHER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
+.PHONY: $(MAKECMDGOALS)
+deps:
+	@sh src/packages.sh install $(or $(OTHER_GOALS),all)
+	$(if $(OTHER_GOALS),@+$(MAKE) $(OTHER_GOALS))
+$(OTHER_GOALS): deps
+	@:
+
+else
+
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+# With `clean` among the goals, their order matters.
+ifneq ($(filter clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+MCSA := $(BUILD)/mcsa
+RANDOM_OPTIONS := --seed $(SEED) $(if $(RNG),--rng $(RNG))
+
+# $(call stamp,NAME,TEXT) is a file that is rewritten only when TEXT changes.
+same = $(and $(findstring x$(1),x$(2)),$(findstring x$(2),x$(1)))
+stamp = $(if $(call same,$(strip $(2)) .,$(strip $(file <$(BUILD)/stamps/$(1)))),,$(shell \
+	mkdir -p $(BUILD)/stamps)$(file >$(BUILD)/stamps/$(1),$(strip $(2)) .))$(BUILD)/stamps/$(1)
+# After `make clean all` a stamp is gone; the next make writes its text again.
+$(BUILD)/stamps/%:
+	@mkdir -p $(@D) && touch $@
+
+# $(call say,VERB) prints one short line for a step; V=1 shows the commands instead.
+Q := $(if $(V),,@)
+say = @mkdir -p $(@D) $(if $(V),,&& printf '  %-8s %s\n' '$(1)' '$@')
+
+.PHONY: all clean help
+all: ## build, check every claim, draw every figure, write the book
+
+include src/rules.mk
+include $(wildcard src/*/rules.mk proofs_checks/rules.mk figures/rules.mk chapters/rules.mk tests/rules.mk)
+
+clean: ## remove everything that make wrote
+	rm -rf $(BUILD)
+
+help: ## show this list
+	@printf '  %-10s %s\n' deps 'install the system packages that the goals named with it need'
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
+		awk -F'|' '{ printf "  %-10s %s\n", $$1, $$2 }'
+	@echo 'Variables: SEED= EFFORT= RNG= PREFIX= DESTDIR= CC= CFLAGS= DISPATCH=0 BUILD= V=1'
+
+endif

@@ -1,0 +1,43 @@
+#include "base/elementary.h"
+
+#include <math.h>
+#include <sleef.h>
+
+#include "base/elementary_wide.h"
+
+#if MCSA_DISPATCH && defined(__x86_64__)
+#define WIDEST(name, ...)                                                                          \
+    (__builtin_cpu_supports("avx512f") ? name##_avx512(__VA_ARGS__)                                \
+     : __builtin_cpu_supports("avx")   ? name##_avx(__VA_ARGS__)                                   \
+                                       : 0)
+#else
+#define WIDEST(name, ...) 0
+#endif
+
+double mcsa_apply(mcsa_function f, double x)
+{
+#define CASE(constant, name, accuracy)                                                             \
+    case constant:                                                                                 \
+        return Sleef_cinz_##name##d1_##accuracy##purec(x);
+    switch (f) {
+        MCSA_FUNCTIONS(CASE)
+    }
+    return NAN;
+}
+
+double mcsa_pow(double x, double y)
+{
+    return Sleef_cinz_powd1_u10purec(x, y);
+}
+
+void mcsa_apply_all(mcsa_function f, size_t count, const double *x, double *out)
+{
+    for (size_t i = WIDEST(mcsa_apply, f, count, x, out); i < count; i++)
+        out[i] = mcsa_apply(f, x[i]);
+}
+
+void mcsa_pow_all(size_t count, const double *x, const double *y, double *out)
+{
+    for (size_t i = WIDEST(mcsa_pow, count, x, y, out); i < count; i++)
+        out[i] = mcsa_pow(x[i], y[i]);
+}

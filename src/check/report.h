@@ -1,0 +1,39 @@
+/* A run, written for a person, a program, a CI server or the text's author. */
+#ifndef MCSA_CHECK_REPORT_H
+#define MCSA_CHECK_REPORT_H
+
+#include <stdio.h>
+
+#include "check/runner.h"
+#include "io/json.h"
+
+MCSA_BEGIN_DECLS
+
+typedef struct {
+    bool colour;
+    bool evidence; /* for every claim; a surprise always shows its own */
+    bool remedies; /* the replacement wording for each problem */
+} mcsa_report_style;
+
+void mcsa_report_text(FILE *out, const mcsa_run *run, mcsa_report_style style);
+
+/* Each arm of a check, with what it observed. */
+void mcsa_report_arms(FILE *out, const mcsa_result *result);
+
+/* One line: what was observed, what was expected, and what the test could detect. */
+const char *mcsa_describe_evidence(mcsa_arena *arena, const mcsa_evidence *evidence);
+
+/* What is known of a claim without running it. */
+json_t *mcsa_claim_json(const mcsa_claim_table *table, const mcsa_claim *claim);
+json_t *mcsa_result_json(const mcsa_result *result);
+json_t *mcsa_report_json(const mcsa_run *run);
+
+/* If strict, an error in the text is a failure too. */
+void mcsa_report_junit(FILE *out, const mcsa_run *run, bool strict);
+
+/* Markdown, errors first. */
+void mcsa_report_errata(FILE *out, const mcsa_run *run);
+
+MCSA_END_DECLS
+
+#endif

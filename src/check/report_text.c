@@ -1,0 +1,115 @@
+#include "check/report.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "io/terminal.h"
+
+enum { ID_WIDTH = 26, VERDICT_WIDTH = 14 };
+
+static const char *describe_power(mcsa_arena *arena, const mcsa_evidence *evidence)
+{
+    if (evidence->statistic == MCSA_VARIANCE)
+        return mcsa_format(arena, "%.2g%%", 100 * evidence->detects);
+    return mcsa_format(arena, "%.2g%s", evidence->detects,
+                       evidence->statistic == MCSA_MEAN ? " sd" : "");
+}
+
+const char *mcsa_describe_evidence(mcsa_arena *arena, const mcsa_evidence *evidence)
+{
+    static const char *const relations[] = {"", "at most ", "at least "};
+    const char *comparison =
+        mcsa_format(arena, "%s: observed %.6g, expected %s%.6g", evidence->label,
+                    evidence->observed, relations[evidence->relation], evidence->expected);
+    if (evidence->statistic == MCSA_EXACT)
+        return mcsa_format(arena, "%s (tolerance %.2g)", comparison, evidence->tolerance);
+    const char *interval = evidence->has_interval
+                               ? mcsa_format(arena, "%g%% interval %.5g to %.5g, ",
+                                             100 * MCSA_COVERAGE, evidence->low, evidence->high)
+                               : "";
+    return mcsa_format(arena, "%s (%sp = %.2g, n = %" PRIu64 ", detects %s)", comparison, interval,
+                       evidence->p_value, evidence->samples, describe_power(arena, evidence));
+}
+
+void mcsa_report_arms(FILE *out, const mcsa_result *result)
+{
+    MCSA_SCRATCH(scratch);
+    for (const mcsa_arm *arm = result->arms; arm < result->arms + result->arm_count; arm++) {
+        mcsa_print_wrapped(out, 4, "",
+                           mcsa_format(&scratch, "%s '%s', %s: %s", mcsa_role_name(arm->role),
+                                       arm->name, arm->rejected ? "rejected" : "agrees",
+                                       arm->description));
+        for (size_t i = 0; i < arm->count; i++)
+            mcsa_print_wrapped(out, 8, arm->evidence[i].rejected ? "      x" : "      .",
+                               mcsa_describe_evidence(&scratch, &arm->evidence[i]));
+    }
+}
+
+static void print_row(FILE *out, const mcsa_result *result, mcsa_report_style style)
+{
+    static const int colours[] = {32, 33, 31, 35, 35, 2};
+    fprintf(out, "  %-*s", ID_WIDTH, result->claim->id);
+    if (style.colour)
+        fprintf(out, "\033[%dm", colours[result->verdict]);
+    bool applies = result->verdict != MCSA_NOT_APPLICABLE;
+    fprintf(out, "%-*s%s %s\n", VERDICT_WIDTH, mcsa_verdict_name(result->verdict),
+            style.colour ? "\033[0m" : "", applies ? result->claim->summary : result->reason);
+    if (mcsa_is_surprise(result))
+        fprintf(out, "    NOT AS RECORDED (%s)%s%s\n", mcsa_verdict_name(result->claim->recorded),
+                result->reason ? ": " : "", result->reason ? result->reason : "");
+    if (applies &&
+        (style.evidence || (mcsa_is_surprise(result) && result->verdict != MCSA_INCONCLUSIVE))) {
+        if (result->claim->reconstructed)
+            fprintf(out, "    rests on our reconstruction of %s\n", result->claim->reconstructed);
+        mcsa_report_arms(out, result);
+    }
+}
+
+static void print_problems(FILE *out, const mcsa_run *run, bool errors, bool remedies)
+{
+    const char *heading = errors ? "\nErrors in the text\n" : "\nPassages to clarify\n";
+    for (const mcsa_result *result = run->results; result < run->results + run->count; result++) {
+        if (!mcsa_shows_erratum(result) || mcsa_shows_error(result) != errors)
+            continue;
+        fprintf(out, "%s  %-*s%s: %s\n", heading, ID_WIDTH, result->claim->id, result->table->item,
+                result->claim->erratum->title);
+        if (remedies)
+            mcsa_print_wrapped(out, 13, "    instead:", result->claim->erratum->replacement);
+        heading = "";
+    }
+}
+
+static void print_totals(FILE *out, const mcsa_run *run)
+{
+    static const char *const others[] = {[MCSA_INCONCLUSIVE] = "inconclusive",
+                                         [MCSA_FAILED] = "failed",
+                                         [MCSA_NOT_APPLICABLE] = "do not apply"};
+    fprintf(out,
+            "\nSeed %" PRIu64 ", %s, effort %g: %zu statistical tests, %zu controls.\n"
+            "The chance that luck changes any verdict is at most %g.\n",
+            run->settings.source.seed, mcsa_source_generator(run->settings.source),
+            run->settings.effort, run->tests, run->controls, MCSA_RUN_RATE);
+    if (run->surprises)
+        fprintf(out, "Verdicts not as recorded: %zu.\n", run->surprises);
+    fprintf(out, "%zu claim%s: %zu hold, %zu need a condition, %zu false", run->count,
+            run->count == 1 ? "" : "s", run->by_verdict[MCSA_HOLDS],
+            run->by_verdict[MCSA_QUALIFIED], run->by_verdict[MCSA_REFUTED]);
+    for (size_t verdict = MCSA_INCONCLUSIVE; verdict < MCSA_COUNT(others); verdict++)
+        if (run->by_verdict[verdict])
+            fprintf(out, ", %zu %s", run->by_verdict[verdict], others[verdict]);
+    fputs(".\n", out);
+}
+
+void mcsa_report_text(FILE *out, const mcsa_run *run, mcsa_report_style style)
+{
+    for (size_t i = 0; i < run->count; i++) {
+        const mcsa_claim_table *table = run->results[i].table;
+        if (i == 0 || strcmp(table->item, run->results[i - 1].table->item) != 0)
+            fprintf(out, "%s (section %s)\n", table->item, table->section);
+        print_row(out, &run->results[i], style);
+    }
+    print_problems(out, run, true, style.remedies);
+    if (style.remedies)
+        print_problems(out, run, false, true);
+    print_totals(out, run);
+}

@@ -1,0 +1,68 @@
+/* A command is a table: src/cli/commands/NAME.c exports NAME_command, and make registers it.
+ * The table drives the parsing, --help and the manual page. */
+#ifndef MCSA_CLI_COMMAND_H
+#define MCSA_CLI_COMMAND_H
+
+#include "io/json.h"
+
+typedef enum { CLI_FLAG, CLI_TEXT, CLI_NUMBER, CLI_COUNT } cli_kind;
+
+typedef struct {
+    const char *name;
+    cli_kind kind;
+    const char *placeholder; /* "FILE"; NULL for a flag */
+    const char *fallback;    /* the default, as it would be typed; or NULL */
+    const char *help;
+} cli_option;
+
+/* Groups of options that several commands share. Every command takes --json and --help. */
+enum { CLI_RANDOM = 1, CLI_CSV = 2, CLI_PLOT = 4 };
+
+typedef struct cli_call cli_call;
+
+typedef struct {
+    const char *name, *operands, *summary;
+    const char *description; /* optional: one paragraph */
+    const char *examples;    /* one command on each line */
+    int position;            /* in the list of commands */
+    size_t fewest_operands, most_operands;
+    unsigned shares;
+    const cli_option *options; /* optional; ends with {0} */
+    mcsa_status (*run)(cli_call *call);
+    mcsa_status (*more_help)(cli_call *call); /* optional: follows the usual help */
+} cli_command;
+
+typedef struct {
+    const cli_option *option;
+    const char *text;
+} cli_given;
+
+struct cli_call {
+    const cli_command *command;
+    mcsa_arena *arena; /* lasts until the program ends */
+    size_t operand_count, given_count;
+    const char *const *operands;
+    cli_given *given; /* in the order typed, for an option that may be repeated */
+    mcsa_source source;
+    bool json;
+    bool bad_news; /* set by the command, for exit status 1 */
+};
+
+extern const cli_command *const command_registry[];
+
+/* The command's i-th option, the shared ones last; NULL past the end. */
+const cli_option *cli_option_at(const cli_command *command, size_t i);
+
+/* Reads the words that follow the program's name. Values are checked against their kinds. */
+mcsa_status cli_parse(cli_call *call, int count, char **words);
+
+/* An option's last value, else its default, else NULL, NaN or 0. */
+bool cli_has(const cli_call *call, const char *name);
+const char *cli_text(const cli_call *call, const char *name);
+double cli_number(const cli_call *call, const char *name);
+uint64_t cli_count(const cli_call *call, const char *name);
+
+/* Prints the object, and releases it. */
+mcsa_status cli_print_json(json_t *object);
+
+#endif

@@ -1,0 +1,58 @@
+/* Exit 0: done. Exit 1: it ran, and the answer is bad news. Exit 2: it could not run. */
+#include <gsl/gsl_errno.h>
+#include <string.h>
+
+#include "base/nearest.h"
+#include "cli/console.h"
+#include "cli/help.h"
+#include "io/terminal.h"
+
+static mcsa_status find_command(const char *name, const cli_command **command)
+{
+    mcsa_nearest nearest = {.typed = name};
+    for (const cli_command *const *each = command_registry; *each; each++) {
+        *command = *each;
+        if (strcmp(name, (*each)->name) == 0)
+            return mcsa_ok();
+        mcsa_nearest_offer(&nearest, (*each)->name);
+    }
+    return mcsa_bad_input("there is no command '%s'; did you mean '%s'?", name, nearest.best);
+}
+
+static mcsa_status run(cli_call *call, int count, char **words)
+{
+    if (count == 0 || !strcmp(*words, "--help") || !strcmp(*words, "-h") ||
+        !strcmp(*words, "help")) {
+        cli_list_commands(stdout);
+        return mcsa_ok();
+    }
+    if (strcmp(*words, "--version") == 0) {
+        puts("mcsa " MCSA_VERSION);
+        return mcsa_ok();
+    }
+    MCSA_TRY(find_command(*words, &call->command));
+    MCSA_TRY(cli_parse(call, count, words));
+    if (!cli_has(call, "help"))
+        return call->command->run(call);
+    cli_print_help(call->command);
+    return call->command->more_help ? call->command->more_help(call) : mcsa_ok();
+}
+
+int main(int count, char **words)
+{
+    MCSA_SCRATCH(arena);
+    gsl_set_error_handler_off();
+    cli_call call = {.arena = &arena};
+    mcsa_status status = run(&call, count - 1, words + 1);
+    cli_clear_progress();
+    if (status.code == MCSA_OK)
+        status = mcsa_arena_status(&arena);
+    if (status.code == MCSA_OK && (fflush(stdout) != 0 || ferror(stdout)))
+        status = mcsa_system_error("cannot write the output");
+    if (status.code == MCSA_OK)
+        return call.bad_news;
+    fputs("mcsa: ", stderr);
+    mcsa_print_plain(stderr, status.message);
+    fputc('\n', stderr);
+    return 2;
+}

@@ -1,0 +1,34 @@
+#include "io/json.h"
+
+#include <gsl/gsl_version.h>
+#include <inttypes.h>
+#include <math.h>
+#include <sleef.h>
+
+json_t *mcsa_json_number(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *mcsa_json_numbers(size_t count, const double *values)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(array, mcsa_json_number(values[i]));
+    return array;
+}
+
+json_t *mcsa_json_text(const char *text)
+{
+    return text ? json_string(text) : json_null();
+}
+
+json_t *mcsa_json_run(mcsa_source source)
+{
+    json_t *sleef = json_sprintf("%d.%d.%d", SLEEF_VERSION_MAJOR, SLEEF_VERSION_MINOR,
+                                 SLEEF_VERSION_PATCHLEVEL);
+    /* The seed is a string because readers hold JSON numbers in doubles. */
+    return json_pack("{ss so ss s{ss so}}", "version", MCSA_VERSION, "seed",
+                     json_sprintf("%" PRIu64, source.seed), "rng", mcsa_source_generator(source),
+                     "libraries", "gsl", gsl_version, "sleef", sleef);
+}

@@ -1,0 +1,23 @@
+/* What Jansson leaves to us. */
+#ifndef MCSA_IO_JSON_H
+#define MCSA_IO_JSON_H
+
+#include <jansson.h>
+
+#include "random/source.h"
+
+MCSA_BEGIN_DECLS
+
+/* JSON has no NaN or infinity: they become null. */
+json_t *mcsa_json_number(double value);
+json_t *mcsa_json_numbers(size_t count, const double *values);
+
+/* NULL becomes null. */
+json_t *mcsa_json_text(const char *text);
+
+/* A new object holding what it takes to repeat a run: the seed, the generator and the versions. */
+json_t *mcsa_json_run(mcsa_source source);
+
+MCSA_END_DECLS
+
+#endif

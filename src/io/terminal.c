@@ -1,0 +1,34 @@
+#include "io/terminal.h"
+
+#include <string.h>
+
+enum { LINE_WIDTH = 100 };
+
+size_t mcsa_text_width(const char *text)
+{
+    size_t width = 0;
+    for (; *text; text++)
+        width += ((unsigned char)*text & 0xc0) != 0x80;
+    return width;
+}
+
+void mcsa_print_plain(FILE *out, const char *text)
+{
+    for (; *text; text++)
+        fputc((unsigned char)*text < ' ' || *text == 0x7f ? '?' : *text, out);
+}
+
+void mcsa_print_wrapped(FILE *out, int indent, const char *label, const char *text)
+{
+    int column = fprintf(out, "%-*s", indent, label);
+    for (bool first = true; *(text += strspn(text, " \n")); first = false) {
+        int length = (int)strcspn(text, " \n");
+        if (!first && column + 1 + length > LINE_WIDTH)
+            column = fprintf(out, "\n%*s", indent, "") - 1;
+        else if (!first || column > indent)
+            column += fprintf(out, " ");
+        column += fprintf(out, "%.*s", length, text);
+        text += length;
+    }
+    fputc('\n', out);
+}

@@ -1,0 +1,136 @@
+#include "mdp/model.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static mcsa_status validate(const mcsa_mdp_spec *spec)
+{
+    if (spec->states == 0 || spec->states > INT32_MAX || spec->transition_count > INT32_MAX)
+        return mcsa_bad_input(
+            "a model needs 1 to 2^31 - 1 states, and fewer transitions than 2^31");
+    if (!(spec->gamma >= 0 && spec->gamma <= 1))
+        return mcsa_bad_input("the discount must lie between 0 and 1, not %g", spec->gamma);
+    MCSA_TRY(mcsa_law_validate(spec->reward_noise));
+    if (fabs(mcsa_law_mean(spec->reward_noise)) > 0)
+        return mcsa_bad_input("the noise on rewards must be centred on 0");
+    for (size_t i = 0; i < spec->transition_count; i++) {
+        const mcsa_transition *t = &spec->transitions[i];
+        if (t->state >= spec->states || t->next >= spec->states)
+            return mcsa_bad_input("transition %zu names a state that the model lacks", i + 1);
+        if (!(t->probability >= 0) || !isfinite(t->reward))
+            return mcsa_bad_input("transition %zu needs a probability and a finite reward", i + 1);
+    }
+    return mcsa_ok();
+}
+
+static int by_pair(const void *left, const void *right)
+{
+    const mcsa_transition *a = *(const mcsa_transition *const *)left;
+    const mcsa_transition *b = *(const mcsa_transition *const *)right;
+    if (a->state != b->state)
+        return a->state < b->state ? -1 : 1;
+    if (a->action != b->action)
+        return a->action < b->action ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+/* Sorts stably. Most files are in order already. */
+static void sort_by_pair(const mcsa_mdp_spec *spec, const mcsa_transition **sorted)
+{
+    bool in_order = true;
+    for (size_t i = 0; i < spec->transition_count; i++) {
+        sorted[i] = &spec->transitions[i];
+        in_order = in_order && (i == 0 || by_pair(&sorted[i - 1], &sorted[i]) < 0);
+    }
+    if (!in_order)
+        qsort(sorted, spec->transition_count, sizeof(const mcsa_transition *), by_pair);
+}
+
+static bool starts_pair(const mcsa_transition **sorted, size_t i)
+{
+    return i == 0 || sorted[i]->state != sorted[i - 1]->state ||
+           sorted[i]->action != sorted[i - 1]->action;
+}
+
+static mcsa_status normalise(mcsa_mdp *mdp, size_t pair)
+{
+    size_t first = mdp->first_transition[pair], end = mdp->first_transition[pair + 1];
+    double sum = 0;
+    for (size_t t = first; t < end; t++)
+        sum += mdp->probability[t];
+    /* The margin lets a sum that is exactly at the limit in decimal through. */
+    if (!(fabs(sum - 1) <= MCSA_ROW_SUM_SLACK * (1 + 1e-9))) {
+        MCSA_SCRATCH(names);
+        return mcsa_bad_input("the probabilities of state %s, action %s add up to %.10g, not 1",
+                              mcsa_state_name(&names, mdp, mcsa_state_of_pair(&mdp->shape, pair)),
+                              mcsa_action_name(&names, mdp, pair), sum);
+    }
+    for (size_t t = first; t < end; t++) {
+        mdp->probability[t] /= sum;
+        mdp->mean_reward[pair] += mdp->probability[t] * mdp->reward[t];
+    }
+    return mcsa_ok();
+}
+
+static void lay_out(mcsa_mdp *mdp, size_t *first_pair, const mcsa_transition **sorted, size_t count)
+{
+    size_t pair = 0, kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (starts_pair(sorted, i)) {
+            first_pair[sorted[i]->state + 1]++;
+            mdp->action[pair] = sorted[i]->action;
+            mdp->first_transition[pair++] = kept;
+        }
+        mdp->next[kept] = sorted[i]->next;
+        mdp->reward[kept] = sorted[i]->reward;
+        mdp->probability[kept] = sorted[i]->probability;
+        kept += sorted[i]->probability > 0;
+    }
+    mdp->first_transition[pair] = kept;
+    for (size_t s = 0; s < mdp->shape.states; s++)
+        first_pair[s + 1] += first_pair[s];
+}
+
+mcsa_status mcsa_mdp_build(mcsa_arena *arena, mcsa_mdp_spec spec, mcsa_mdp **mdp)
+{
+    MCSA_TRY(validate(&spec));
+    MCSA_SCRATCH(scratch);
+    size_t count = spec.transition_count, pairs = 0;
+    const mcsa_transition **sorted = MCSA_NEW(&scratch, const mcsa_transition *, count);
+    size_t *first_pair = MCSA_NEW(arena, size_t, spec.states + 1);
+    mcsa_mdp *model = *mdp = MCSA_NEW(arena, mcsa_mdp, 1);
+    if (!sorted || !first_pair || !model)
+        return mcsa_no_memory();
+    sort_by_pair(&spec, sorted);
+    for (size_t i = 0; i < count; i++)
+        pairs += starts_pair(sorted, i);
+    *model = (mcsa_mdp){
+        .shape = {spec.states, pairs, first_pair},
+        .gamma = spec.gamma,
+        .reward_noise = spec.reward_noise,
+        .first_transition = MCSA_NEW(arena, size_t, pairs + 1),
+        .action = MCSA_NEW(arena, uint32_t, pairs),
+        .mean_reward = MCSA_NEW(arena, double, pairs),
+        .next = MCSA_NEW(arena, uint32_t, count),
+        .probability = MCSA_NEW(arena, double, count),
+        .reward = MCSA_NEW(arena, double, count),
+        .state_names = spec.state_names,
+        .action_names = spec.action_names,
+    };
+    MCSA_TRY(mcsa_arena_status(arena));
+    lay_out(model, first_pair, sorted, count);
+    for (size_t pair = 0; pair < pairs; pair++)
+        MCSA_TRY(normalise(model, pair));
+    return mcsa_ok();
+}
+
+const char *mcsa_state_name(mcsa_arena *arena, const mcsa_mdp *mdp, size_t state)
+{
+    return mdp->state_names ? mdp->state_names[state] : mcsa_format(arena, "%zu", state);
+}
+
+const char *mcsa_action_name(mcsa_arena *arena, const mcsa_mdp *mdp, size_t pair)
+{
+    uint32_t action = mdp->action[pair];
+    return mdp->action_names ? mdp->action_names[action] : mcsa_format(arena, "%u", action);
+}

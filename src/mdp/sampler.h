@@ -1,0 +1,50 @@
+/* A model seen from outside: it can be acted in, but not read. Model-free code gets only this. */
+#ifndef MCSA_MDP_SAMPLER_H
+#define MCSA_MDP_SAMPLER_H
+
+#include "mdp/policy.h"
+#include "random/stream.h"
+
+MCSA_BEGIN_DECLS
+
+typedef struct mcsa_sampler mcsa_sampler;
+
+const mcsa_shape *mcsa_sampler_shape(const mcsa_sampler *sampler);
+
+/* How many rewards the blocks of episodes that have ended so far were given. */
+uint64_t mcsa_rewards_drawn(const mcsa_sampler *sampler);
+
+/* One move, for a learner that chooses each action itself. The stream has one path. */
+typedef struct {
+    double reward;
+    size_t next;
+} mcsa_move;
+
+mcsa_move mcsa_sampler_move(const mcsa_sampler *sampler, size_t pair, mcsa_stream *stream);
+
+/* A sampler with a policy fixed, so that one draw gives both the action and its outcome. */
+typedef struct mcsa_route mcsa_route;
+
+mcsa_status mcsa_route_open(mcsa_arena *arena, const mcsa_sampler *sampler,
+                            const mcsa_policy *policy, const mcsa_route **route);
+
+/* A block of episodes, advancing together. Episode p begins with the pair start[p], and then
+ * follows the policy. */
+typedef struct mcsa_walk mcsa_walk;
+
+mcsa_status mcsa_walk_open(const mcsa_route *route, mcsa_source source, const mcsa_block *block,
+                           const size_t *start, mcsa_walk **walk);
+
+/* Takes a step, and fills in each episode's reward: 0 once it has reached a terminal state.
+ * May return false, and take no step, once every episode has ended. */
+bool mcsa_walk_step(mcsa_walk *walk, double *reward);
+
+/* Where episode p is after the latest step. */
+size_t mcsa_walk_state(const mcsa_walk *walk, size_t p);
+
+/* The pair that episode p took in the latest step; shape->pairs if it had ended. */
+size_t mcsa_walk_pair(const mcsa_walk *walk, size_t p);
+
+MCSA_END_DECLS
+
+#endif

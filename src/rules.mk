@@ -1,0 +1,83 @@
+# The library and the program.
+
+CFLAGS ?= -O3
+DISPATCH ?= 1
+
+# Fused multiply-adds would change the last bits from one machine to the next.
+LANGUAGE := -std=c11 -D_GNU_SOURCE -Isrc -I. -DMCSA_VERSION='"$(VERSION)"' \
+	-DMCSA_DISPATCH=$(DISPATCH) -ffp-contract=off -fno-math-errno -fno-trapping-math
+WARNINGS := -Wall -Wextra -Wconversion
+OPENMP := $(shell echo 'int main(void) { return 0; }' | \
+	$(CC) -fopenmp -include omp.h -x c - -o /dev/null 2>/dev/null && echo -fopenmp || echo -fopenmp-simd)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(OPENMP) -fPIC -fno-semantic-interposition \
+	$(CPPFLAGS) $(CFLAGS)
+LIBRARY_LIBS := -lgsl -lgslcblas -lsleef -ljansson -lcsv -lm -pthread
+PROGRAM_LIBS := $(LIBRARY_LIBS)
+LINK = $(CC) $(OPENMP) $(CFLAGS) $(LDFLAGS)
+
+LIBRARY_FOLDERS := base random stats mdp sa mc check io
+LIBRARY_SOURCES := $(sort $(shell find $(LIBRARY_FOLDERS:%=src/%) -name '*.c'))
+PROGRAM_SOURCES := $(filter-out $(LIBRARY_SOURCES), \
+	$(sort $(shell find src proofs_checks figures -name '*.c')))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES))
+PROGRAM_OBJECTS = $(call objects,$(PROGRAM_SOURCES)) $(REGISTRIES:%=$(BUILD)/registry/%.o)
+FLAGS_STAMP := $(call stamp,flags,$(COMPILE) $(LDFLAGS))
+SOURCES_STAMP := $(call stamp,sources,$(LIBRARY_SOURCES) $(PROGRAM_SOURCES))
+
+# SLEEF declares its wide functions only to a file compiled for that width.
+ifeq ($(DISPATCH)$(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),1x86_64)
+%/elementary_avx.o: WIDTH := -mavx
+%/elementary_avx512.o: WIDTH := -mavx512f
+endif
+
+# $(call needs,GROUP) stops with the names of any missing packages.
+needs = $(BUILD)/found/$(1)
+$(BUILD)/found/%:
+	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' sh src/packages.sh check $*
+	@mkdir -p $(@D) && touch $@
+
+$(BUILD)/obj/%.o: %.c $(FLAGS_STAMP) | $(call needs,build)
+	$(call say,compile)
+	$(Q)$(COMPILE) $(WIDTH) -MMD -MP -c $< -o $@
+
+# $(call registry,NAME,HEADER,TYPE,SYMBOLS) lists SYMBOLS in the NULL-ended array NAME_registry.
+define registry
+REGISTRIES += $(1)
+$(BUILD)/bin/mcsa: $(BUILD)/registry/$(1).o
+$(BUILD)/registry/$(1).c: $(SOURCES_STAMP)
+	@mkdir -p $$(@D)
+	@{ echo '#include "$(2)"'; \
+	  for symbol in $(4); do echo "extern const $(3) $$$$symbol;"; done; \
+	  echo 'const $(3) *const $(1)_registry[] = {$(patsubst %,&%$(comma),$(4)) 0};'; } >$$@
+endef
+comma := ,
+# proofs_checks/ch02/name.c exports ch02_name, and so does figures/ch02/name.c.
+chapter_symbols = $(subst /,_,$(patsubst $(1)/%.c,%,$(sort $(wildcard $(1)/ch*/*.c))))
+COMMANDS := $(basename $(notdir $(sort $(wildcard src/cli/commands/*.c))))
+$(eval $(call registry,command,cli/command.h,cli_command,$(COMMANDS:%=%_command)))
+$(eval $(call registry,claim,check/claim.h,mcsa_claim_table,$(call chapter_symbols,proofs_checks)))
+
+$(BUILD)/registry/%.o: $(BUILD)/registry/%.c $(FLAGS_STAMP) | $(call needs,build)
+	$(Q)$(COMPILE) -c $< -o $@
+
+$(BUILD)/lib/libmcsa.a: $(LIBRARY_OBJECTS) $(SOURCES_STAMP)
+	$(call say,archive)
+	$(Q)rm -f $@ && $(AR) rcs $@ $(LIBRARY_OBJECTS)
+
+$(BUILD)/bin/mcsa: $(PROGRAM_OBJECTS) $(BUILD)/lib/libmcsa.a
+	$(call say,link)
+	$(Q)$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(PROGRAM_LIBS) -o $@
+
+# The build folder mirrors an installed tree, so both find their data at ../share/mcsa.
+DATA_FOLDERS := chapters figures
+$(MCSA): $(BUILD)/bin/mcsa
+	@mkdir -p $(BUILD)/share/mcsa
+	@ln -sfnr $(DATA_FOLDERS) $(BUILD)/share/mcsa/
+	@ln -sf bin/mcsa $@
+
+.PHONY: program
+program: $(MCSA) ## build the program alone
+all: $(MCSA)
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

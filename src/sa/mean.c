@@ -1,0 +1,50 @@
+#include "sa/mean.h"
+
+#include "stats/moments.h"
+
+/* [batch-mean] */
+double mcsa_batch_mean(size_t count, const double *x)
+{
+    return mcsa_sum(count, x) / (double)count;
+}
+/* [/batch-mean] */
+
+double mcsa_mean_along(double w, mcsa_steps steps, uint64_t first_k, size_t count, const double *x,
+                       double *path)
+{
+    double alpha[MCSA_BLOCK];
+    for (size_t done = 0; done < count; done += MCSA_BLOCK) {
+        size_t chunk = mcsa_min(MCSA_BLOCK, count - done);
+        mcsa_fill_steps(steps, first_k + done, chunk, alpha);
+        for (size_t i = 0; i < chunk; i++) {
+            w = mcsa_mean_step(w, alpha[i], x[done + i]);
+            if (path)
+                path[done + i] = w;
+        }
+    }
+    return w;
+}
+
+MCSA_KERNEL static void step_across(size_t count, double *restrict w, double alpha, const double *x)
+{
+    for (size_t p = 0; p < count; p++)
+        w[p] = mcsa_mean_step(w[p], alpha, x[p]);
+}
+
+static void step(const void *recursion, const mcsa_paths *paths)
+{
+    const mcsa_mean *mean = recursion;
+    const double *x = mcsa_field_or(mean->x, paths, paths->work, paths->sample);
+    step_across(paths->count, paths->w, paths->alpha, x);
+}
+
+mcsa_process mcsa_mean_process(const mcsa_mean *mean)
+{
+    return (mcsa_process){.start = &mean->start,
+                          .steps = mean->steps,
+                          .sample = mean->sample,
+                          .memory_rows = mean->memory_rows,
+                          .work_rows = 1,
+                          .step = step,
+                          .recursion = mean};
+}

@@ -1,0 +1,99 @@
+#include "sa/process.h"
+
+/* Draws are made ahead, about a block's worth at a time, so one long path is fast too. */
+typedef struct {
+    mcsa_law law;
+    mcsa_stream *stream; /* NULL for a constant */
+    double *buffer;
+    size_t rows, steps; /* rows for one step, and steps in a full buffer */
+    size_t stride, left;
+    const double *next;
+} supply;
+
+struct mcsa_simulation {
+    mcsa_process process;
+    mcsa_paths paths;
+    supply noise, sample;
+    double alpha[MCSA_BLOCK];
+    size_t alphas_used, alphas_made;
+};
+
+static supply open_supply(mcsa_arena *arena, mcsa_law law, size_t rows, mcsa_source source,
+                          uint64_t block, size_t paths)
+{
+    supply draws = {.law = law, .rows = rows, .steps = 1};
+    if (law.family != MCSA_CONSTANT) {
+        draws.stream = mcsa_stream_open(arena, source, block, paths);
+        draws.stride = rows * paths;
+        draws.steps = mcsa_max(1, MCSA_BLOCK / draws.stride);
+    }
+    draws.next = draws.buffer = mcsa_alloc(arena, draws.steps * rows, paths * sizeof(double));
+    for (size_t i = 0; !draws.stream && draws.buffer && i < rows * paths; i++)
+        draws.buffer[i] = law.location;
+    return draws;
+}
+
+static inline const double *take(supply *draws)
+{
+    if (!draws->stream)
+        return draws->buffer;
+    if (draws->left == 0) {
+        mcsa_draw(draws->stream, draws->law, draws->steps * draws->rows, draws->buffer);
+        draws->next = draws->buffer;
+        draws->left = draws->steps;
+    }
+    const double *taken = draws->next;
+    draws->next += draws->stride;
+    draws->left--;
+    return taken;
+}
+
+mcsa_status mcsa_simulation_open(mcsa_arena *arena, const mcsa_process *process, mcsa_source source,
+                                 uint64_t block, size_t paths, mcsa_simulation **simulation)
+{
+    if (paths < 1 || paths > MCSA_BLOCK)
+        return mcsa_bad_input("a block holds 1 to %d paths, not %zu", MCSA_BLOCK, paths);
+    MCSA_TRY(mcsa_law_validate(process->noise));
+    MCSA_TRY(mcsa_law_validate(process->sample));
+    mcsa_simulation *run = *simulation = MCSA_NEW(arena, mcsa_simulation, 1);
+    if (!run)
+        return mcsa_no_memory();
+    size_t dimension = mcsa_max(1, process->dimension), row = paths * sizeof(double);
+    run->process = *process;
+    run->noise = open_supply(arena, process->noise, dimension, mcsa_source_named(source, "noise"),
+                             block, paths);
+    run->sample = open_supply(arena, process->sample, mcsa_max(1, process->batch),
+                              mcsa_source_named(source, "sample"), block, paths);
+    run->paths = (mcsa_paths){
+        .k = 1,
+        .count = paths,
+        .dimension = dimension,
+        .w = mcsa_alloc(arena, dimension, row),
+        .memory = mcsa_alloc(arena, process->memory_rows, row),
+        .work = mcsa_alloc(arena, process->work_rows, row),
+    };
+    MCSA_TRY(mcsa_arena_status(arena));
+    for (size_t j = 0; process->start && j < dimension; j++)
+        for (size_t p = 0; p < paths; p++)
+            run->paths.w[j * paths + p] = process->start[j];
+    return mcsa_ok();
+}
+
+const mcsa_paths *mcsa_advance_to(mcsa_simulation *simulation, uint64_t k)
+{
+    mcsa_paths *paths = &simulation->paths;
+    for (; paths->k < k; paths->k++) {
+        if (simulation->alphas_used == simulation->alphas_made) {
+            /* The chunks double, so a short path pays for few steps that it does not take. */
+            simulation->alphas_made = mcsa_min(MCSA_BLOCK, paths->k - 1 + MCSA_LANES);
+            simulation->alphas_used = 0;
+            mcsa_fill_steps(simulation->process.steps, paths->k, simulation->alphas_made,
+                            simulation->alpha);
+        }
+        paths->alpha = simulation->alpha[simulation->alphas_used++];
+        paths->noise = take(&simulation->noise);
+        paths->sample = take(&simulation->sample);
+        simulation->process.step(simulation->process.recursion, paths);
+    }
+    return paths;
+}

@@ -1,0 +1,66 @@
+/* A random recursion w[k+1] = F(w[k], alpha[k], fresh draws), run on a block of paths at once.
+ *
+ * Each algorithm in this folder turns its own description into a process; measure.h runs any
+ * process over many blocks. Per-path data is stored in rows: entry j of path p is at
+ * [j * count + p]. */
+#ifndef MCSA_SA_PROCESS_H
+#define MCSA_SA_PROCESS_H
+
+#include "random/law.h"
+#include "sa/step_size.h"
+
+MCSA_BEGIN_DECLS
+
+/* What a callback can see as step k is taken. */
+typedef struct {
+    uint64_t k; /* counts from 1 */
+    size_t count, dimension;
+    double alpha;         /* alpha[k] */
+    double *w;            /* w[k]: a row for each coordinate */
+    const double *noise;  /* this step's noise: a row for each coordinate */
+    const double *sample; /* this step's samples x: `batch` rows, independent of the noise */
+    double *memory;       /* `memory_rows` rows for callbacks to keep history in; zero at first */
+    double *work;         /* `work_rows` rows for the recursion itself */
+} mcsa_paths;
+
+/* A quantity computed for a whole block: g(w), a gradient, a noise term or a random step.
+ * It runs on any thread, so it may write only to `out` and paths->memory. */
+typedef struct {
+    void (*evaluate)(const void *context, const mcsa_paths *paths, double *out);
+    const void *context;
+} mcsa_field;
+
+/* Evaluates an optional field into `out`, or else gives `otherwise`. */
+static inline const double *mcsa_field_or(mcsa_field field, const mcsa_paths *paths, double *out,
+                                          const double *otherwise)
+{
+    if (!field.evaluate)
+        return otherwise;
+    field.evaluate(field.context, paths, out);
+    return out;
+}
+
+typedef struct {
+    size_t dimension;    /* 0 means 1 */
+    const double *start; /* w[1]; NULL for the origin */
+    mcsa_steps steps;
+    mcsa_law noise, sample;
+    size_t batch; /* 0 means 1 */
+    size_t memory_rows, work_rows;
+    void (*step)(const void *recursion, const mcsa_paths *paths);
+    const void *recursion; /* must outlive the process */
+} mcsa_process;
+
+/* The caller owns the loop: open, advance, read the paths, advance again. */
+typedef struct mcsa_simulation mcsa_simulation;
+
+mcsa_status mcsa_simulation_open(mcsa_arena *arena, const mcsa_process *process, mcsa_source source,
+                                 uint64_t block, size_t paths, mcsa_simulation **simulation);
+
+/* Steps until w holds w[k]. In the result, alpha, noise and sample are those of the step just
+ * taken. */
+const mcsa_paths *mcsa_advance_to(mcsa_simulation *simulation, uint64_t k);
+
+MCSA_END_DECLS
+
+#endif

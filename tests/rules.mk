@@ -1,0 +1,28 @@
+# Tests. tests/FOLDER/test_NAME.c is a cmocka program; tests/FOLDER/test_NAME.py drives the
+# program, or make itself, as a user would. Set SHARED to the folder of outside data to add its cases.
+
+UNIT_SOURCES := $(sort $(wildcard tests/*/test_*.c))
+UNIT_PROGRAMS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
+SUPPORT_OBJECTS := $(call objects,$(wildcard tests/support/*.c))
+PYTHON := /usr/bin/python3
+
+# The program without its main, so that a test can reach the checks, figures and grader.
+$(BUILD)/lib/libprogram.a: $(filter-out %/cli/main.o,$(PROGRAM_OBJECTS)) $(SOURCES_STAMP)
+	$(call say,archive)
+	$(Q)rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
+
+$(call objects,$(UNIT_SOURCES)) $(SUPPORT_OBJECTS): | $(call needs,unit)
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT_OBJECTS) $(BUILD)/lib/libprogram.a \
+		$(BUILD)/lib/libmcsa.a
+	$(call say,link)
+	$(Q)$(LINK) $^ -lcmocka $(PROGRAM_LIBS) -o $@
+
+.PHONY: test test-unit test-cli
+test: $(UNIT_PROGRAMS) $(MCSA) | $(call needs,test) ## run the tests
+	@$(PYTHON) -B tests/run.py $(MCSA) $(UNIT_PROGRAMS) $(wildcard tests/*/test_*.py)
+test-unit: $(UNIT_PROGRAMS) $(MCSA) | $(call needs,test)
+	@$(PYTHON) -B tests/run.py $(MCSA) $(UNIT_PROGRAMS)
+test-cli: $(MCSA) | $(call needs,test)
+	@$(PYTHON) -B tests/run.py $(MCSA) $(wildcard tests/cli/test_*.py)
+
+include $(wildcard tests/*/rules.mk)
