@@ -1,0 +1,18 @@
+/* The MODEL that solve, estimate, learn and verify take. */
+#ifndef MCSA_CLI_MODEL_OPTIONS_H
+#define MCSA_CLI_MODEL_OPTIONS_H
+
+#include "cli/command.h"
+#include "io/model_file.h"
+
+/* Entries for a command's table of options. */
+#define CLI_MODEL_OPTIONS                                                                          \
+    {"gamma", CLI_NUMBER, "G", NULL, "the discount, in place of the model's own"},                 \
+    {                                                                                              \
+        "terminal", CLI_TEXT, "A,B", NULL, "states at which an episode ends"                       \
+    }
+
+/* Loads a file or a built-in model, with those options applied. */
+mcsa_status cli_load_model(const cli_call *call, const char *name, mcsa_model *model);
+
+#endif

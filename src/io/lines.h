@@ -1,0 +1,49 @@
+/* A text file, a line at a time, in bounded memory. The readers built on this one share its way
+ * of failing: a function returns false, and the first failure stays in `status`. */
+#ifndef MCSA_IO_LINES_H
+#define MCSA_IO_LINES_H
+
+#include <stdio.h>
+
+#include "base/arena.h"
+
+MCSA_BEGIN_DECLS
+
+enum { MCSA_LONGEST_LINE = 1 << 20 };
+
+typedef struct {
+    const char *name; /* of the file, for messages */
+    size_t number;    /* of the current line, from 1 */
+    char *text;       /* the current line without its ending; the caller may overwrite it */
+    size_t length;
+    mcsa_status status;
+    /* Private. */
+    FILE *file; /* NULL once it is all in the buffer */
+    char *buffer;
+    const char *unread, *end;
+} mcsa_lines;
+
+/* A path of NULL or "-" is standard input. */
+mcsa_status mcsa_lines_open(mcsa_arena *arena, const char *path, mcsa_lines *lines);
+
+/* False at the end, or after a failure. */
+bool mcsa_lines_next(mcsa_lines *lines);
+
+/* A second reader of the first MCSA_LONGEST_LINE bytes, for looking ahead before reading starts. */
+mcsa_lines mcsa_lines_preview(const mcsa_lines *lines);
+
+/* Up to `size` more bytes, for a format that has no lines. */
+size_t mcsa_lines_bytes(mcsa_lines *lines, char *bytes, size_t size);
+
+/* Records "FILE, line N: cause", or "FILE: cause" while `number` is 0. Returns false. */
+bool mcsa_lines_fail(mcsa_lines *lines, const char *format, ...) MCSA_PRINTF(2);
+
+/* Records a failure that another function has worded, if `status` is one. */
+bool mcsa_lines_check(mcsa_lines *lines, mcsa_status status);
+
+/* Fails unless a text from the file, which is to be shown or written out, is UTF-8. */
+bool mcsa_lines_check_text(mcsa_lines *lines, const char *text);
+
+MCSA_END_DECLS
+
+#endif

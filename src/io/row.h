@@ -1,0 +1,46 @@
+/* Lines split into cells, and cells read as numbers. */
+#ifndef MCSA_IO_ROW_H
+#define MCSA_IO_ROW_H
+
+#include "io/lines.h"
+
+MCSA_BEGIN_DECLS
+
+enum { MCSA_MOST_COLUMNS = 1 << 15 };
+
+typedef struct {
+    mcsa_lines lines;
+    char separator;     /* ' ' stands for any run of spaces and tabs */
+    size_t count;       /* of cells, up to the last one that is not empty */
+    const char **cells; /* without quotes or padding; they last until the next row */
+    /* Private. */
+    struct mcsa_unquoter *unquoter;
+    char decimal_mark;    /* '.' or ',', once a number has had one */
+    bool comma_is_clear;  /* some comma could not have been a thousands separator */
+    size_t doubtful_line; /* of the first that could */
+} mcsa_row;
+
+mcsa_status mcsa_row_start(mcsa_arena *arena, mcsa_lines lines, char separator, mcsa_row *row);
+
+/* Splits the current line, and any more that a quoted cell runs over. */
+bool mcsa_row_split(mcsa_row *row);
+
+/* Moves to the next row that is neither blank nor a comment. */
+bool mcsa_row_next(mcsa_row *row);
+
+/* Reads a cell such as 0.25, 0,25, 1/4 or 25%, or fails, calling it `what`. */
+bool mcsa_row_number(mcsa_row *row, size_t cell, const char *what, double *value);
+
+/* Whether a line starts with '#' and a space. */
+bool mcsa_is_comment(const char *line);
+
+/* Whether a cell is empty, or holds a mark such as NA. */
+bool mcsa_cell_is_missing(const char *cell);
+
+/* Whether two names differ only in case, spaces and punctuation. */
+bool mcsa_names_match(const char *a, const char *b);
+bool mcsa_name_is_among(const char *name, const char *const *list_ending_in_null);
+
+MCSA_END_DECLS
+
+#endif

@@ -1,0 +1,54 @@
+/* Tables as spreadsheets, R and pandas save them, read a row at a time in bounded memory.
+ *
+ *     MCSA_TRY(mcsa_table_open(arena, path, NULL, &table));
+ *     MCSA_TRY(mcsa_table_find(&table, "student", &column));
+ *     while (mcsa_table_next(&table))
+ *         if (!use(table.row.cells[column]))
+ *             mcsa_lines_fail(&table.row.lines, "the cause");
+ *     return table.row.lines.status;
+ *
+ * For columns of numbers, see io/columns.h. */
+#ifndef MCSA_IO_TABLE_H
+#define MCSA_IO_TABLE_H
+
+#include "io/row.h"
+
+MCSA_BEGIN_DECLS
+
+#define MCSA_NO_COLUMN SIZE_MAX
+
+typedef struct {
+    mcsa_row row; /* has at least `columns` cells */
+    size_t columns;
+    const char **names; /* with no header: "x" for a single column, else "x1", "x2", ... */
+    bool *numeric;      /* whether a column has a number in the first rows */
+    size_t header_line; /* 0 if there is none */
+    mcsa_row top;       /* a preview of the rows above the header, until the first row is read */
+} mcsa_table;
+
+/* Finds the separator and the header: the line with most of the `expected` names (a list that ends
+ * with NULL), or failing that the last one above the numbers. A path of NULL or "-" is standard
+ * input. */
+mcsa_status mcsa_table_open(mcsa_arena *arena, const char *path, const char *const *expected,
+                            mcsa_table *table);
+
+/* The same, for a file that is open and unread. */
+mcsa_status mcsa_table_start(mcsa_arena *arena, mcsa_lines lines, const char *const *expected,
+                             mcsa_table *table);
+
+/* Case, spaces and punctuation in a name count only where they tell two columns apart. */
+bool mcsa_table_has(const mcsa_table *table, const char *name);
+mcsa_status mcsa_table_find(const mcsa_table *table, const char *name, size_t *column);
+
+/* Moves to the next row that is not blank. False at the end, or after a failure. */
+bool mcsa_table_next(mcsa_table *table);
+
+/* Reads a cell of the current row, or fails with the line, the column and the cause. */
+static inline bool mcsa_table_number(mcsa_table *table, size_t column, double *value)
+{
+    return mcsa_row_number(&table->row, column, table->names[column], value);
+}
+
+MCSA_END_DECLS
+
+#endif
