@@ -3,8 +3,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
-enum { CACHE_LINE = 64 };
+static const size_t CACHE_LINE = 64, HUGE_PAGE = 1 << 21;
 
 struct mcsa_holding {
     struct mcsa_holding *older;
@@ -42,6 +43,10 @@ void *mcsa_alloc(mcsa_arena *arena, size_t count, size_t size)
     if (too_large(count, size))
         return give_up(arena);
     char *memory = mcsa_adopt(arena, calloc(1, count * size + CACHE_LINE), free);
+    /* Large tables are read at random, where small pages cost a second miss each time. */
+    if (memory && count * size >= 2 * HUGE_PAGE)
+        madvise(memory + -(uintptr_t)memory % HUGE_PAGE, (count * size - HUGE_PAGE) & -HUGE_PAGE,
+                MADV_HUGEPAGE);
     return memory ? memory + -(uintptr_t)memory % CACHE_LINE : NULL;
 }
 

@@ -1,9 +1,9 @@
 #include "base/elementary.h"
 
-#include <math.h>
 #include <sleef.h>
 
 #include "base/elementary_wide.h"
+#include "base/sine.h"
 
 #if MCSA_DISPATCH && defined(__x86_64__)
 #define WIDEST(name, ...)                                                                          \
@@ -21,8 +21,10 @@ double mcsa_apply(mcsa_function f, double x)
         return Sleef_cinz_##name##d1_##accuracy##purec(x);
     switch (f) {
         MCSA_FUNCTIONS(CASE)
+    default:
+        mcsa_sine_all(f == MCSA_COS, 1, &x, &x);
+        return x;
     }
-    return NAN;
 }
 
 double mcsa_pow(double x, double y)
@@ -32,8 +34,11 @@ double mcsa_pow(double x, double y)
 
 void mcsa_apply_all(mcsa_function f, size_t count, const double *x, double *out)
 {
-    for (size_t i = WIDEST(mcsa_apply, f, count, x, out); i < count; i++)
-        out[i] = mcsa_apply(f, x[i]);
+    if (f == MCSA_SIN || f == MCSA_COS)
+        mcsa_sine_all(f == MCSA_COS, count, x, out);
+    else
+        for (size_t i = WIDEST(mcsa_apply, f, count, x, out); i < count; i++)
+            out[i] = mcsa_apply(f, x[i]);
 }
 
 void mcsa_pow_all(size_t count, const double *x, const double *y, double *out)

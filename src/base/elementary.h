@@ -1,7 +1,7 @@
 /* Elementary functions that give the same bits on every machine and at every vector width.
  *
  * The C library's change with the processor, so anything that feeds simulated data uses these,
- * which are SLEEF's, or exactly rounded functions such as sqrt. */
+ * which are SLEEF's but for sine.c, or exactly rounded functions such as sqrt. */
 #ifndef MCSA_BASE_ELEMENTARY_H
 #define MCSA_BASE_ELEMENTARY_H
 
@@ -18,8 +18,6 @@ MCSA_BEGIN_DECLS
     X(MCSA_LOG2, log2, u10)                                                                        \
     X(MCSA_LOG10, log10, u10)                                                                      \
     X(MCSA_CBRT, cbrt, u10)                                                                        \
-    X(MCSA_SIN, sin, u35)                                                                          \
-    X(MCSA_COS, cos, u35)                                                                          \
     X(MCSA_TAN, tan, u35)                                                                          \
     X(MCSA_ASIN, asin, u35)                                                                        \
     X(MCSA_ACOS, acos, u35)                                                                        \
@@ -29,7 +27,7 @@ MCSA_BEGIN_DECLS
     X(MCSA_TANH, tanh, u35)
 
 #define MCSA_ENUMERATE(constant, name, accuracy) constant,
-typedef enum { MCSA_FUNCTIONS(MCSA_ENUMERATE) } mcsa_function;
+typedef enum { MCSA_SIN, MCSA_COS, MCSA_FUNCTIONS(MCSA_ENUMERATE) } mcsa_function;
 #undef MCSA_ENUMERATE
 
 double mcsa_apply(mcsa_function f, double x);

@@ -25,6 +25,8 @@ size_t WIDE(mcsa_apply)(mcsa_function f, size_t count, const double *x, double *
     size_t i = 0;
     switch (f) {
         MCSA_FUNCTIONS(CASE)
+    default:
+        break;
     }
     return i;
 }

@@ -91,10 +91,6 @@ MCSA_KERNEL static void from_words(mcsa_law law, size_t count, const uint64_t *r
         for (size_t i = 0; i < count; i++)
             z[i] = mcsa_word_to_signed(words[i]);
         break;
-    case MCSA_SIGN:
-        for (size_t i = 0; i < count; i++)
-            z[i] = copysign(1, mcsa_word_to_signed(words[i]));
-        break;
     case MCSA_EXPONENTIAL:
         for (size_t i = 0; i < count; i++)
             z[i] = mcsa_word_to_uniform(words[i]);
@@ -124,10 +120,17 @@ static void draw_from_words(mcsa_stream *stream, mcsa_law law, size_t rows, doub
     for (size_t row = 0; row < rows; row += most) {
         size_t batch = mcsa_min(most, rows - row);
         mcsa_draw_words(stream, batch, words);
-        if (law.family == MCSA_NORMAL)
-            mcsa_words_to_normal(batch * paths, words, law.location, law.scale, out + row * paths);
-        else
-            from_words(law, batch * paths, words, out + row * paths);
+        from_words(law, batch * paths, words, out + row * paths);
+    }
+}
+
+MCSA_KERNEL static void draw_signs(mcsa_stream *stream, mcsa_law law, size_t rows, double *out)
+{
+    for (size_t row = 0, taken; row < rows; row += taken) {
+        taken = rows - row;
+        const uint32_t *bits = mcsa_take_bits(stream, &taken);
+        for (size_t i = 0, count = taken * stream->paths; i < count; i++)
+            *out++ = law.location + copysign(law.scale, (int32_t)bits[i]);
     }
 }
 
@@ -140,6 +143,10 @@ void mcsa_draw(mcsa_stream *stream, mcsa_law law, size_t rows, double *out)
     else if (stream->gsl)
         for (size_t i = 0; i < count; i++)
             out[i] = law.location + law.scale * standard_from_gsl(stream->gsl, law);
+    else if (law.family == MCSA_NORMAL)
+        mcsa_draw_normal(stream, rows, law.location, law.scale, out);
+    else if (law.family == MCSA_SIGN)
+        draw_signs(stream, law, rows, out);
     else
         draw_from_words(stream, law, rows, out);
 }

@@ -5,7 +5,6 @@
 
 #include "base/elementary.h"
 #include "random/alias.h"
-#include "random/stream.h"
 
 /* The area under exp(-x^2/2), x > 0, is cut into SLOTS equal parts. All but a few are layers. */
 enum { SLOTS = 2048 };
@@ -14,7 +13,9 @@ enum { SLOTS = 2048 };
 static struct {
     double width[SLOTS];  /* of each layer, from the bottom up; 0 after the last */
     double height[SLOTS]; /* of the curve at that width */
-    size_t layers;
+    double unit[SLOTS];   /* width / 2^31 */
+    int32_t layers;
+    size_t piece_count;
     mcsa_alias_column pieces[SLOTS]; /* what the layers miss: the tail, then a box beside each */
 } table;
 static pthread_once_t table_built = PTHREAD_ONCE_INIT;
@@ -54,49 +55,93 @@ static void build_table(void)
         envelope[i] =
             (table.width[i - 1] - table.width[i]) * (table.height[i] - table.height[i - 1]);
     }
-    table.layers = i - 1;
-    mcsa_alias_build(table.layers + 1, envelope, table.pieces);
+    table.layers = (int32_t)i - 1;
+    table.piece_count = i;
+    mcsa_alias_build(i, envelope, table.pieces);
+    while (i-- > 0)
+        table.unit[i] = 0x1p-31 * table.width[i];
 }
 
-/* Rejection from an envelope of what the layers miss. Its uniforms come from a side sequence that
- * the word itself seeds, so the path's own stream never slips. */
-static double outside_the_layers(uint64_t word)
+/* The curve is within max |curve''| h^2 / 8 of its chord across a box of width h, and
+ * |curve''(x)| = |x^2 - 1| curve(x). That settles most points without an exponential. */
+static bool in_sliver(size_t i, double across, double up, double *x)
 {
-    double sign = mcsa_word_to_signed(word);
-    for (uint64_t side = word;;) {
-        size_t i = mcsa_alias_pick(table.pieces, table.layers + 1, mcsa_splitmix(&side));
+    double outer = table.width[i - 1], h = outer - table.width[i];
+    double rise = table.height[i] - table.height[i - 1], above_chord = (across + up - 1) * rise;
+    *x = table.width[i] + across * h;
+    if (fabs(above_chord) > (outer * outer + 1) * table.height[i] * h * h / 8)
+        return above_chord < 0;
+    return table.height[i - 1] + up * rise < curve(*x);
+}
+
+/* |z| for a draw that missed the layers, by rejection from an envelope of what they leave out. */
+static double outside_the_layers(uint64_t side)
+{
+    for (;;) {
+        size_t i = mcsa_alias_pick(table.pieces, table.piece_count, mcsa_splitmix(&side));
         double across = mcsa_word_to_uniform(mcsa_splitmix(&side));
-        double up = mcsa_word_to_uniform(mcsa_splitmix(&side));
+        double up = mcsa_word_to_uniform(mcsa_splitmix(&side)), x;
         if (i == 0) {
             double beyond = -mcsa_log(across) / table.width[0];
             if (up < curve(beyond))
-                return copysign(table.width[0] + beyond, sign);
-        } else {
-            double x = table.width[i] + across * (table.width[i - 1] - table.width[i]);
-            if (table.height[i - 1] + up * (table.height[i] - table.height[i - 1]) < curve(x))
-                return copysign(x, sign);
+                return table.width[0] + beyond;
+        } else if (in_sliver(i, across, up, &x)) {
+            return x;
         }
     }
 }
 
-MCSA_KERNEL static void fill(size_t count, const uint64_t *restrict words, double mean, double sd,
-                             double *restrict out)
+typedef double four_doubles __attribute__((vector_size(4 * sizeof(double))));
+typedef int32_t four_integers __attribute__((vector_size(4 * sizeof(int32_t))));
+
+/* Four at a time by hand: left alone, the compiler gathers the widths far more slowly. */
+MCSA_INLINE void in_layers(const uint32_t *bits, double mean, double sd, double *out)
 {
-    int64_t layers = (int64_t)table.layers, misses = 0;
-    for (size_t i = 0; i < count; i++) {
-        int64_t slot = (int64_t)(words[i] % SLOTS);
-        out[i] = mean + sd * (mcsa_word_to_signed(words[i]) * table.width[slot]);
-        misses += slot >= layers;
-    }
-    for (size_t i = 0; misses > 0; i++)
-        if ((int64_t)(words[i] % SLOTS) >= layers) {
-            out[i] = mean + sd * outside_the_layers(words[i]);
-            misses--;
-        }
+    four_integers point;
+    memcpy(&point, bits, sizeof point);
+    point = (point & -SLOTS) | SLOTS / 2;
+    four_doubles unit = {table.unit[bits[0] % SLOTS], table.unit[bits[1] % SLOTS],
+                         table.unit[bits[2] % SLOTS], table.unit[bits[3] % SLOTS]};
+    four_doubles x = mean + sd * (unit * (four_doubles){point[0], point[1], point[2], point[3]});
+    memcpy(out, &x, sizeof x);
 }
 
-void mcsa_words_to_normal(size_t count, const uint64_t *words, double mean, double sd, double *out)
+/* One more than the index of the last draw that missed; 0 if none did. */
+MCSA_INLINE int32_t end_of_misses(int32_t count, const uint32_t *bits)
+{
+    int32_t end = 0, layers = table.layers;
+#pragma GCC unroll 4
+    for (int32_t i = 0; i < count; i++) {
+        int32_t candidate = (int32_t)(bits[i] % SLOTS) >= layers ? i + 1 : 0;
+        end = candidate > end ? candidate : end;
+    }
+    return end;
+}
+
+MCSA_KERNEL static void fill(const mcsa_stream *stream, int32_t count, const uint32_t *bits,
+                             double mean, double sd, double *restrict out)
+{
+    int32_t i = 0;
+#pragma GCC unroll 4
+    for (; i + 4 <= count; i += 4)
+        in_layers(bits + i, mean, sd, out + i);
+    if (i < count) {
+        double last[4];
+        in_layers(bits + i, mean, sd, last);
+        memcpy(out + i, last, (size_t)(count - i) * sizeof *last);
+    }
+    while ((count = end_of_misses(count, bits) - 1) >= 0) {
+        double size = outside_the_layers(mcsa_side_sequence(stream, bits + count));
+        out[count] = mean + sd * copysign(size, (int32_t)bits[count]);
+    }
+}
+
+void mcsa_draw_normal(mcsa_stream *stream, size_t rows, double mean, double sd, double *out)
 {
     pthread_once(&table_built, build_table);
-    fill(count, words, mean, sd, out);
+    for (size_t row = 0, taken; row < rows; row += taken) {
+        taken = rows - row;
+        const uint32_t *bits = mcsa_take_bits(stream, &taken);
+        fill(stream, (int32_t)(taken * stream->paths), bits, mean, sd, out + row * stream->paths);
+    }
 }

@@ -3,16 +3,18 @@
  * McFarland, "A modified ziggurat algorithm for generating exponentially and normally distributed
  * pseudorandom numbers" (2016). A point in such a layer needs no test, so nearly every draw is one
  * table look-up and one multiplication. The slivers that the layers miss are sampled by
- * rejection, which makes the law exact. */
+ * rejection, which makes the law exact.
+ *
+ * A draw spends 32 bits, as GSL's ziggurat does: 11 pick the layer and 21 the point in it. */
 #ifndef MCSA_RANDOM_NORMAL_H
 #define MCSA_RANDOM_NORMAL_H
 
-#include "base/api.h"
+#include "random/stream.h"
 
 MCSA_BEGIN_DECLS
 
-/* out[i] = mean + sd * z, where z depends on words[i] alone. */
-void mcsa_words_to_normal(size_t count, const uint64_t *words, double mean, double sd, double *out);
+/* Fills out[row * paths + p] with path p's next `rows` values. */
+void mcsa_draw_normal(mcsa_stream *stream, size_t rows, double mean, double sd, double *out);
 
 MCSA_END_DECLS
 

@@ -4,9 +4,9 @@
 #include <strings.h>
 
 #include "base/nearest.h"
-#include "random/xoshiro.h"
+#include "random/generator.h"
 
-static const char default_generator[] = "xoshiro256++";
+static const char default_generator[] = "sfc64";
 
 mcsa_source mcsa_source_seeded(uint64_t seed)
 {

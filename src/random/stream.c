@@ -1,14 +1,15 @@
 #include "random/stream.h"
 
-/* Path p takes the next four words of one SplitMix64 sequence, so no two share a state. */
-MCSA_KERNEL static void seed_paths(mcsa_stream *stream, uint64_t key)
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a word's low half must come first");
+
+/* Generator g takes the next three words of one SplitMix64 sequence, so no two share a state. */
+MCSA_KERNEL static void seed_generators(mcsa_stream *stream, uint64_t key)
 {
-    size_t paths = stream->paths;
-    for (uint64_t part = 0; part < 4; part++)
-        for (size_t p = 0; p < paths; p++) {
-            uint64_t counter = key + (4 * p + part) * MCSA_SPLITMIX_STRIDE;
-            stream->state[part][p] = mcsa_splitmix(&counter);
-        }
+    for (size_t g = 0, count = (stream->paths + 1) / 2; g < count; g++) {
+        stream->a[g] = mcsa_splitmix(&key);
+        stream->b[g] = mcsa_splitmix(&key);
+        stream->c[g] = mcsa_splitmix(&key);
+    }
 }
 
 /* GSL keeps 32 bits of a seed. Consecutive seeds cannot collide within an experiment, as hashed
@@ -29,10 +30,13 @@ mcsa_stream *mcsa_stream_open(mcsa_arena *arena, mcsa_source source, uint64_t bl
     mcsa_stream *stream = MCSA_NEW(arena, mcsa_stream, 1);
     if (!stream)
         return NULL;
+    mcsa_source own = mcsa_source_numbered(source, block);
     stream->paths = paths;
+    stream->rows = stream->rows_taken = MCSA_ROWS_AHEAD * mcsa_max(1, 16 / paths);
+    stream->side_key = mcsa_source_named(own, "side").key;
     if (source.rng)
         return (stream->gsl = open_gsl(arena, source, block)) ? stream : NULL;
-    seed_paths(stream, mcsa_source_numbered(source, block).key);
+    seed_generators(stream, own.key);
     return stream;
 }
 
@@ -50,28 +54,76 @@ uint64_t mcsa_gsl_word(const gsl_rng *generator)
     return word;
 }
 
-MCSA_KERNEL static void draw_across(mcsa_stream *restrict stream, size_t rows,
-                                    uint64_t *restrict words)
+/* Runs generator g for every row, and hands `halves` halves of each word to its paths. */
+MCSA_INLINE void run_generator(mcsa_stream *stream, size_t g, size_t rows, size_t paths,
+                               size_t halves)
 {
-    size_t paths = stream->paths;
-    for (size_t row = 0; row < rows; row++)
+    uint64_t a = stream->a[g], b = stream->b[g], c = stream->c[g], counter = stream->counter;
+#pragma GCC unroll 8
+    for (size_t row = 0; row < rows; row++) {
+        uint64_t word = mcsa_sfc64(&a, &b, &c, counter + row);
+        memcpy(&stream->bits[row * paths + 2 * g], &word, halves * sizeof(uint32_t));
+    }
+    stream->a[g] = a;
+    stream->b[g] = b;
+    stream->c[g] = c;
+}
+
+MCSA_KERNEL static void refill(mcsa_stream *stream)
+{
+    size_t paths = stream->paths, rows = stream->rows;
+    if (stream->gsl) {
+        for (size_t i = 0; i < rows * paths; i += 2) {
+            uint64_t word = mcsa_gsl_word(stream->gsl);
+            memcpy(&stream->bits[i], &word, sizeof word);
+        }
+    } else if (paths == MCSA_BLOCK) {
+#pragma omp simd
+        for (size_t g = 0; g < MCSA_GENERATORS; g++)
+            run_generator(stream, g, MCSA_ROWS_AHEAD, MCSA_BLOCK, 2);
+    } else {
+        for (size_t g = 0; g < paths / 2; g++)
+            run_generator(stream, g, rows, paths, 2);
+        if (paths % 2)
+            run_generator(stream, paths / 2, rows, paths, 1);
+    }
+    stream->counter += rows;
+    stream->rows_taken = 0;
+}
+
+const uint32_t *mcsa_take_bits(mcsa_stream *stream, size_t *rows)
+{
+    if (stream->rows_taken == stream->rows)
+        refill(stream);
+    const uint32_t *bits = stream->bits + stream->rows_taken * stream->paths;
+    *rows = mcsa_min(*rows, stream->rows - stream->rows_taken);
+    stream->rows_taken += *rows;
+    return bits;
+}
+
+uint64_t mcsa_side_sequence(const mcsa_stream *stream, const uint32_t *taken)
+{
+    uint32_t offset = (uint32_t)(taken - stream->bits), paths = (uint32_t)stream->paths;
+    uint64_t row = stream->counter - stream->rows + offset / paths;
+    uint64_t place = stream->side_key + (row * MCSA_BLOCK + offset % paths) * MCSA_SPLITMIX_STRIDE;
+    return mcsa_splitmix(&place);
+}
+
+MCSA_KERNEL static void join_rows(size_t rows, size_t paths, const uint32_t *restrict bits,
+                                  uint64_t *restrict words)
+{
+    for (size_t row = 0; row < rows; row++, bits += 2 * paths)
         for (size_t p = 0; p < paths; p++)
-            words[row * paths + p] = mcsa_path_word(stream, p);
+            *words++ = (uint64_t)bits[p] << 32 | bits[paths + p];
 }
 
-static void draw_along(mcsa_stream *restrict stream, size_t rows, uint64_t *restrict words)
-{
-    for (size_t row = 0; row < rows; row++)
-        words[row] = mcsa_path_word(stream, 0);
-}
-
+/* A word is made of an even row and the one after it. */
 void mcsa_draw_words(mcsa_stream *stream, size_t rows, uint64_t *words)
 {
-    if (stream->gsl)
-        for (size_t i = 0; i < rows * stream->paths; i++)
-            words[i] = mcsa_gsl_word(stream->gsl);
-    else if (stream->paths == 1)
-        draw_along(stream, rows, words);
-    else
-        draw_across(stream, rows, words);
+    stream->rows_taken += stream->rows_taken % 2;
+    for (size_t row = 0, taken; row < rows; row += taken / 2) {
+        taken = 2 * (rows - row);
+        const uint32_t *bits = mcsa_take_bits(stream, &taken);
+        join_rows(taken / 2, stream->paths, bits, words + row * stream->paths);
+    }
 }

@@ -1,0 +1,78 @@
+#include "base/sine.h"
+
+#include <math.h>
+#include <sleef.h>
+#include <string.h>
+
+#include "base/kernel.h"
+
+/* Up to here the number of half turns has 17 bits, so its products with the first two parts of
+ * pi, which have 36, are exact (Cody and Waite). */
+static const double REACH = 1e5;
+static const double PI_PARTS[] = {0x1.921fb5444p+1, 0x1.68c234c4cp-38, 0x1.98a2e03707345p-76};
+
+/* The minimax polynomial on |r| <= pi/2; its relative error is 3e-19. */
+MCSA_INLINE double sine_near_zero(double r)
+{
+    double s = r * r, s2 = s * s;
+    double low = (-0.16666666666666666 + s * 8.333333333333194e-3) +
+                 s2 * (-1.984126984120917e-4 + s * 2.7557319211128784e-6);
+    double high = (-2.5052106872010267e-8 + s * 1.6058939665295714e-10) +
+                  s2 * (-7.64299041163962e-13 + s * 2.721163392898054e-15);
+    return r + (r * s) * (low + (s2 * s2) * high);
+}
+
+/* The r near zero with sin r = sin(x + shift pi). Adding 1.5 * 2^52 rounds to a whole number n,
+ * and leaves the parity of n, and so the sign (-1)^n, in the last bit. */
+MCSA_INLINE double reduced(double x, double shift)
+{
+    double rounded = (x * M_1_PI + shift) + 0x1.8p52, turns = (rounded - 0x1.8p52) - shift;
+    double r = ((x - turns * PI_PARTS[0]) - turns * PI_PARTS[1]) - turns * PI_PARTS[2];
+    uint64_t parity, bits;
+    memcpy(&parity, &rounded, sizeof parity);
+    memcpy(&bits, &r, sizeof bits);
+    bits ^= parity << 63;
+    memcpy(&r, &bits, sizeof r);
+    return r;
+}
+
+/* Sizes compare as their bit patterns do, with NaN above all. */
+MCSA_INLINE bool all_within(size_t count, const double *x, double limit)
+{
+    uint64_t most, margins = 0;
+    memcpy(&most, &limit, sizeof most);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits;
+        memcpy(&bits, x + i, sizeof bits);
+        margins |= most - (bits & INT64_MAX);
+    }
+    return margins <= INT64_MAX;
+}
+
+MCSA_KERNEL static void sine_block(bool cosine, size_t count, const double *x, double *out)
+{
+    _Alignas(64) double room[MCSA_BLOCK], far[MCSA_BLOCK];
+    const double *r = x;
+    bool any_far = false;
+    if (cosine || !all_within(count, x, 1.5)) {
+        any_far = !all_within(count, x, REACH);
+        if (any_far)
+            memcpy(far, x, count * sizeof *x);
+        for (size_t i = 0; i < count; i++)
+            room[i] = reduced(x[i], cosine ? 0.5 : 0);
+        r = room;
+    }
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
+        out[i] = sine_near_zero(r[i]);
+    for (size_t i = 0; any_far && i < count; i++)
+        if (isfinite(far[i]) && fabs(far[i]) > REACH)
+            out[i] = cosine ? Sleef_cinz_cosd1_u35purec(far[i]) : Sleef_cinz_sind1_u35purec(far[i]);
+}
+
+void mcsa_sine_all(bool cosine, size_t count, const double *x, double *out)
+{
+    for (size_t done = 0; done < count; done += MCSA_BLOCK)
+        sine_block(cosine, mcsa_min(MCSA_BLOCK, count - done), x + done, out + done);
+}

@@ -1,0 +1,73 @@
+#include "random/law.h"
+#include "tests/support/testing.h"
+
+enum { ROWS = 300 };
+
+static double *drawn(mcsa_arena *arena, mcsa_source source, mcsa_law law, size_t paths, size_t chunk)
+{
+    mcsa_stream *stream = mcsa_stream_open(arena, source, 3, paths);
+    double *values = MCSA_NEW(arena, double, ROWS *paths);
+    for (size_t row = 0; row < ROWS; row += chunk)
+        mcsa_draw(stream, law, mcsa_min(chunk, ROWS - row), values + row * paths);
+    return values;
+}
+
+TEST(a_path_ignores_its_neighbours_and_the_size_of_each_request)
+{
+    mcsa_stream *cases = test_stream(arena, "cases");
+    for (mcsa_family family = MCSA_NORMAL; family <= MCSA_INDEX; family++) {
+        mcsa_law law = {family, 1, 2, 5};
+        const double *full = drawn(arena, test_source("paths"), law, MCSA_BLOCK, 1);
+        for (size_t trial = 0; trial < 12; trial++) {
+            size_t paths = 1 + (trial < 4 ? trial : mcsa_next_index(cases, MCSA_BLOCK));
+            size_t chunk = 1 + mcsa_next_index(cases, 40);
+            const double *part = drawn(arena, test_source("paths"), law, paths, chunk);
+            for (size_t row = 0; row < ROWS; row++)
+                assert_memory_equal(part + row * paths, full + row * MCSA_BLOCK,
+                                    paths * sizeof *part);
+        }
+    }
+}
+
+static uint64_t first_word(mcsa_arena *arena, mcsa_source source, uint64_t block)
+{
+    return mcsa_next_word(mcsa_stream_open(arena, source, block, 1));
+}
+
+TEST(an_address_replays_and_every_part_of_it_matters)
+{
+    const char *generators[] = {"sfc64", "mt19937", "ranlux"};
+    for (size_t g = 0; g < MCSA_COUNT(generators); g++) {
+        mcsa_source base = mcsa_source_seeded(7), high = mcsa_source_seeded(7 + (1ULL << 40));
+        assert_ok(mcsa_source_use(&base, generators[g]));
+        high.rng = base.rng;
+        uint64_t words[] = {
+            first_word(arena, base, 0),
+            first_word(arena, base, 1),
+            first_word(arena, high, 0),
+            first_word(arena, mcsa_source_numbered(base, 0), 0),
+            first_word(arena, mcsa_source_named(base, "ab"), 0),
+            first_word(arena, mcsa_source_named(mcsa_source_named(base, "a"), "b"), 0),
+        };
+        assert_int_equal(first_word(arena, base, 0), words[0]);
+        for (size_t i = 0; i < MCSA_COUNT(words); i++)
+            for (size_t j = 0; j < i; j++)
+                assert_int_not_equal(words[i], words[j]);
+    }
+}
+
+TEST(a_misspelt_generator_gets_a_suggestion)
+{
+    mcsa_source source = mcsa_source_seeded(1);
+    assert_refused(mcsa_source_use(&source, "mt1997"), "mt19937");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        UNIT(a_path_ignores_its_neighbours_and_the_size_of_each_request),
+        UNIT(an_address_replays_and_every_part_of_it_matters),
+        UNIT(a_misspelt_generator_gets_a_suggestion),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

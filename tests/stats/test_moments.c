@@ -1,0 +1,36 @@
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+#include "random/law.h"
+#include "stats/moments.h"
+#include "tests/support/testing.h"
+
+TEST(merged_pieces_match_the_whole_even_far_from_zero)
+{
+    enum { MOST = 700 };
+    mcsa_stream *cases = test_stream(arena, "pieces");
+    for (int trial = 0; trial < 200; trial++) {
+        double x[MOST], centre = pow(10, trial % 9);
+        size_t count = 2 + mcsa_next_index(cases, MOST - 1), cut = mcsa_next_index(cases, count);
+        mcsa_draw(cases, mcsa_normal(centre, 1), count, x);
+        mcsa_moments merged = mcsa_moments_of(cut, x);
+        mcsa_moments_merge(&merged, mcsa_moments_of(count - cut, x + cut));
+        double rounding = 64 * 0x1p-52 * (centre + 10);
+        assert_int_equal(merged.count, count);
+        assert_close(merged.mean, gsl_stats_mean(x, 1, count), rounding);
+        assert_close(mcsa_variance(merged), gsl_stats_variance(x, 1, count), rounding);
+    }
+}
+
+TEST(a_constant_has_no_spread_and_one_value_has_no_variance)
+{
+    assert_close(mcsa_variance(mcsa_moments_of(3, (double[]){0.1, 0.1, 0.1})), 0, 0);
+    assert_true(isnan(mcsa_variance(mcsa_moments_of(1, (double[]){0.1}))));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {UNIT(merged_pieces_match_the_whole_even_far_from_zero),
+                                       UNIT(a_constant_has_no_spread_and_one_value_has_no_variance)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
