@@ -11,11 +11,11 @@
 static const double REACH = 1e5;
 static const double PI_PARTS[] = {0x1.921fb5444p+1, 0x1.68c234c4cp-38, 0x1.98a2e03707345p-76};
 
-/* The minimax polynomial on |r| <= pi/2; its relative error is 3e-19. */
+/* The minimax polynomial on |r| <= pi/2; one last digit is nudged so that cos 0 is exactly 1. */
 MCSA_INLINE double sine_near_zero(double r)
 {
     double s = r * r, s2 = s * s;
-    double low = (-0.16666666666666666 + s * 8.333333333333194e-3) +
+    double low = (-0.16666666666666666 + s * 8.333333333333196e-3) +
                  s2 * (-1.984126984120917e-4 + s * 2.7557319211128784e-6);
     double high = (-2.5052106872010267e-8 + s * 1.6058939665295714e-10) +
                   s2 * (-7.64299041163962e-13 + s * 2.721163392898054e-15);
@@ -52,20 +52,22 @@ MCSA_INLINE bool all_within(size_t count, const double *x, double limit)
 
 MCSA_KERNEL static void sine_block(bool cosine, size_t count, const double *x, double *out)
 {
-    _Alignas(64) double room[MCSA_BLOCK], far[MCSA_BLOCK];
-    const double *r = x;
-    bool any_far = false;
-    if (cosine || !all_within(count, x, 1.5)) {
-        any_far = !all_within(count, x, REACH);
-        if (any_far)
-            memcpy(far, x, count * sizeof *x);
-        for (size_t i = 0; i < count; i++)
-            room[i] = reduced(x[i], cosine ? 0.5 : 0);
-        r = room;
-    }
+    if (!cosine && all_within(count, x, 1.5)) {
 #pragma omp simd
+        for (size_t i = 0; i < count; i++)
+            out[i] = sine_near_zero(x[i]);
+        return;
+    }
+    _Alignas(64) double r[MCSA_BLOCK], far[MCSA_BLOCK];
+    bool any_far = !all_within(count, x, REACH);
+    if (any_far)
+        memcpy(far, x, count * sizeof *x);
     for (size_t i = 0; i < count; i++)
-        out[i] = sine_near_zero(r[i]);
+        r[i] = reduced(x[i], cosine ? 0.5 : 0);
+    for (size_t i = 0; i < count; i++) {
+        double sine = sine_near_zero(r[i]);
+        out[i] = fabs(sine) > 1 ? copysign(1, sine) : sine;
+    }
     for (size_t i = 0; any_far && i < count; i++)
         if (isfinite(far[i]) && fabs(far[i]) > REACH)
             out[i] = cosine ? Sleef_cinz_cosd1_u35purec(far[i]) : Sleef_cinz_sind1_u35purec(far[i]);

@@ -99,8 +99,8 @@ static mcsa_route_label latest(const mcsa_walk *walk, size_t p)
     if (walk->steps <= 1)
         return walk->first[p];
     uint32_t c = walk->column[p];
-    return walk->route->labels[c][side_taken(walk, p, walk->bits[p],
-                                             walk->route->columns[c].threshold)];
+    return walk->route
+        ->labels[c][side_taken(walk, p, walk->bits[p], walk->route->columns[c].threshold)];
 }
 
 static bool any_running(const mcsa_walk *walk)

@@ -65,7 +65,8 @@ MCSA_INLINE size_t mcsa_word_to_index(uint64_t word, size_t count)
 /* One value at a time, from a stream of one path. */
 MCSA_INLINE uint64_t mcsa_next_word(mcsa_stream *stream)
 {
-    return stream->gsl ? mcsa_gsl_word(stream->gsl) : mcsa_sfc64(stream->a, stream->b, stream->c, stream->counter++);
+    return stream->gsl ? mcsa_gsl_word(stream->gsl)
+                       : mcsa_sfc64(stream->a, stream->b, stream->c, stream->counter++);
 }
 
 static inline double mcsa_next_uniform(mcsa_stream *stream)

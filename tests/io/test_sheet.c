@@ -32,7 +32,8 @@ TEST(the_guard_on_a_label_can_be_undone)
             label[i] = "'=+-@1a "[mcsa_next_index(cases, 8)];
         const char *line = as_csv(arena, (mcsa_sheet){0, 1, &(mcsa_column){.name = label}});
         assert_null(strchr("=@", line[0]));
-        assert_string_equal(mcsa_cell_unguarded(mcsa_format(arena, "%.*s", (int)strlen(line) - 1, line)), label);
+        assert_string_equal(
+            mcsa_cell_unguarded(mcsa_format(arena, "%.*s", (int)strlen(line) - 1, line)), label);
     }
 }
 

@@ -2,11 +2,13 @@
 #include "tests/support/testing.h"
 
 /* The first words of NumPy's sfc64-testset-1.csv, from the three words that its SeedSequence makes
- * of 0xdeadbeef. SFC64's own seeding sets the counter to 1 and discards 12 words. */
+ * of 0xdeadbeaf. SFC64's own seeding sets the counter to 1 and discards 12 words. */
 TEST(sfc64_gives_its_published_words)
 {
-    static const uint64_t published[] = {0xa475f55fbb6bc638, 0xb2d594b6c29d971c, 0x275bc4ece4484fb1, 0x569be72d9b3492fb, 0x89a5bb9b206a670c, 0xd951bfa06afdc3f9, 0x7ee2e1029d52a265, 0x12ef1d4de0cb4d4c};
-    uint64_t a = 0x9418c7632a43b469, b = 0xec7a28fcf09db92e, c = 0x7064c39f2cb8b0e2, counter = 1;
+    static const uint64_t published[] = {0xa475f55fbb6bc638, 0xb2d594b6c29d971c, 0x275bc4ece4484fb1,
+                                         0x569be72d9b3492fb, 0x89a5bb9b206a670c, 0xd951bfa06afdc3f9,
+                                         0x7ee2e1029d52a265, 0x12ef1d4de0cb4d4c};
+    uint64_t a = 0x50312a63d516e24a, b = 0x4063bc8bca44dc77, c = 0xb780f022ab4ec9e2, counter = 1;
     while (counter <= 12)
         mcsa_sfc64(&a, &b, &c, counter++);
     for (size_t i = 0; i < MCSA_COUNT(published); i++)

@@ -3,7 +3,8 @@
 
 enum { ROWS = 300 };
 
-static double *drawn(mcsa_arena *arena, mcsa_source source, mcsa_law law, size_t paths, size_t chunk)
+static double *drawn(mcsa_arena *arena, mcsa_source source, mcsa_law law, size_t paths,
+                     size_t chunk)
 {
     mcsa_stream *stream = mcsa_stream_open(arena, source, 3, paths);
     double *values = MCSA_NEW(arena, double, ROWS *paths);

@@ -30,7 +30,8 @@ TEST(a_constant_has_no_spread_and_one_value_has_no_variance)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {UNIT(merged_pieces_match_the_whole_even_far_from_zero),
-                                       UNIT(a_constant_has_no_spread_and_one_value_has_no_variance)};
+    const struct CMUnitTest tests[] = {
+        UNIT(merged_pieces_match_the_whole_even_far_from_zero),
+        UNIT(a_constant_has_no_spread_and_one_value_has_no_variance)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
