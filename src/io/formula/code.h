@@ -1,0 +1,41 @@
+/* A compiled formula: a list of passes, each of which fills one row of values for the block. */
+#ifndef MCSA_IO_FORMULA_CODE_H
+#define MCSA_IO_FORMULA_CODE_H
+
+#include "io/formula/graph.h"
+
+/* Intermediate rows are on the stack, so that threads share nothing. */
+enum { MOST_WORK_ROWS = 512 };
+
+typedef enum { IN_CONSTANTS, IN_K, IN_W, IN_COLUMNS, IN_WORK, IN_OUTPUT, AREAS } formula_area;
+
+typedef struct {
+    formula_area area;
+    uint32_t row;
+} formula_place;
+
+/* Sums and products merge into the forms below, in which s, t and u are numbers. They round as
+ * the separate operations would, since 1 * a is a and a + -0 is a. */
+typedef enum {
+    FORM_OPERATION, /* op(a, b) */
+    FORM_A,         /* s a + u */
+    FORM_AB,        /* s (a b) + u */
+    FORM_A_C,       /* (s a + t c) + u */
+    FORM_AB_C       /* (s (a b) + t c) + u */
+} formula_form;
+
+typedef struct {
+    formula_form form;
+    formula_op op;
+    uint32_t which;
+    formula_place a, b, c, out;
+    double s, t, u;
+} formula_pass;
+
+struct formula_code {
+    size_t pass_count, work_rows;
+    formula_pass *passes;
+    double *constants; /* MCSA_BLOCK copies of each */
+};
+
+#endif
