@@ -11,13 +11,14 @@ enum { MCSA_MOST_COLUMNS = 1 << 15 };
 typedef struct {
     mcsa_lines lines;
     char separator;     /* ' ' stands for any run of spaces and tabs */
-    size_t count;       /* of cells, up to the last one that is not empty */
-    const char **cells; /* without quotes or padding; they last until the next row */
+    size_t width;       /* the number of cells */
+    size_t count;       /* the same, up to the last one that is not empty */
+    const char **cells; /* without quotes or padding; empty from `count` to MCSA_MOST_COLUMNS */
     /* Private. */
     struct mcsa_unquoter *unquoter;
     char decimal_mark;    /* '.' or ',', once a number has had one */
-    bool comma_is_clear;  /* some comma could not have been a thousands separator */
-    size_t doubtful_line; /* of the first that could */
+    bool mark_is_clear;   /* it cannot be a separator of thousands */
+    size_t doubtful_line; /* where it first might have been */
 } mcsa_row;
 
 mcsa_status mcsa_row_start(mcsa_arena *arena, mcsa_lines lines, char separator, mcsa_row *row);
@@ -31,7 +32,7 @@ bool mcsa_row_next(mcsa_row *row);
 /* Reads a cell such as 0.25, 0,25, 1/4 or 25%, or fails, calling it `what`. */
 bool mcsa_row_number(mcsa_row *row, size_t cell, const char *what, double *value);
 
-/* Whether a line starts with '#' and a space. */
+/* Whether a line starts with '#' and a space, or is a Markdown fence. */
 bool mcsa_is_comment(const char *line);
 
 /* Whether a cell is empty, or holds a mark such as NA. */

@@ -18,17 +18,18 @@ MCSA_BEGIN_DECLS
 #define MCSA_NO_COLUMN SIZE_MAX
 
 typedef struct {
-    mcsa_row row; /* has at least `columns` cells */
+    mcsa_row row;
+    size_t rows; /* read so far */
     size_t columns;
     const char **names; /* with no header: "x" for a single column, else "x1", "x2", ... */
     bool *numeric;      /* whether a column has a number in the first rows */
     size_t header_line; /* 0 if there is none */
-    mcsa_row top;       /* a preview of the rows above the header, until the first row is read */
+    mcsa_lines top;     /* private: a preview, which lasts until the first row is read */
 } mcsa_table;
 
-/* Finds the separator and the header: the line with most of the `expected` names (a list that ends
- * with NULL), or failing that the last one above the numbers. A path of NULL or "-" is standard
- * input. */
+/* Finds the separator and the header. The header is the line with most of the `expected` names (a
+ * list that ends with NULL), if any has one. With no list, it is the last line above the numbers.
+ * A path of NULL or "-" is standard input. */
 mcsa_status mcsa_table_open(mcsa_arena *arena, const char *path, const char *const *expected,
                             mcsa_table *table);
 
@@ -39,6 +40,10 @@ mcsa_status mcsa_table_start(mcsa_arena *arena, mcsa_lines lines, const char *co
 /* Case, spaces and punctuation in a name count only where they tell two columns apart. */
 bool mcsa_table_has(const mcsa_table *table, const char *name);
 mcsa_status mcsa_table_find(const mcsa_table *table, const char *name, size_t *column);
+
+/* Reads a row such as "discount,0.9" from above the header, before the first row is read. The
+ * value is untouched if there is none. */
+mcsa_status mcsa_table_setting(mcsa_table *table, const char *const *names, double *value);
 
 /* Moves to the next row that is not blank. False at the end, or after a failure. */
 bool mcsa_table_next(mcsa_table *table);

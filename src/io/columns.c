@@ -1,0 +1,93 @@
+#include "io/columns.h"
+
+static bool is_index(const mcsa_table *table, size_t column)
+{
+    static const char *const names[] = {"Unnamed: 0", "index", "id", "row", "k", NULL};
+    return !*table->names[column] || (column == 0 && mcsa_name_is_among(table->names[0], names));
+}
+
+mcsa_status mcsa_column_obvious(const mcsa_table *table, size_t *column)
+{
+    MCSA_SCRATCH(scratch);
+    const char *name = table->row.lines.name, *choices = "";
+    size_t filled = 0, found = 0;
+    *column = 0;
+    for (size_t c = 0; c < table->columns; c++) {
+        filled += table->header_line ? *table->names[c] != '\0' : table->numeric[c] || c == 0;
+        if (table->numeric[c] && !is_index(table, c) && found++ < 10) {
+            *column = c;
+            choices = mcsa_format(&scratch, "%s%s%.30s", choices, *choices ? ", " : "",
+                                  table->names[c]);
+        }
+    }
+    if (!table->header_line && filled > 1)
+        return mcsa_bad_input("%s: there are %zu columns and no header; add one, or put one number "
+                              "on each line, with a decimal point",
+                              name, table->columns);
+    if (found > 1)
+        return mcsa_bad_input("%s: several columns hold numbers; choose one of %s", name, choices);
+    if (found == 1)
+        return mcsa_ok();
+    /* Reading a lone column will say what is wrong with it. */
+    while (*column + 1 < table->columns && !*table->names[*column])
+        ++*column;
+    return filled > 1 ? mcsa_bad_input("%s: no column holds plain numbers", name) : mcsa_ok();
+}
+
+mcsa_status mcsa_column_open(mcsa_arena *arena, const char *path, const char *name,
+                             mcsa_table *table, size_t *column)
+{
+    const char *const expected[] = {name, NULL};
+    MCSA_TRY(mcsa_table_open(arena, path, name ? expected : NULL, table));
+    /* The header that there is may have a name like it. */
+    if (name && !table->header_line)
+        MCSA_TRY(mcsa_table_start(arena, table->row.lines, NULL, table));
+    return name ? mcsa_table_find(table, name, column) : mcsa_column_obvious(table, column);
+}
+
+/* A spreadsheet's line of totals would pass for one more sample. */
+static bool next_sample(mcsa_table *table)
+{
+    static const char *const summaries[] = {"total", "totals", "grand total", "sum",
+                                            "mean",  "average", NULL};
+    mcsa_row *row = &table->row;
+    if (!mcsa_table_next(table)) {
+        if (table->rows == 0) {
+            row->lines.number = 0;
+            mcsa_lines_fail(&row->lines, "there are no rows of numbers");
+        }
+        return false;
+    }
+    return row->cells[0][0] < 'A' || !mcsa_name_is_among(row->cells[0], summaries) ||
+           mcsa_lines_fail(&row->lines, "the row '%s' looks like a summary, not a sample; remove it",
+                           row->cells[0]);
+}
+
+mcsa_status mcsa_column_read(mcsa_table *table, size_t column, size_t most, double *values,
+                             size_t *count)
+{
+    *count = 0;
+    while (*count < most && next_sample(table) && mcsa_table_number(table, column, values + *count))
+        ++*count;
+    return table->row.lines.status;
+}
+
+mcsa_status mcsa_columns_load(mcsa_arena *arena, mcsa_table *table, size_t count,
+                              const size_t *columns, double **values, size_t *rows)
+{
+    size_t capacity = 0;
+    for (*rows = 0; next_sample(table); ++*rows) {
+        if ((*rows + 1) * count > MCSA_MOST_LOADED)
+            mcsa_lines_fail(&table->row.lines, "at most %d numbers can be loaded", MCSA_MOST_LOADED);
+        if (*rows == capacity) {
+            capacity = 2 * capacity + 64;
+            for (size_t i = 0; i < count; i++)
+                if (!(values[i] =
+                          mcsa_resize(arena, *rows ? values[i] : NULL, capacity, sizeof(double))))
+                    return mcsa_no_memory();
+        }
+        for (size_t i = 0; i < count; i++)
+            mcsa_table_number(table, columns[i], &values[i][*rows]);
+    }
+    return table->row.lines.status;
+}

@@ -1,0 +1,165 @@
+#include "io/layout.h"
+
+#include <string.h>
+
+#include "io/number.h"
+
+enum { LINES_JUDGED = 200 };
+
+/* In order of preference. A single column is read as if it were separated by tabs. */
+static const char separators[] = "\t;,| ";
+
+bool mcsa_layout_peek(mcsa_row *row, bool *comment)
+{
+    while (row->lines.number < LINES_JUDGED && mcsa_lines_next(&row->lines)) {
+        size_t line = row->lines.number;
+        if ((*comment = mcsa_is_comment(row->lines.text)))
+            row->lines.text[0] = ' ';
+        if (mcsa_row_split(row) && row->count > 0)
+            return true;
+        row->lines.status.code = MCSA_OK;
+        row->lines.number = mcsa_max(line, row->lines.number);
+    }
+    return false;
+}
+
+static void rewind_to(mcsa_row *row, mcsa_lines preview, char separator)
+{
+    row->lines = preview;
+    row->separator = separator;
+}
+
+/* A number, or what stands where one is lacking: NA, Inf, #DIV/0! and so on. */
+static bool is_datum(const char *cell)
+{
+    double value;
+    return mcsa_read_quantity(cell, &value) || (*cell && mcsa_cell_is_missing(cell)) ||
+           (*cell == '#' && strpbrk(cell, "!?"));
+}
+
+static bool holds_data(const mcsa_row *row)
+{
+    for (size_t c = 0; c < row->count; c++)
+        if (is_datum(row->cells[c]))
+            return true;
+    return false;
+}
+
+/* The separator that splits most rows of data, or 0. It takes twice as many to beat a preferred
+ * one, since decimal commas split rows too. */
+static char likely_separator(mcsa_row *row, mcsa_lines preview)
+{
+    char best = 0;
+    size_t most = 0;
+    for (const char *separator = separators; *separator; separator++) {
+        size_t rows = 0;
+        rewind_to(row, preview, *separator);
+        for (bool comment; mcsa_layout_peek(row, &comment);)
+            rows += !comment && holds_data(row) && (row->width > 1 || *separator == ' ');
+        if (rows > 2 * most) {
+            most = rows;
+            best = *separator;
+        }
+    }
+    return best;
+}
+
+static mcsa_layout by_names(mcsa_row *row, mcsa_lines preview, const char *const *expected,
+                            char likely)
+{
+    mcsa_layout best = {.separator = (char)(likely ? likely : ',')};
+    size_t most = 1;
+    for (const char *separator = separators; *separator; separator++) {
+        /* Spaces would find names inside any sentence. */
+        if (*separator == ' ' && likely && likely != ' ')
+            break;
+        rewind_to(row, preview, *separator);
+        for (bool comment; mcsa_layout_peek(row, &comment);) {
+            size_t score = row->width > 1 && *separator != ' ' && !comment;
+            for (const char *const *name = expected; *name; name++) {
+                size_t c = 0;
+                while (c < row->count && !(*row->cells[c] && mcsa_names_match(row->cells[c], *name)))
+                    c++;
+                score += c < row->count ? 2 : 0;
+            }
+            if (score > most) {
+                most = score;
+                best = (mcsa_layout){*separator, row->lines.number, false};
+            }
+        }
+    }
+    return best;
+}
+
+/* pandas heads columns that have no names ",0,1". */
+static bool is_numbered_header(const mcsa_row *row)
+{
+    double value;
+    for (size_t c = 1; c < row->count; c++)
+        if (!mcsa_read_number(row->cells[c], &value) || value != (double)c - 1)
+            return false;
+    return !*row->cells[0];
+}
+
+/* Such as "12kg" or "about 12", which must not be dropped as if it were a heading. */
+static bool is_spoilt_number(const char *cell, bool follows_heading)
+{
+    const char *last_word = strrchr(cell, ' ');
+    return strspn(cell + strspn(cell, "+-.$<>~('"), "0123456789") > 0 ||
+           (follows_heading && last_word && is_datum(last_word + 1));
+}
+
+static size_t line_above_numbers(mcsa_row *row)
+{
+    size_t header = 0, above = 0, widest = 0;
+    bool seen_data = false, spoilt = false, typed = false;
+    for (bool comment; mcsa_layout_peek(row, &comment); widest = mcsa_max(widest, row->count)) {
+        size_t line = row->lines.number;
+        if (!comment && holds_data(row) && (seen_data || typed || !is_numbered_header(row))) {
+            seen_data = true;
+        } else if (seen_data ? !comment && row->count > widest : !comment || !typed) {
+            /* Numbers above a wider heading were details such as "Year,2024". */
+            spoilt = !comment && row->count == 1 &&
+                     is_spoilt_number(row->cells[0], typed && header + 1 == line);
+            above = header;
+            header = line;
+            typed = !comment;
+            seen_data = false;
+        }
+    }
+    return !seen_data ? above ? 0 : header : spoilt ? above : header;
+}
+
+/* Compares the header with the row below it. */
+static void fit_header(mcsa_row *row, mcsa_layout *layout)
+{
+    bool comment, header_is_comment = false;
+    while (row->lines.number < layout->header_line && mcsa_layout_peek(row, &header_is_comment))
+        continue;
+    size_t headings = row->width;
+    do {
+        if (!mcsa_layout_peek(row, &comment))
+            return;
+    } while (comment);
+    layout->row_names = row->width == headings + 1 && strcmp(row->cells[0], "1") == 0 &&
+                        (row->separator == '\t' || row->lines.text[0] == '"');
+    if (header_is_comment && row->width != headings)
+        layout->header_line = 0;
+    else if (!layout->row_names && (headings == 1 || (row->width == 1 && row->separator == ' ')))
+        layout->separator = '\t';
+}
+
+mcsa_layout mcsa_layout_find(mcsa_row *row, mcsa_lines preview, const char *const *expected)
+{
+    char likely = likely_separator(row, preview);
+    mcsa_layout layout = {.separator = (char)(likely ? likely : ',')};
+    rewind_to(row, preview, layout.separator);
+    if (expected)
+        layout = by_names(row, preview, expected, likely);
+    else
+        layout.header_line = line_above_numbers(row);
+    rewind_to(row, preview, layout.separator);
+    if (layout.header_line)
+        fit_header(row, &layout);
+    return layout;
+}

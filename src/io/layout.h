@@ -1,0 +1,24 @@
+/* Where a table starts and how its cells are separated, judged from its first lines. */
+#ifndef MCSA_IO_LAYOUT_H
+#define MCSA_IO_LAYOUT_H
+
+#include "io/row.h"
+
+MCSA_BEGIN_DECLS
+
+typedef struct {
+    char separator;
+    size_t header_line; /* 0 if there is none */
+    bool row_names;     /* R's write.table leaves its first column out of the header */
+} mcsa_layout;
+
+/* `row` is scratch space. See mcsa_table_open for `expected`. */
+mcsa_layout mcsa_layout_find(mcsa_row *row, mcsa_lines preview, const char *const *expected);
+
+/* Moves to the next row among the first lines, passing over any that cannot be split. A comment is
+ * a row too, since NumPy writes its header as one. */
+bool mcsa_layout_peek(mcsa_row *row, bool *comment);
+
+MCSA_END_DECLS
+
+#endif

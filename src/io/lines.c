@@ -1,0 +1,132 @@
+#include "io/lines.h"
+
+#include <jansson.h>
+#include <stdarg.h>
+#include <string.h>
+
+/* The longest line fits with its CR LF. */
+enum { CAPACITY = MCSA_LONGEST_LINE + 2 };
+
+static const char not_utf8[] = "this is not UTF-8 text; save the file as UTF-8 (in a spreadsheet, "
+                               "as \"CSV UTF-8\")";
+
+bool mcsa_lines_check(mcsa_lines *lines, mcsa_status status)
+{
+    if (status.code == MCSA_BAD_INPUT)
+        return mcsa_lines_fail(lines, "%s", status.message);
+    if (lines->status.code == MCSA_OK)
+        lines->status = status;
+    return status.code == MCSA_OK;
+}
+
+bool mcsa_lines_fail(mcsa_lines *lines, const char *format, ...)
+{
+    if (lines->status.code != MCSA_OK)
+        return false;
+    char cause[sizeof lines->status.message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    lines->status = lines->number
+                        ? mcsa_bad_input("%s, line %zu: %s", lines->name, lines->number, cause)
+                        : mcsa_bad_input("%s: %s", lines->name, cause);
+    return false;
+}
+
+bool mcsa_lines_check_text(mcsa_lines *lines, const char *text)
+{
+    json_auto_t *checked = json_string(text);
+    return checked || mcsa_lines_fail(lines, not_utf8);
+}
+
+/* Moves what is unread to the front of the buffer, and fills the rest. */
+static bool refill(mcsa_lines *lines)
+{
+    size_t size = (size_t)(lines->end - lines->unread);
+    memmove(lines->buffer, lines->unread, size);
+    size += fread(lines->buffer + size, 1, CAPACITY - size, lines->file);
+    lines->buffer[size] = '\0';
+    lines->unread = lines->buffer;
+    lines->end = lines->buffer + size;
+    bool failed = ferror(lines->file);
+    if (size < CAPACITY)
+        lines->file = NULL;
+    return !failed || mcsa_lines_check(lines, mcsa_system_error("cannot read %s", lines->name));
+}
+
+static bool starts_with(const mcsa_lines *lines, const char *bytes)
+{
+    return strncmp(lines->unread, bytes, strlen(bytes)) == 0;
+}
+
+static void close_file(void *file)
+{
+    fclose(file);
+}
+
+mcsa_status mcsa_lines_open(mcsa_arena *arena, const char *path, mcsa_lines *lines)
+{
+    bool piped = !path || strcmp(path, "-") == 0;
+    FILE *file = piped ? stdin : fopen(path, "rb");
+    if (!file)
+        return mcsa_system_error("cannot read %s", path);
+    *lines = (mcsa_lines){.name = piped ? "standard input" : path,
+                          .file = piped ? file : mcsa_adopt(arena, file, close_file),
+                          .text = MCSA_NEW(arena, char, CAPACITY + 1),
+                          .buffer = MCSA_NEW(arena, char, CAPACITY + 1)};
+    if (!lines->file || !lines->text || !lines->buffer)
+        return mcsa_no_memory();
+    lines->unread = lines->end = lines->buffer;
+    refill(lines);
+    if (starts_with(lines, "\xef\xbb\xbf"))
+        lines->unread += 3;
+    if (starts_with(lines, "PK\3\4") || starts_with(lines, "\xd0\xcf\x11\xe0"))
+        mcsa_lines_fail(lines, "this is a workbook or an archive; save the sheet as \"CSV UTF-8\"");
+    if (lines->unread + strlen(lines->unread) < lines->end)
+        mcsa_lines_fail(lines, not_utf8);
+    if (!lines->file && !lines->unread[strspn(lines->unread, " \t\r\n")])
+        mcsa_lines_fail(lines, "the file is empty");
+    return lines->status;
+}
+
+bool mcsa_lines_next(mcsa_lines *lines)
+{
+    if (lines->status.code != MCSA_OK)
+        return false;
+    size_t length = strcspn(lines->unread, "\r\n");
+    if (lines->file && lines->unread + length + 1 >= lines->end) {
+        if (!refill(lines))
+            return false;
+        length = strcspn(lines->unread, "\r\n");
+    }
+    if (lines->unread == lines->end)
+        return false;
+    const char *stop = lines->unread + length;
+    lines->number++;
+    if (length > MCSA_LONGEST_LINE)
+        return mcsa_lines_fail(lines, "a line may hold at most %d bytes", MCSA_LONGEST_LINE);
+    if (!*stop && stop < lines->end)
+        return mcsa_lines_fail(lines, not_utf8);
+    memcpy(lines->text, lines->unread, length);
+    lines->text[lines->length = length] = '\0';
+    lines->unread = stop + (stop[0] != '\0') + (stop[0] == '\r' && stop[1] == '\n');
+    return true;
+}
+
+mcsa_lines mcsa_lines_preview(const mcsa_lines *lines)
+{
+    mcsa_lines preview = *lines;
+    preview.file = NULL;
+    return preview;
+}
+
+size_t mcsa_lines_bytes(mcsa_lines *lines, char *bytes, size_t size)
+{
+    if (lines->file && lines->unread == lines->end && !refill(lines))
+        return 0;
+    size = mcsa_min(size, (size_t)(lines->end - lines->unread));
+    memcpy(bytes, lines->unread, size);
+    lines->unread += size;
+    return size;
+}

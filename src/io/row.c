@@ -1,0 +1,220 @@
+#include "io/row.h"
+
+#include <csv.h>
+#include <ctype.h>
+#include <string.h>
+
+#include "io/number.h"
+
+/* libcsv splits the lines that have a quoted cell. The others need no parser. */
+struct mcsa_unquoter {
+    struct csv_parser parser;
+    bool row_ended;
+    size_t used;
+    char text[MCSA_LONGEST_LINE + 2];
+};
+
+static void free_parser(void *parser)
+{
+    csv_free(parser);
+}
+
+mcsa_status mcsa_row_start(mcsa_arena *arena, mcsa_lines lines, char separator, mcsa_row *row)
+{
+    *row = (mcsa_row){.lines = lines,
+                      .separator = separator,
+                      .cells = MCSA_NEW(arena, const char *, MCSA_MOST_COLUMNS + 1),
+                      .unquoter = MCSA_NEW(arena, struct mcsa_unquoter, 1)};
+    if (!row->cells || !row->unquoter)
+        return mcsa_no_memory();
+    for (size_t c = 0; c <= MCSA_MOST_COLUMNS; c++)
+        row->cells[c] = "";
+    csv_init(&row->unquoter->parser, CSV_STRICT);
+    mcsa_adopt(arena, &row->unquoter->parser, free_parser);
+    return mcsa_arena_status(arena);
+}
+
+/* The length of a space, a tab or a no-break space at the start or end of a text that has one. */
+static int padding(const char *start, const char *end, bool at_start)
+{
+    char edge = at_start ? start[0] : end[-1];
+    if (edge == ' ' || edge == '\t')
+        return 1;
+    return end - start >= 2 && memcmp(at_start ? start : end - 2, "\u00a0", 2) == 0 ? 2 : 0;
+}
+
+static inline void add_cell(mcsa_row *row, char *start, char *end)
+{
+    for (int size; start < end && (size = padding(start, end, true));)
+        start += size;
+    for (int size; start < end && (size = padding(start, end, false));)
+        end -= size;
+    *end = '\0';
+    if (start == end && row->separator == ' ')
+        return;
+    if (row->width++ >= MCSA_MOST_COLUMNS || start == end)
+        return;
+    row->cells[row->width - 1] = start;
+    row->count = row->width;
+}
+
+static void keep_cell(void *cell, size_t size, void *context)
+{
+    mcsa_row *row = context;
+    char *kept = row->unquoter->text + row->unquoter->used;
+    if (size > 0)
+        memcpy(kept, cell, size);
+    row->unquoter->used += size + 1;
+    add_cell(row, kept, kept + size);
+}
+
+static void end_row(int ending, void *unquoting_row)
+{
+    (void)ending;
+    ((mcsa_row *)unquoting_row)->unquoter->row_ended = true;
+}
+
+static bool split_quoted(mcsa_row *row)
+{
+    mcsa_lines *lines = &row->lines;
+    struct mcsa_unquoter *unquoter = row->unquoter;
+    csv_fini(&unquoter->parser, NULL, NULL, NULL);
+    csv_set_delim(&unquoter->parser, (unsigned char)row->separator);
+    unquoter->row_ended = false;
+    unquoter->used = 0;
+    size_t first_line = lines->number, total = 0;
+    do {
+        size_t size = lines->length + 1;
+        lines->text[lines->length] = '\n';
+        if ((total += size) > sizeof unquoter->text ||
+            csv_parse(&unquoter->parser, lines->text, size, keep_cell, end_row, row) != size)
+            break;
+        if (unquoter->row_ended)
+            return true;
+    } while (mcsa_lines_next(lines));
+    lines->number = first_line;
+    return mcsa_lines_fail(lines, "a quoted cell is not closed where it should be");
+}
+
+static bool has_quoted_cell(const char *line, char separator)
+{
+    for (const char *quote = line; (quote = strchr(quote, '"')); quote++) {
+        const char *start = quote;
+        while (start > line && start[-1] == ' ' && separator != ' ')
+            start--;
+        if (start == line || start[-1] == separator)
+            return true;
+    }
+    return false;
+}
+
+bool mcsa_row_split(mcsa_row *row)
+{
+    char *text = row->lines.text, *end = text + row->lines.length;
+    while (row->count > 0)
+        row->cells[--row->count] = "";
+    row->width = 0;
+    for (char *tab = text; row->separator == ' ' && (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    if (!has_quoted_cell(text, row->separator))
+        for (char *stop; text <= end; text = stop + 1)
+            add_cell(row, text, stop = strchrnul(text, row->separator));
+    else if (!split_quoted(row))
+        return false;
+    return row->width <= MCSA_MOST_COLUMNS ||
+           mcsa_lines_fail(&row->lines, "a row may hold at most %d cells", MCSA_MOST_COLUMNS);
+}
+
+bool mcsa_is_comment(const char *line)
+{
+    return line[0] == '#' ? line[1] == ' ' || !line[1] : line[0] == '`' && !strncmp(line, "```", 3);
+}
+
+bool mcsa_row_next(mcsa_row *row)
+{
+    while (mcsa_lines_next(&row->lines))
+        if (!mcsa_is_comment(row->lines.text) && mcsa_row_split(row) && row->count > 0)
+            return true;
+    if (row->doubtful_line && !row->mark_is_clear) {
+        row->lines.number = row->doubtful_line;
+        mcsa_lines_fail(&row->lines,
+                        "the '%c' in numbers such as 1%c234 may mark decimals or thousands; save "
+                        "with commas between cells, decimal points and no thousands separators",
+                        row->decimal_mark, row->decimal_mark);
+    }
+    return false;
+}
+
+static bool could_mark_thousands(const char *cell, const char *mark)
+{
+    cell += strcspn(cell, "0123456789");
+    return *cell != '0' && mark > cell && mark - cell <= 3 && strspn(mark + 1, "0123456789") == 3 &&
+           !mark[4];
+}
+
+/* A file has one decimal mark. The comma goes with semicolons and the point with anything else;
+ * the other is believed once some number shows that it does not separate thousands. */
+static bool accept_mark(mcsa_row *row, const char *cell, const char *what)
+{
+    const char *mark = cell;
+    while (*mark && *mark != '.' && *mark != ',')
+        mark++;
+    if (!*mark)
+        return true;
+    if (row->decimal_mark && row->decimal_mark != *mark)
+        return mcsa_lines_fail(&row->lines,
+                               "%s is '%.40s', but earlier numbers have '%c' as their decimal "
+                               "mark; use one mark, and no thousands separators",
+                               what, cell, row->decimal_mark);
+    row->decimal_mark = *mark;
+    row->mark_is_clear = row->mark_is_clear || (*mark == ',') == (row->separator == ';') ||
+                         !could_mark_thousands(cell, mark);
+    if (!row->doubtful_line)
+        row->doubtful_line = row->lines.number;
+    return true;
+}
+
+bool mcsa_row_number(mcsa_row *row, size_t cell, const char *what, double *value)
+{
+    const char *text = row->cells[cell];
+    if (row->decimal_mark != ',' && mcsa_read_number(text, value))
+        return row->mark_is_clear || accept_mark(row, text, what);
+    if (mcsa_read_quantity(text, value))
+        return accept_mark(row, text, what);
+    if (!*text)
+        return mcsa_lines_fail(&row->lines, "%s is missing", what);
+    return mcsa_lines_check_text(&row->lines, text) &&
+           mcsa_lines_fail(&row->lines, "%s is '%.40s', which is not a plain, finite number", what,
+                           text);
+}
+
+bool mcsa_cell_is_missing(const char *cell)
+{
+    static const char *const marks[] = {"NA", "NaN", "null", "None", "Inf", "Infinity", NULL};
+    return !*cell || mcsa_name_is_among(cell, marks);
+}
+
+static const char *skip_punctuation(const char *text)
+{
+    return text + strspn(text, " \t\n!\"#$%&()*+,-./:;<=>?@[\\]^_`{|}~");
+}
+
+bool mcsa_names_match(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a = skip_punctuation(a);
+        b = skip_punctuation(b);
+        if (tolower((unsigned char)*a) != tolower((unsigned char)*b))
+            return false;
+        if (!*a)
+            return true;
+    }
+}
+
+bool mcsa_name_is_among(const char *name, const char *const *list_ending_in_null)
+{
+    for (const char *const *each = list_ending_in_null; *each; each++)
+        if (mcsa_names_match(name, *each))
+            return true;
+    return false;
+}

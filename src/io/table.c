@@ -1,0 +1,133 @@
+#include "io/table.h"
+
+#include <string.h>
+
+#include "base/nearest.h"
+#include "io/layout.h"
+#include "io/number.h"
+#include "io/sheet.h"
+
+static void name_columns(mcsa_arena *arena, mcsa_table *table, mcsa_layout layout)
+{
+    mcsa_row *row = &table->row;
+    size_t shift = layout.row_names;
+    table->columns = mcsa_min(row->width + shift, MCSA_MOST_COLUMNS);
+    for (size_t c = 0; c < table->columns; c++)
+        if (layout.header_line)
+            table->names[c] =
+                c < shift ? "" : mcsa_format(arena, "%s", mcsa_cell_unguarded(row->cells[c - shift]));
+        else
+            table->names[c] = row->count == 1 && c == 0 ? "x" : mcsa_format(arena, "x%zu", c + 1);
+}
+
+/* Takes the names from the header, or their number from the first row, and looks for numbers. */
+static void survey(mcsa_arena *arena, mcsa_table *table, mcsa_layout layout)
+{
+    mcsa_row *row = &table->row;
+    row->lines = table->top;
+    row->separator = layout.separator;
+    for (bool comment; mcsa_layout_peek(row, &comment);) {
+        bool data = !comment && row->lines.number > layout.header_line;
+        if (row->lines.number == layout.header_line || (data && !table->columns))
+            name_columns(arena, table, layout);
+        double value;
+        for (size_t c = 0; data && c < row->count; c++)
+            table->numeric[c] = table->numeric[c] || mcsa_read_quantity(row->cells[c], &value);
+    }
+}
+
+mcsa_status mcsa_table_start(mcsa_arena *arena, mcsa_lines lines, const char *const *expected,
+                             mcsa_table *table)
+{
+    *table = (mcsa_table){.names = MCSA_NEW(arena, const char *, MCSA_MOST_COLUMNS),
+                          .numeric = MCSA_NEW(arena, bool, MCSA_MOST_COLUMNS),
+                          .top = mcsa_lines_preview(&lines)};
+    mcsa_row *row = &table->row;
+    MCSA_TRY(mcsa_row_start(arena, lines, ',', row));
+    mcsa_layout layout = mcsa_layout_find(row, table->top, expected);
+    table->header_line = layout.header_line;
+    survey(arena, table, layout);
+    row->lines = lines;
+    while (row->lines.number < layout.header_line && mcsa_lines_next(&row->lines))
+        continue;
+    if (table->columns == 0) {
+        mcsa_row_next(row); /* which may fail with a better reason */
+        mcsa_lines_fail(&row->lines, "no table starts in the first lines");
+    }
+    MCSA_TRY(mcsa_arena_status(arena));
+    return row->lines.status;
+}
+
+mcsa_status mcsa_table_open(mcsa_arena *arena, const char *path, const char *const *expected,
+                            mcsa_table *table)
+{
+    mcsa_lines lines;
+    MCSA_TRY(mcsa_lines_open(arena, path, &lines));
+    return mcsa_table_start(arena, lines, expected, table);
+}
+
+/* How many columns have the name: exactly if any does, or else loosely. */
+static size_t count_named(const mcsa_table *table, const char *name, size_t *column)
+{
+    size_t found = 0;
+    for (int loosely = 0; loosely < 2 && !found; loosely++)
+        for (size_t c = 0; c < table->columns; c++)
+            if (loosely ? mcsa_names_match(table->names[c], name) : !strcmp(table->names[c], name)) {
+                *column = c;
+                found++;
+            }
+    return found;
+}
+
+bool mcsa_table_has(const mcsa_table *table, const char *name)
+{
+    size_t column;
+    return count_named(table, name, &column) > 0;
+}
+
+mcsa_status mcsa_table_find(const mcsa_table *table, const char *name, size_t *column)
+{
+    size_t found = count_named(table, name, column);
+    if (found == 1)
+        return mcsa_ok();
+    mcsa_lines header = table->top;
+    header.number = table->header_line;
+    if (found > 1)
+        mcsa_lines_fail(&header, "%zu columns are called '%s'", found, name);
+    if (!table->header_line)
+        mcsa_lines_fail(&header, "no header names a column '%s'", name);
+    mcsa_nearest nearest = {.typed = name};
+    for (size_t c = 0; c < table->columns; c++)
+        mcsa_nearest_offer(&nearest, table->names[c]);
+    if (mcsa_lines_check_text(&header, nearest.best))
+        mcsa_lines_fail(&header, "no column is called '%s'; the nearest is '%s'", name, nearest.best);
+    return mcsa_with_code(MCSA_BAD_INPUT, header.status);
+}
+
+mcsa_status mcsa_table_setting(mcsa_table *table, const char *const *names, double *value)
+{
+    mcsa_row *row = &table->row;
+    mcsa_lines body = row->lines;
+    row->lines = table->top;
+    for (bool comment; mcsa_layout_peek(row, &comment) && row->lines.number < table->header_line;)
+        if (!comment && mcsa_name_is_among(row->cells[0], names)) {
+            if (row->count > 2)
+                mcsa_lines_fail(&row->lines, "one number should follow '%s'", row->cells[0]);
+            mcsa_row_number(row, 1, names[0], value);
+        }
+    body.status = row->lines.status;
+    row->lines = body;
+    return body.status;
+}
+
+bool mcsa_table_next(mcsa_table *table)
+{
+    mcsa_row *row = &table->row;
+    if (!mcsa_row_next(row))
+        return false;
+    table->rows++;
+    return row->count <= table->columns ||
+           mcsa_lines_fail(&row->lines, "there are %zu cells in a table of %zu columns%s", row->count,
+                           table->columns,
+                           row->separator == ',' ? "; is a comma inside a number or a label?" : "");
+}
