@@ -16,8 +16,8 @@ mcsa_status mcsa_column_obvious(const mcsa_table *table, size_t *column)
         filled += table->header_line ? *table->names[c] != '\0' : table->numeric[c] || c == 0;
         if (table->numeric[c] && !is_index(table, c) && found++ < 10) {
             *column = c;
-            choices = mcsa_format(&scratch, "%s%s%.30s", choices, *choices ? ", " : "",
-                                  table->names[c]);
+            choices =
+                mcsa_format(&scratch, "%s%s%.30s", choices, *choices ? ", " : "", table->names[c]);
         }
     }
     if (!table->header_line && filled > 1)
@@ -48,7 +48,7 @@ mcsa_status mcsa_column_open(mcsa_arena *arena, const char *path, const char *na
 /* A spreadsheet's line of totals would pass for one more sample. */
 static bool next_sample(mcsa_table *table)
 {
-    static const char *const summaries[] = {"total", "totals", "grand total", "sum",
+    static const char *const summaries[] = {"total", "totals",  "grand total", "sum",
                                             "mean",  "average", NULL};
     mcsa_row *row = &table->row;
     if (!mcsa_table_next(table)) {
@@ -59,7 +59,8 @@ static bool next_sample(mcsa_table *table)
         return false;
     }
     return row->cells[0][0] < 'A' || !mcsa_name_is_among(row->cells[0], summaries) ||
-           mcsa_lines_fail(&row->lines, "the row '%s' looks like a summary, not a sample; remove it",
+           mcsa_lines_fail(&row->lines,
+                           "the row '%s' looks like a summary, not a sample; remove it",
                            row->cells[0]);
 }
 
@@ -78,7 +79,8 @@ mcsa_status mcsa_columns_load(mcsa_arena *arena, mcsa_table *table, size_t count
     size_t capacity = 0;
     for (*rows = 0; next_sample(table); ++*rows) {
         if ((*rows + 1) * count > MCSA_MOST_LOADED)
-            mcsa_lines_fail(&table->row.lines, "at most %d numbers can be loaded", MCSA_MOST_LOADED);
+            mcsa_lines_fail(&table->row.lines, "at most %d numbers can be loaded",
+                            MCSA_MOST_LOADED);
         if (*rows == capacity) {
             capacity = 2 * capacity + 64;
             for (size_t i = 0; i < count; i++)

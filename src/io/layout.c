@@ -78,7 +78,8 @@ static mcsa_layout by_names(mcsa_row *row, mcsa_lines preview, const char *const
             size_t score = row->width > 1 && *separator != ' ' && !comment;
             for (const char *const *name = expected; *name; name++) {
                 size_t c = 0;
-                while (c < row->count && !(*row->cells[c] && mcsa_names_match(row->cells[c], *name)))
+                while (c < row->count &&
+                       !(*row->cells[c] && mcsa_names_match(row->cells[c], *name)))
                     c++;
                 score += c < row->count ? 2 : 0;
             }

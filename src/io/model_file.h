@@ -8,16 +8,16 @@ MCSA_BEGIN_DECLS
 
 #define MCSA_NO_STATE SIZE_MAX
 
-enum { MCSA_MOST_STATES = 10000000, MCSA_MOST_TRANSITIONS = 50000000 };
+enum { MCSA_MOST_STATES = 10000000, MCSA_MOST_TRANSITIONS = 50000000, MCSA_MOST_CELLS = 4000000 };
 
 typedef struct {
     mcsa_mdp *mdp; /* always has names for its states and actions, in UTF-8 */
     /* The file's own states come first. One more may follow, which is terminal and not to be
      * shown: it is where Gymnasium's terminated transitions lead. */
     size_t visible_states;
-    size_t start;          /* or MCSA_NO_STATE */
-    bool costs;            /* the rewards are the file's costs, negated */
-    const mcsa_grid *grid; /* NULL unless the file is a map */
+    size_t start;    /* or MCSA_NO_STATE */
+    bool costs;      /* the rewards are the file's costs, negated */
+    mcsa_grid *grid; /* NULL unless the file is a map */
 } mcsa_model;
 
 typedef struct {

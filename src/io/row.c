@@ -37,7 +37,7 @@ mcsa_status mcsa_row_start(mcsa_arena *arena, mcsa_lines lines, char separator, 
 /* The length of a space, a tab or a no-break space at the start or end of a text that has one. */
 static int padding(const char *start, const char *end, bool at_start)
 {
-    char edge = at_start ? start[0] : end[-1];
+    int edge = at_start ? start[0] : end[-1];
     if (edge == ' ' || edge == '\t')
         return 1;
     return end - start >= 2 && memcmp(at_start ? start : end - 2, "\u00a0", 2) == 0 ? 2 : 0;
@@ -191,7 +191,8 @@ bool mcsa_row_number(mcsa_row *row, size_t cell, const char *what, double *value
 bool mcsa_cell_is_missing(const char *cell)
 {
     static const char *const marks[] = {"NA", "NaN", "null", "None", "Inf", "Infinity", NULL};
-    return !*cell || mcsa_name_is_among(cell, marks);
+    return !*cell ||
+           (!isdigit((unsigned char)cell[*cell == '-']) && mcsa_name_is_among(cell, marks));
 }
 
 static const char *skip_punctuation(const char *text)

@@ -15,7 +15,8 @@ static void name_columns(mcsa_arena *arena, mcsa_table *table, mcsa_layout layou
     for (size_t c = 0; c < table->columns; c++)
         if (layout.header_line)
             table->names[c] =
-                c < shift ? "" : mcsa_format(arena, "%s", mcsa_cell_unguarded(row->cells[c - shift]));
+                c < shift ? ""
+                          : mcsa_format(arena, "%s", mcsa_cell_unguarded(row->cells[c - shift]));
         else
             table->names[c] = row->count == 1 && c == 0 ? "x" : mcsa_format(arena, "x%zu", c + 1);
 }
@@ -72,7 +73,8 @@ static size_t count_named(const mcsa_table *table, const char *name, size_t *col
     size_t found = 0;
     for (int loosely = 0; loosely < 2 && !found; loosely++)
         for (size_t c = 0; c < table->columns; c++)
-            if (loosely ? mcsa_names_match(table->names[c], name) : !strcmp(table->names[c], name)) {
+            if (loosely ? mcsa_names_match(table->names[c], name)
+                        : !strcmp(table->names[c], name)) {
                 *column = c;
                 found++;
             }
@@ -100,11 +102,12 @@ mcsa_status mcsa_table_find(const mcsa_table *table, const char *name, size_t *c
     for (size_t c = 0; c < table->columns; c++)
         mcsa_nearest_offer(&nearest, table->names[c]);
     if (mcsa_lines_check_text(&header, nearest.best))
-        mcsa_lines_fail(&header, "no column is called '%s'; the nearest is '%s'", name, nearest.best);
+        mcsa_lines_fail(&header, "no column is called '%s'; the nearest is '%s'", name,
+                        nearest.best);
     return mcsa_with_code(MCSA_BAD_INPUT, header.status);
 }
 
-mcsa_status mcsa_table_setting(mcsa_table *table, const char *const *names, double *value)
+bool mcsa_table_setting(mcsa_table *table, const char *const *names, double *value)
 {
     mcsa_row *row = &table->row;
     mcsa_lines body = row->lines;
@@ -117,7 +120,7 @@ mcsa_status mcsa_table_setting(mcsa_table *table, const char *const *names, doub
         }
     body.status = row->lines.status;
     row->lines = body;
-    return body.status;
+    return body.status.code == MCSA_OK;
 }
 
 bool mcsa_table_next(mcsa_table *table)
@@ -127,7 +130,7 @@ bool mcsa_table_next(mcsa_table *table)
         return false;
     table->rows++;
     return row->count <= table->columns ||
-           mcsa_lines_fail(&row->lines, "there are %zu cells in a table of %zu columns%s", row->count,
-                           table->columns,
+           mcsa_lines_fail(&row->lines, "there are %zu cells in a table of %zu columns%s",
+                           row->count, table->columns,
                            row->separator == ',' ? "; is a comma inside a number or a label?" : "");
 }

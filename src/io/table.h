@@ -43,7 +43,7 @@ mcsa_status mcsa_table_find(const mcsa_table *table, const char *name, size_t *c
 
 /* Reads a row such as "discount,0.9" from above the header, before the first row is read. The
  * value is untouched if there is none. */
-mcsa_status mcsa_table_setting(mcsa_table *table, const char *const *names, double *value);
+bool mcsa_table_setting(mcsa_table *table, const char *const *names, double *value);
 
 /* Moves to the next row that is not blank. False at the end, or after a failure. */
 bool mcsa_table_next(mcsa_table *table);

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-enum { NAME_SIZE = 16 };
+enum { NAME_SIZE = 24 };
 
 static const char *const action_names[] = {"up", "right", "down", "left", "stay"};
 

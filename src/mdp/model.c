@@ -23,27 +23,32 @@ static mcsa_status validate(const mcsa_mdp_spec *spec)
     return mcsa_ok();
 }
 
-static int by_pair(const void *left, const void *right)
+static int by_action(const void *left, const void *right)
 {
     const mcsa_transition *a = *(const mcsa_transition *const *)left;
     const mcsa_transition *b = *(const mcsa_transition *const *)right;
-    if (a->state != b->state)
-        return a->state < b->state ? -1 : 1;
     if (a->action != b->action)
         return a->action < b->action ? -1 : 1;
     return (a > b) - (a < b);
 }
 
-/* Sorts stably. Most files are in order already. */
-static void sort_by_pair(const mcsa_mdp_spec *spec, const mcsa_transition **sorted)
+/* Sorts stably: by counting into states, and then within any state that needs it. */
+static void sort_by_pair(const mcsa_mdp_spec *spec, uint32_t *end, const mcsa_transition **sorted)
 {
-    bool in_order = true;
-    for (size_t i = 0; i < spec->transition_count; i++) {
-        sorted[i] = &spec->transitions[i];
-        in_order = in_order && (i == 0 || by_pair(&sorted[i - 1], &sorted[i]) < 0);
+    const mcsa_transition *last = spec->transitions + spec->transition_count;
+    for (const mcsa_transition *t = spec->transitions; t < last; t++)
+        end[t->state + 1]++;
+    for (size_t s = 0; s < spec->states; s++)
+        end[s + 1] += end[s];
+    for (const mcsa_transition *t = spec->transitions; t < last; t++)
+        sorted[end[t->state]++] = t;
+    for (size_t s = 0, first = 0; s < spec->states; first = end[s++]) {
+        size_t i = first + 1;
+        while (i < end[s] && sorted[i - 1]->action <= sorted[i]->action)
+            i++;
+        if (i < end[s])
+            qsort(sorted + first, end[s] - first, sizeof(const mcsa_transition *), by_action);
     }
-    if (!in_order)
-        qsort(sorted, spec->transition_count, sizeof(const mcsa_transition *), by_pair);
 }
 
 static bool starts_pair(const mcsa_transition **sorted, size_t i)
@@ -52,22 +57,39 @@ static bool starts_pair(const mcsa_transition **sorted, size_t i)
            sorted[i]->action != sorted[i - 1]->action;
 }
 
-static mcsa_status normalise(mcsa_mdp *mdp, size_t pair)
+bool mcsa_sums_to_one(double sum)
 {
-    size_t first = mdp->first_transition[pair], end = mdp->first_transition[pair + 1];
-    double sum = 0;
-    for (size_t t = first; t < end; t++)
-        sum += mdp->probability[t];
     /* The margin lets a sum that is exactly at the limit in decimal through. */
-    if (!(fabs(sum - 1) <= MCSA_ROW_SUM_SLACK * (1 + 1e-9))) {
-        MCSA_SCRATCH(names);
-        return mcsa_bad_input("the probabilities of state %s, action %s add up to %.10g, not 1",
-                              mcsa_state_name(&names, mdp, mcsa_state_of_pair(&mdp->shape, pair)),
-                              mcsa_action_name(&names, mdp, pair), sum);
-    }
-    for (size_t t = first; t < end; t++) {
-        mdp->probability[t] /= sum;
-        mdp->mean_reward[pair] += mdp->probability[t] * mdp->reward[t];
+    return fabs(sum - 1) <= MCSA_ROW_SUM_SLACK * (1 + 1e-9);
+}
+
+static mcsa_status refuse_sum(const mcsa_mdp_spec *spec, const mcsa_mdp *mdp, size_t pair,
+                              double sum)
+{
+    MCSA_SCRATCH(names);
+    size_t state = mcsa_state_of_pair(&mdp->shape, pair), i = 0;
+    while (spec->transitions[i].state != state || spec->transitions[i].action != mdp->action[pair])
+        i++;
+    if (spec->culprit)
+        *spec->culprit = i;
+    return mcsa_bad_input("the probabilities of state %.60s, action %.60s add up to %.10g, not 1",
+                          mcsa_state_name(&names, mdp, state), mcsa_action_name(&names, mdp, pair),
+                          sum);
+}
+
+static mcsa_status normalise(const mcsa_mdp_spec *spec, mcsa_mdp *mdp)
+{
+    for (size_t pair = 0; pair < mdp->shape.pairs; pair++) {
+        size_t first = mdp->first_transition[pair], end = mdp->first_transition[pair + 1];
+        double sum = 0;
+        for (size_t t = first; t < end; t++)
+            sum += mdp->probability[t];
+        if (!mcsa_sums_to_one(sum))
+            return refuse_sum(spec, mdp, pair, sum);
+        for (size_t t = first; t < end; t++) {
+            mdp->probability[t] /= sum;
+            mdp->mean_reward[pair] += mdp->probability[t] * mdp->reward[t];
+        }
     }
     return mcsa_ok();
 }
@@ -99,9 +121,10 @@ mcsa_status mcsa_mdp_build(mcsa_arena *arena, mcsa_mdp_spec spec, mcsa_mdp **mdp
     const mcsa_transition **sorted = MCSA_NEW(&scratch, const mcsa_transition *, count);
     size_t *first_pair = MCSA_NEW(arena, size_t, spec.states + 1);
     mcsa_mdp *model = *mdp = MCSA_NEW(arena, mcsa_mdp, 1);
-    if (!sorted || !first_pair || !model)
+    uint32_t *state_end = MCSA_NEW(&scratch, uint32_t, spec.states + 1);
+    if (!sorted || !state_end || !first_pair || !model)
         return mcsa_no_memory();
-    sort_by_pair(&spec, sorted);
+    sort_by_pair(&spec, state_end, sorted);
     for (size_t i = 0; i < count; i++)
         pairs += starts_pair(sorted, i);
     *model = (mcsa_mdp){
@@ -119,9 +142,7 @@ mcsa_status mcsa_mdp_build(mcsa_arena *arena, mcsa_mdp_spec spec, mcsa_mdp **mdp
     };
     MCSA_TRY(mcsa_arena_status(arena));
     lay_out(model, first_pair, sorted, count);
-    for (size_t pair = 0; pair < pairs; pair++)
-        MCSA_TRY(normalise(model, pair));
-    return mcsa_ok();
+    return normalise(&spec, model);
 }
 
 const char *mcsa_state_name(mcsa_arena *arena, const mcsa_mdp *mdp, size_t state)

@@ -23,6 +23,7 @@ typedef struct {
     mcsa_law reward_noise;           /* added to every reward; must be centred on 0 */
     const char *const *state_names;  /* optional */
     const char *const *action_names; /* optional; indexed by a transition's `action` */
+    size_t *culprit; /* optional: after a bad sum, gets the index of that pair's first transition */
 } mcsa_mdp_spec;
 
 typedef struct {
@@ -41,6 +42,8 @@ typedef struct {
 
 /* Probabilities that miss a sum of 1 by no more than this are rescaled. */
 #define MCSA_ROW_SUM_SLACK 1e-5
+
+bool mcsa_sums_to_one(double sum);
 
 mcsa_status mcsa_mdp_build(mcsa_arena *arena, mcsa_mdp_spec spec, mcsa_mdp **mdp);
 

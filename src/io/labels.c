@@ -1,0 +1,132 @@
+#include "io/labels.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/nearest.h"
+#include "io/number.h"
+
+enum { LETTERS_AT_ONCE = 1 << 16, LARGEST_WHOLE = 999999999 };
+
+/* A whole number is its own key, so it is found without comparing texts. Any other label's key is
+ * a hash with this bit set. */
+static const uint32_t HASHED = UINT32_C(1) << 31;
+
+/* Open addressing, in a table that is at most half full. */
+struct mcsa_label_slot {
+    uint32_t key, number_plus_one;
+};
+
+static uint32_t key_of(const char *text)
+{
+    uint32_t key = 0;
+    size_t digits = 0;
+    for (; digits < 9 && text[digits] >= '0' && text[digits] <= '9'; digits++)
+        key = 10 * key + (uint32_t)(text[digits] - '0');
+    /* Labels such as 007 and 1e2 are names. */
+    if (digits == 1 || (digits > 1 && text[0] != '0')) {
+        const char *rest = text + digits;
+        double value;
+        if (!*rest)
+            return key;
+        if ((*rest == '.' || rest[1] == '+') && mcsa_read_number(text, &value) &&
+            value <= LARGEST_WHOLE && value == floor(value))
+            return (uint32_t)value;
+    }
+    for (key = 2166136261U; *text; text++) /* FNV-1a */
+        key = (key ^ (unsigned char)*text) * 16777619U;
+    return key | HASHED;
+}
+
+/* Runs of eight keys stay together, since files count their states upwards. */
+static size_t home_of(uint32_t key)
+{
+    return (size_t)((key / 8 * UINT64_C(0x9e3779b97f4a7c15)) >> 32) * 8 + key % 8;
+}
+
+/* Where the label is, or would go. With no text, the first free place for the key. */
+static struct mcsa_label_slot *slot_of(const mcsa_labels *labels, uint32_t key, const char *text)
+{
+    for (size_t at = home_of(key);; at += 9) {
+        struct mcsa_label_slot *slot = &labels->slots[at & (labels->slot_count - 1)];
+        if (!slot->number_plus_one ||
+            (text && slot->key == key &&
+             (key < HASHED || strcmp(labels->texts[slot->number_plus_one - 1], text) == 0)))
+            return slot;
+    }
+}
+
+static bool grow(mcsa_labels *labels)
+{
+    mcsa_labels grown = *labels;
+    grown.slot_count = mcsa_max(2 * labels->slot_count, 64);
+    grown.slots = MCSA_NEW(labels->arena, struct mcsa_label_slot, grown.slot_count);
+    if (!grown.slots || !(grown.texts = mcsa_resize(labels->arena, labels->texts,
+                                                    grown.slot_count / 2, sizeof(const char *))))
+        return false;
+    for (size_t at = 0; at < labels->slot_count; at++)
+        if (labels->slots[at].number_plus_one)
+            *slot_of(&grown, labels->slots[at].key, NULL) = labels->slots[at];
+    *labels = grown;
+    return true;
+}
+
+static const char *keep(mcsa_labels *labels, const char *text)
+{
+    size_t size = strlen(text) + 1;
+    if (size > labels->room) {
+        size_t room = mcsa_max(size, LETTERS_AT_ONCE);
+        labels->letters = MCSA_NEW(labels->arena, char, room);
+        labels->room = labels->letters ? room : 0;
+    }
+    if (!labels->letters)
+        return NULL;
+    return memcpy(labels->letters + (labels->room -= size), text, size);
+}
+
+uint32_t mcsa_labels_add(mcsa_labels *labels, const char *text)
+{
+    if (2 * labels->count >= labels->slot_count && !grow(labels))
+        return MCSA_NO_LABEL;
+    uint32_t key = key_of(text);
+    struct mcsa_label_slot *slot = slot_of(labels, key, text);
+    if (slot->number_plus_one)
+        return slot->number_plus_one - 1;
+    char whole[16];
+    if (key < HASHED && text[strspn(text, "0123456789")]) {
+        snprintf(whole, sizeof whole, "%u", key);
+        text = whole;
+    }
+    if (!(labels->texts[labels->count] = keep(labels, text)))
+        return MCSA_NO_LABEL;
+    *slot = (struct mcsa_label_slot){key, (uint32_t)++labels->count};
+    return slot->number_plus_one - 1;
+}
+
+mcsa_status mcsa_labels_from(mcsa_arena *arena, size_t count, const char *const *texts,
+                             mcsa_labels *labels)
+{
+    *labels = (mcsa_labels){.arena = arena};
+    for (size_t i = 0; i < count; i++)
+        if (mcsa_labels_add(labels, texts[i]) == MCSA_NO_LABEL)
+            return mcsa_no_memory();
+    return mcsa_ok();
+}
+
+uint32_t mcsa_labels_find(const mcsa_labels *labels, const char *text)
+{
+    return labels->count ? slot_of(labels, key_of(text), text)->number_plus_one - 1 : MCSA_NO_LABEL;
+}
+
+mcsa_status mcsa_labels_require(const mcsa_labels *labels, const char *kind, const char *text,
+                                uint32_t *number)
+{
+    if ((*number = mcsa_labels_find(labels, text)) != MCSA_NO_LABEL)
+        return mcsa_ok();
+    mcsa_nearest nearest = {.typed = text};
+    for (size_t i = 0; i < labels->count; i++)
+        mcsa_nearest_offer(&nearest, labels->texts[i]);
+    return mcsa_bad_input("the model has no %s '%.60s'; did you mean '%.60s'?", kind, text,
+                          nearest.best ? nearest.best : "");
+}
