@@ -1,0 +1,39 @@
+-- The filter that joins the prose to the code, the evidence and the figures.
+-- docs/adding-a-claim.md describes the markup. Each pass takes the book and returns a filter.
+package.path = pandoc.path.directory(PANDOC_SCRIPT_FILE) .. "/?.lua"
+local files = require "files"
+local problems = require "problems"
+local wording = require "wording"
+
+local passes = { "numbers", "listings", "published", "figures", "claims", "overview", "errata",
+                 "numbering", "references" }
+
+-- What the passes share: this run's results, and the label of everything that can be cited.
+local function open_book(document)
+    local build, record = document.meta.build, document.meta.confirmed
+    local run = assert(files.json(build .. "/evidence/verify.json"), "cannot read the evidence")
+    local book = { build = build, run = run, claims = {}, labels = {} }
+    book.random_options = " " .. document.meta["random-options"]:match(".*%S")
+    local current, confirmed = wording.hashes(document), wording.read_record(record)
+    for _, claim in ipairs(run.claims) do
+        book.claims[claim.id] = claim
+        claim.stale = current[claim.id] ~= confirmed[claim.id]
+        if not current[claim.id] then
+            problems.at(claim.check, "the check '%s' has no claim in the text", claim.id)
+        elseif claim.stale then
+            io.stderr:write(problems.locate("#" .. claim.id), ": the evidence for '", claim.id,
+                            "' is stale: see that its check tests this wording, ",
+                            "then run `make confirm`\n")
+        end
+    end
+    return book
+end
+
+function Pandoc(document)
+    local book = open_book(document)
+    for _, pass in ipairs(passes) do
+        document = document:walk(require(pass)(book))
+    end
+    problems.stop_if_any()
+    return document
+end

@@ -1,0 +1,7 @@
+-- The filter behind `make confirm`: replaces the book by the record of its claims' wording.
+package.path = pandoc.path.directory(PANDOC_SCRIPT_FILE) .. "/?.lua"
+local wording = require "wording"
+
+function Pandoc(document)
+    return pandoc.Pandoc { pandoc.RawBlock("markdown", wording.record(wording.hashes(document))) }
+end

@@ -1,0 +1,91 @@
+-- A claim's evidence as a table: arm by arm, observed against expected.
+local format = require "format"
+local html = require "html"
+local h = html.element
+
+local evidence = {}
+
+local verdicts = { holds = "holds", qualified = "needs a condition", refuted = "false as printed" }
+local roles = {
+    support = "Test",
+    repair = "Repaired",
+    ["without-condition"] = "Without the condition",
+    counterexample = "Counterexample",
+    control = "Control",
+}
+local relations = { equal = "", ["at-most"] = "≤ ", ["at-least"] = "≥ " }
+
+function evidence.badge(claim)
+    return {
+        h("span.badge." .. claim.verdict, verdicts[claim.verdict] or claim.verdict),
+        claim.stale and { " ", h("span.badge.stale", "stale") },
+    }
+end
+
+-- Every arm with its comparisons, in the order support, counterexamples, controls.
+function evidence.arms(claim)
+    local arms = claim.support .. claim.counterexamples .. claim.controls
+    for _, arm in ipairs(arms) do
+        arm.evidence = arm.evidence or claim.evidence:filter(function(comparison)
+            return comparison.arm == arm.name
+        end)
+    end
+    return arms
+end
+
+local function strength(comparison)
+    if comparison.kind == "exact" then
+        return "exact, to within " .. format.number(comparison.tolerance, 1)
+    end
+    local p = (comparison.p_value or 0) < 1e-99 and "p < 10⁻⁹⁹"
+        or "p = " .. format.number(comparison.p_value, 2)
+    return ("%s, n = %s"):format(p, format.number(comparison.samples))
+end
+
+local function comparison_row(comparison)
+    return h("tr",
+        h("td", format.capital(comparison.label), " ", h("small", strength(comparison))),
+        h("td.number", format.number(comparison.observed, 4)),
+        h("td.number", relations[comparison.relation], format.number(comparison.expected, 4)))
+end
+
+-- The comparison that decided an arm.
+local function telling(arm)
+    return arm.evidence:find_if(function(each) return each.rejected end) or arm.evidence[1]
+end
+
+local function arm_rows(arm, comparisons)
+    return h("tbody." .. arm.role,
+        h("tr", h("th", { colspan = 3, scope = "rowgroup" },
+            h("b", roles[arm.role], arm.rejected and ", rejected. " or ", agrees. "),
+            format.capital(arm.description), ".")),
+        pandoc.List(comparisons):map(comparison_row))
+end
+
+local function table_of(rows)
+    return h("table.evidence", html.head { "This run", "Observed", "Expected" }, rows)
+end
+
+-- One comparison for each role: from its first rejected arm, or else its first.
+function evidence.in_brief(arms)
+    local shown = {}
+    return table_of(arms:map(function(arm)
+        local best = arms:find_if(function(each) return each.role == arm.role and each.rejected end)
+        if shown[arm.role] or (best and best ~= arm) then
+            return false
+        end
+        shown[arm.role] = true
+        return arm_rows(arm, { (telling(arm)) })
+    end))
+end
+
+function evidence.in_full(arms)
+    return table_of(arms:map(function(arm) return arm_rows(arm, arm.evidence) end))
+end
+
+function evidence.command(book, claim)
+    local effort = book.run.effort ~= 1 and (" --effort %g"):format(book.run.effort)
+    return h("code.command", "mcsa verify ", claim.id, book.random_options, effort)
+end
+
+return evidence
