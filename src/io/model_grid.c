@@ -62,7 +62,7 @@ static bool read_map_row(mcsa_arena *arena, reader *in)
     mcsa_lines *lines = in->builder->lines;
     mcsa_grid *grid = &in->grid;
     size_t first = grid->rows * grid->columns, state = first;
-    if (first + lines->length > in->capacity &&
+    if ((!in->cells || first + lines->length > in->capacity) &&
         !(in->cells = mcsa_resize(arena, in->cells, in->capacity = 2 * (first + lines->length), 1)))
         return mcsa_lines_check(lines, mcsa_no_memory());
     for (const char *cell = lines->text; *(cell += strspn(cell, " \t")); cell++) {
