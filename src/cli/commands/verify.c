@@ -1,5 +1,6 @@
 #include "cli/claims.h"
 #include "cli/console.h"
+#include "cli/model_options.h"
 #include "io/output.h"
 
 static mcsa_status save_junit(const cli_call *call, const mcsa_run *run)
@@ -20,11 +21,21 @@ static mcsa_status save_json(const cli_call *call, const mcsa_run *run)
     return mcsa_draft_save(draft, cli_text(call, "report"));
 }
 
+static mcsa_status run_claims(cli_call *call, mcsa_run *run)
+{
+    mcsa_model model = {0};
+    if (cli_has(call, "model"))
+        MCSA_TRY(cli_load_model(call, cli_text(call, "model"), &model));
+    else if (cli_has(call, "gamma") || cli_has(call, "terminal"))
+        return mcsa_bad_input("--gamma and --terminal describe a model; name one with --model");
+    return cli_run_claims(call, cli_number(call, "effort"), model.mdp, run);
+}
+
 static mcsa_status verify(cli_call *call)
 {
     mcsa_run run;
     bool strict = cli_has(call, "strict");
-    MCSA_TRY(cli_run_claims(call, cli_number(call, "effort"), NULL, &run));
+    MCSA_TRY(run_claims(call, &run));
     call->bad_news |= strict && run.errors > 0;
     if (cli_has(call, "junit"))
         MCSA_TRY(save_junit(call, &run));
@@ -45,6 +56,9 @@ static const cli_option options[] = {
     {"strict", CLI_FLAG, NULL, NULL, "exit 1 while the text has an error, and show what to fix"},
     {"junit", CLI_TEXT, "FILE", NULL, "also save the results as JUnit XML"},
     {"report", CLI_TEXT, "FILE", NULL, "also save the results as JSON"},
+    {"model", CLI_TEXT, "MODEL", NULL,
+     "rerun the Monte Carlo claims on this file or built-in model"},
+    CLI_MODEL_OPTIONS,
     {0},
 };
 
@@ -54,10 +68,13 @@ const cli_command verify_command = {
     .summary = "check the chapter's claims",
     .description = "Runs each claim's experiment, oracle and controls, and exits 1 if a verdict is "
                    "not the one on record. A number such as 2.1 selects that section and every "
-                   "item with that number.",
+                   "item with that number. With --model, each claim about decision processes is "
+                   "also tried on your model, or says why it does not apply; its counterexamples "
+                   "and controls keep their own small models.",
     .examples = "mcsa verify\n"
                 "mcsa verify sampling-rate --seed 7\n"
-                "mcsa verify 'eps-*' 'Theorem 2.1' --effort 4",
+                "mcsa verify 'eps-*' 'Theorem 2.1' --effort 4\n"
+                "mcsa verify --model job-search --gamma 0.95",
     .position = 10,
     .most_operands = SIZE_MAX,
     .shares = CLI_RANDOM,

@@ -1,0 +1,241 @@
+/* MC Basic from one sweep to the next: whether it settles, and what each sweep costs. */
+#include <math.h>
+
+#include "check/statistical.h"
+#include "mc/mc_basic.h"
+#include "proofs_checks/support/mdp_bounds.h"
+#include "proofs_checks/support/mdp_instances.h"
+#include "proofs_checks/support/mdp_observations.h"
+#include "proofs_checks/support/mdp_oracles.h"
+#include "stats/tails.h"
+
+enum { EPISODES = 100, SWEEPS = 3 };
+static const double GAP = 0.2;
+
+/* Steps that a sweep of the reader's model may take. */
+static const double MOST_STEPS = 4e7;
+
+static mcsa_sampling sampling_of(mcsa_check *check, const mdp_case *c, uint64_t horizon,
+                                 uint64_t episodes)
+{
+    return (mcsa_sampling){c->sampler,
+                           {c->mdp->gamma, horizon, episodes},
+                           mcsa_source_named(mcsa_arm_source(check), c->name)};
+}
+
+static void sweep(mcsa_check *check, mcsa_sampling sampling, uint64_t k, mcsa_policy *policy,
+                  double *q)
+{
+    bool changed;
+    mcsa_must(check,
+              mcsa_mc_basic_step(mcsa_sampling_evaluator(&sampling), k, policy, q, &changed));
+}
+
+/* Two averages of N standard normal rewards differ by noise of variance 2 / N. */
+static double chance_of_wrong_choice(uint64_t episodes)
+{
+    return mcsa_normal_tails(GAP * sqrt((double)episodes / 2)).at_least;
+}
+
+/* Independent runs, each with episodes[k] episodes a pair in sweep k. Returns the share that end
+ * with the worse action. */
+static double judge_choices(mcsa_check *check, size_t sweeps, const uint64_t *episodes,
+                            double expected, double departure)
+{
+    const mdp_case *c = case_of(check, noisy_choices(check, GAP));
+    mcsa_policy policy = copy_of_policy(check, &c->policy);
+    double *q = MCSA_ARRAY(check, double, c->mdp->shape.pairs);
+    uint64_t needed = mcsa_samples_for_rates(check, departure, 1), runs = 0, wrong = 0;
+    for (uint64_t k = 0; runs < needed; runs += NOISY_CHOICES) {
+        for (size_t i = 0; i < sweeps; i++)
+            sweep(check, sampling_of(check, c, 0, episodes[i]), k++, &policy, q);
+        for (size_t s = 0; s < NOISY_CHOICES; s++)
+            wrong += mcsa_policy_action(&policy, s) == 0;
+    }
+    mcsa_test_rate(check, "share of runs that end with the worse action", wrong, runs, MCSA_EQUAL,
+                   expected);
+    return (double)wrong / (double)runs;
+}
+
+static void judge_patience(mcsa_check *check, uint64_t horizon)
+{
+    const mdp_case *c = case_of(check, delayed_reward(check));
+    mcsa_policy policy = copy_of_policy(check, &c->policy);
+    double *q = MCSA_ARRAY(check, double, c->mdp->shape.pairs);
+    for (uint64_t k = 0; k < SWEEPS; k++)
+        sweep(check, sampling_of(check, c, horizon, EPISODES), k, &policy, q);
+    mcsa_expect(check, "the learned policy's value, against the best",
+                *oracle_v(check, c->mdp, &policy), MCSA_EQUAL, *oracle_best(check, c->mdp, 0),
+                value_tolerance(c->mdp));
+}
+
+/* If every estimate is within delta of q, the chosen action is within 2 delta of the best, and the
+ * loss L = max (v* - v) obeys L' <= gamma L + 2 delta / (1 - gamma). */
+static void offer_sweeps(mcsa_check *check, const mdp_case *c, mcsa_worst *choices,
+                         mcsa_worst *losses)
+{
+    const mcsa_shape *shape = &c->mdp->shape;
+    uint64_t horizon = endless_horizon(c->mdp) / 5;
+    double affordable = MOST_STEPS / (double)(shape->pairs * (horizon + 1));
+    if (affordable < 1)
+        mcsa_not_applicable(check, "one episode from each pair would take too long");
+    bool own = c->mdp == mcsa_check_model(check);
+    mcsa_sampling sampling =
+        sampling_of(check, c, horizon, (uint64_t)fmin(affordable, own ? 1e5 : 10 * EPISODES));
+    mcsa_policy policy = copy_of_policy(check, &c->policy);
+    const double *best = oracle_best(check, c->mdp, 0), *q = evaluated_q(check, c->mdp, &policy);
+    double *estimate = MCSA_ARRAY(check, double, shape->pairs), gamma = c->mdp->gamma;
+    double loss = largest_difference(shape->states, best, oracle_average(check, &policy, q));
+    for (uint64_t k = 0; k < SWEEPS; k++) {
+        sweep(check, sampling, k, &policy, estimate);
+        double delta = largest_difference(shape->pairs, estimate, q);
+        mcsa_worst_offer(choices,
+                         largest_difference(shape->states, oracle_max(check, shape, q),
+                                            oracle_average(check, &policy, q)),
+                         2 * delta, value_tolerance(c->mdp));
+        double bound = gamma * loss + 2 * delta / (1 - gamma);
+        q = evaluated_q(check, c->mdp, &policy);
+        loss = largest_difference(shape->states, best, oracle_average(check, &policy, q));
+        mcsa_worst_offer(losses, loss, bound, value_tolerance(c->mdp));
+    }
+}
+
+static void mc_basic_converges(mcsa_check *check)
+{
+    need_discounting(check);
+    static const uint64_t growing[SWEEPS] = {100, 400, 900}, fixed[SWEEPS] = {100, 100, 100};
+    double settled = chance_of_wrong_choice(growing[SWEEPS - 1]);
+    double lasting = chance_of_wrong_choice(EPISODES);
+
+    mcsa_support(check, "growing-batches",
+                 "with 100 k^2 episodes in sweep k, wrong choices die out");
+    judge_choices(check, SWEEPS, growing, settled, lasting / 2);
+
+    mcsa_support(check, "one-sweep", "with 100 episodes, a sweep errs at the predicted rate");
+    mcsa_note_number(check, "wrong-choice-rate",
+                     judge_choices(check, 1, fixed, lasting, MCSA_FINE_RATE));
+    mcsa_note_number(check, "wrong-choice-chance", lasting);
+
+    mcsa_support(check, "long-episodes", "episodes that reach a late reward find it");
+    judge_patience(check, 2);
+
+    mcsa_worst choices = {.relation = MCSA_AT_MOST}, losses = {.relation = MCSA_AT_MOST};
+    for (const mdp_case *c = support_on_models(
+             check, FEW_MODELS, "each sweep shrinks the loss, down to the error of its estimates");
+         c->mdp; c++)
+        offer_sweeps(check, c, &choices, &losses);
+    mcsa_expect_worst(check, "what a chosen action gives away, against twice the error", choices);
+    mcsa_expect_worst(check, "the loss after a sweep", losses);
+
+    mcsa_without_condition(check, "fixed-batches",
+                           "with 100 episodes in every sweep, they persist");
+    mcsa_departs(check, MCSA_RATE, lasting - settled);
+    judge_choices(check, SWEEPS, fixed, settled, lasting / 2);
+
+    mcsa_without_condition(check, "short-episodes", "episodes that stop at T = 1 never see it");
+    judge_patience(check, 1);
+
+    mcsa_control(check, "quarter-batch", "25 episodes are passed off as 100");
+    mcsa_departs(check, MCSA_RATE, chance_of_wrong_choice(EPISODES / 4) - lasting);
+    judge_choices(check, 1, (uint64_t[]){EPISODES / 4}, lasting, lasting / 2);
+}
+
+/* An episode that reaches a terminal state may stop early. */
+static void judge_rewards_drawn(mcsa_check *check, const mdp_case *c, uint64_t sweeps_run)
+{
+    enum { N = 3, T = 4 };
+    mcsa_policy policy = copy_of_policy(check, &c->policy);
+    double *q = MCSA_ARRAY(check, double, c->mdp->shape.pairs);
+    for (uint64_t k = 0; k < sweeps_run; k++)
+        sweep(check, sampling_of(check, c, T, N), k, &policy, q);
+    mcsa_expect(check, on_case(check, c, "rewards drawn in three sweeps"),
+                (double)mcsa_rewards_drawn(c->sampler),
+                has_terminal_state(c->mdp) ? MCSA_AT_MOST : MCSA_EQUAL,
+                (double)(c->mdp->shape.pairs * SWEEPS * N * (T + 1)), 0);
+}
+
+/* Sweep k is compared with sweep k + `apart`. */
+static void judge_independence(mcsa_check *check, uint64_t apart, double departure)
+{
+    const mdp_case *c = case_of(check, noisy_choices(check, GAP));
+    size_t pairs = c->mdp->shape.pairs;
+    mcsa_policy policy = copy_of_policy(check, &c->policy);
+    double *q = MCSA_ARRAY(check, double, pairs), *change = MCSA_ARRAY(check, double, pairs);
+    uint64_t needed = mcsa_samples_for_variance(check, departure);
+    mcsa_moments changes = {0};
+    for (uint64_t k = 0; changes.count < needed; k += 2) {
+        sweep(check, sampling_of(check, c, 0, 2), k, &policy, q);
+        sweep(check, sampling_of(check, c, 0, 2), k + apart, &policy, change);
+        for (size_t pair = 0; pair < pairs; pair++)
+            change[pair] -= q[pair];
+        mcsa_moments_merge(&changes, mcsa_moments_of(pairs, change));
+    }
+    mcsa_test_normal_variance(check, "variance of an estimate's change between sweeps", changes, 0,
+                              0.5 + 0.5);
+}
+
+static void mc_basic_cost(mcsa_check *check)
+{
+    for (const mdp_case *c =
+             support_on_models(check, FEW_MODELS, "a sweep draws N (T + 1) rewards for every pair");
+         c->mdp; c++)
+        judge_rewards_drawn(check, c, SWEEPS);
+
+    mcsa_support(check, "nothing-kept", "the errors of successive sweeps are independent");
+    judge_independence(check, 1, MCSA_FINE_VARIANCE);
+
+    mcsa_control(check, "cached-batch", "the first batch is kept, and no more are drawn");
+    judge_rewards_drawn(check, case_of(check, stay_or_switch(check)), 1);
+
+    mcsa_control(check, "replayed-batch", "a sweep replays the one before, so nothing changes");
+    mcsa_departs(check, MCSA_VARIANCE, INFINITY);
+    judge_independence(check, 0, 0.5);
+}
+
+static const mcsa_erratum enough_episodes = {
+    .severity = MCSA_CLARIFY,
+    .title = "No fixed number of episodes is enough",
+    .problem = "With a fixed $N$ and noisy returns, every sweep has the same chance of picking a "
+               "worse action, so the policy keeps changing for ever. With a fixed $T$, the "
+               "estimates may rank the actions wrongly however large $N$ is.",
+    .counterexample = "Two actions are 0.2 apart, with standard normal noise. At $N = 100$ each "
+                      "sweep picks the worse one with probability 0.0786. Or let one action pay 1 "
+                      "now and another pay 2 at $t = 2$, with $\\gamma = 0.9$ and $T = 1$: the "
+                      "better action is worth 1.62 and is always estimated at 0.",
+    .replacement = "The policy is optimal from some sweep on, almost surely, if rewards are "
+                   "bounded or normal, the "
+                   "truncation error is below half the smallest gap between unequal action "
+                   "values, and the number of episodes $N_k$ grows faster than $\\log k$.",
+};
+
+static const mcsa_claim claims[] = {
+    {
+        .id = "mc-basic-converges",
+        .summary = "With enough episodes, MC Basic converges",
+        .experiment = "Many runs on a choice between two noisy actions 0.2 apart, and sweeps on "
+                      "models whose best policy is known.",
+        .oracle = "The chance of a wrong choice is a normal tail, Q(gap sqrt(N/2)). Elsewhere, the "
+                  "bound on the loss that follows from the largest error of an estimate.",
+        .modules = "src/mc/mc_basic.c src/mc/action_values.c",
+        .recorded = MCSA_QUALIFIED,
+        .check = mc_basic_converges,
+        .erratum = &enough_episodes,
+        .reconstructed = "Equation 2.7",
+        .figure = "mc-basic-grid",
+        .takes_model = true,
+    },
+    {
+        .id = "mc-basic-cost",
+        .summary = "Every sweep collects all of its episodes afresh",
+        .experiment = "The sampler counts the rewards it gives out, and the estimates of "
+                      "successive sweeps are subtracted.",
+        .oracle = "Pairs times N times (T + 1) rewards a sweep. Independent errors have variances "
+                  "that add.",
+        .modules = "src/mc/mc_basic.c src/mdp/simulator.c",
+        .recorded = MCSA_HOLDS,
+        .check = mc_basic_cost,
+        .takes_model = true,
+    },
+};
+
+const mcsa_claim_table ch02_alg_mc_basic_sweeps = MCSA_CLAIM_TABLE("2.2", "MC Basic", 61, claims);

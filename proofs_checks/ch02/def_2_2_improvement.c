@@ -1,0 +1,226 @@
+/* Policy iteration among epsilon-greedy policies: where it leads, and what epsilon costs. */
+#include "mc/epsilon_greedy.h"
+#include "proofs_checks/support/mdp_bounds.h"
+#include "proofs_checks/support/mdp_instances.h"
+#include "proofs_checks/support/mdp_observations.h"
+#include "proofs_checks/support/mdp_oracles.h"
+
+static const double EPSILON = 0.2;
+
+/* One step from the case's policy, once `softness` is mixed in, toward the largest of sign * q. */
+static mcsa_worst judge_step(mcsa_check *check, const mdp_case *cases, double softness, double sign)
+{
+    mcsa_worst worst = {.relation = MCSA_AT_LEAST};
+    for (const mdp_case *c = cases; c->mdp; c++) {
+        mcsa_policy policy = copy_of_policy(check, &c->policy);
+        mcsa_policy_soften(&policy, softness);
+        const double *before = oracle_v(check, c->mdp, &policy);
+        double *q = evaluated_q(check, c->mdp, &policy);
+        for (size_t pair = 0; pair < c->mdp->shape.pairs; pair++)
+            q[pair] *= sign;
+        mcsa_policy_epsilon_greedy(&policy, q, EPSILON);
+        offer_all(&worst, c->mdp->shape.states, oracle_v(check, c->mdp, &policy), before,
+                  value_tolerance(c->mdp));
+    }
+    mcsa_expect_worst(check, "a value after the step, against before", worst);
+    return worst;
+}
+
+static void eps_greedy_improves(mcsa_check *check)
+{
+    need_discounting(check);
+    judge_step(
+        check,
+        support_on_models(check, MANY_MODELS,
+                          "from a policy that gives each action epsilon / m, no state loses"),
+        EPSILON, 1);
+
+    mdp_case greedy = *case_of(check, two_arms(check, 1, 0, 0.9));
+    greedy.policy = numbered_policy(check, &greedy.mdp->shape, 0, 0);
+    const mdp_case cases[] = {greedy, {0}};
+
+    mcsa_without_condition(check, "from-greedy",
+                           "from the best greedy policy, the step loses value");
+    mcsa_worst loss = judge_step(check, cases, 0, 1);
+    mcsa_note_number(check, "value-before", loss.expected);
+    mcsa_note_number(check, "value-after", loss.observed);
+
+    mcsa_control(check, "argmin", "the greedy share goes to the worst action");
+    judge_step(check, cases, EPSILON, -1);
+}
+
+/* Ways to choose the action that gets the greedy share. */
+typedef mcsa_policy chooser(mcsa_check *check, const mdp_case *c);
+
+static mcsa_policy by_soft_iteration(mcsa_check *check, const mdp_case *c)
+{
+    return solved(check, c->mdp, EPSILON).greedy;
+}
+
+static mcsa_policy by_plain_iteration(mcsa_check *check, const mdp_case *c)
+{
+    return solved(check, c->mdp, 0).greedy;
+}
+
+static mcsa_policy by_short_episodes(mcsa_check *check, const mdp_case *c)
+{
+    mdp_case learner = *c;
+    learner.policy = copy_of_policy(check, &c->policy);
+    for (int sweep = 0; sweep < 10; sweep++)
+        mcsa_policy_epsilon_greedy(&learner.policy, estimated_q(check, &learner, 1, 100), EPSILON);
+    mcsa_policy_improve(&learner.policy, estimated_q(check, &learner, 1, 100), 0);
+    return learner.policy;
+}
+
+static void judge_best_in_class(mcsa_check *check, const mdp_case *cases, chooser *choose)
+{
+    mcsa_worst worst = {.relation = MCSA_EQUAL};
+    for (const mdp_case *c = cases; c->mdp; c++) {
+        mcsa_policy policy = choose(check, c);
+        mcsa_policy_soften(&policy, EPSILON);
+        offer_all(&worst, c->mdp->shape.states, evaluated_v(check, c->mdp, &policy),
+                  oracle_best(check, c->mdp, EPSILON), value_tolerance(c->mdp));
+    }
+    mcsa_expect_worst(check, "the final value, against the best epsilon-greedy policy's", worst);
+}
+
+static double epsilon_that_shuts_the_door(mcsa_check *check)
+{
+    const mcsa_mdp *mdp = risky_door(check);
+    double open = 0, shut = 1;
+    for (int halving = 0; halving < 40; halving++) {
+        double middle = (open + shut) / 2;
+        mdp_solution best = solved(check, mdp, middle);
+        *(mcsa_policy_action(&best.greedy, 0) == 1 ? &open : &shut) = middle;
+    }
+    return shut;
+}
+
+static void eps_best_in_class(mcsa_check *check)
+{
+    need_discounting(check);
+    judge_best_in_class(
+        check,
+        support_on_models(check, MANY_MODELS,
+                          "with exact evaluation, it ends at the best of its class"),
+        by_soft_iteration);
+
+    const mdp_case *door = case_of(check, risky_door(check));
+    mcsa_support(check, "risky-door", "that policy avoids a state where exploring is costly");
+    judge_best_in_class(check, door, by_soft_iteration);
+    mcsa_note_number(check, "flip-epsilon", epsilon_that_shuts_the_door(check));
+
+    mcsa_without_condition(check, "short-episodes",
+                           "with values from episodes that stop at T = 1, it ends elsewhere");
+    judge_best_in_class(check, case_of(check, delayed_reward(check)), by_short_episodes);
+
+    mcsa_control(check, "softened-optimum", "the optimal policy is found first, and then softened");
+    judge_best_in_class(check, door, by_plain_iteration);
+}
+
+/* Softening the optimal policy gives away at most epsilon (v* - mean q*) in each step. */
+static void judge_gaps(mcsa_check *check, const mdp_case *cases, bool reversed)
+{
+    static const double epsilons[] = {0, 0.01, 0.2, 0.5, 1};
+    mcsa_worst falls = {.relation = MCSA_AT_MOST}, bounded = {.relation = MCSA_AT_MOST};
+    for (const mdp_case *c = cases; c->mdp; c++) {
+        const mcsa_shape *shape = &c->mdp->shape;
+        const double *best = oracle_best(check, c->mdp, 0), *before = best;
+        mcsa_policy uniform = numbered_policy(check, shape, 0, 1);
+        double regret = largest_difference(
+            shape->states, best,
+            oracle_average(check, &uniform, oracle_look_ahead(check, c->mdp, best)));
+        for (size_t e = 0; e < MCSA_COUNT(epsilons); e++) {
+            const double *v = solved(check, c->mdp, reversed ? 1 - epsilons[e] : epsilons[e]).v;
+            offer_all(&falls, shape->states, v, before, value_tolerance(c->mdp));
+            mcsa_worst_offer(&bounded, largest_difference(shape->states, best, v),
+                             epsilons[e] * regret / (1 - c->mdp->gamma), value_tolerance(c->mdp));
+            before = v;
+        }
+    }
+    mcsa_expect_worst(check, "the best value, against that at a smaller epsilon", falls);
+    mcsa_expect_worst(check, "the gap, against a bound proportional to epsilon", bounded);
+}
+
+static void eps_gap_monotone(mcsa_check *check)
+{
+    need_discounting(check);
+    judge_gaps(check,
+               support_on_models(check, MANY_MODELS,
+                                 "no state gains as epsilon rises, and the gap starts from 0"),
+               false);
+
+    mcsa_control(check, "reversed", "1 - epsilon is used in place of epsilon");
+    judge_gaps(check, case_of(check, risky_door(check)), true);
+}
+
+static const mcsa_erratum soft_start = {
+    .severity = MCSA_CLARIFY,
+    .title = "Improvement needs the old policy to be soft",
+    .problem = "The text gives the greedy action's largest share as the reason that the policy "
+               "improves. That is not enough. The new policy spends $\\varepsilon$ on exploring, "
+               "and is sure to be no worse only if the old one spent as much.",
+    .counterexample = "One state has two actions, paying 1 and 0, and $\\gamma = 0.9$. The greedy "
+                      "policy is worth 10. The 0.2-greedy policy for its action values is worth 9.",
+    .replacement = "If the current policy gives every action probability at least "
+                   "$\\varepsilon/|\\mathcal{A}(s)|$, then the $\\varepsilon$-greedy policy for "
+                   "its action values is at least as good in every state.",
+};
+
+static const mcsa_erratum exact_evaluation = {
+    .severity = MCSA_CLARIFY,
+    .title = "The limit is best in its class under exact evaluation",
+    .problem = "The statement is true of policy iteration with exact action values. With a fixed "
+               "number of truncated episodes it inherits the errors of MC Basic. It is also worth "
+               "saying that the limit need not be the optimal policy with noise added.",
+    .counterexample =
+        "Offer 1 now or 2 at $t = 2$, with $\\gamma = 0.9$ and $T = 1$: the iteration "
+        "favours the worse action for ever. For the second point, offer 0.5 now or "
+        "a move to a state whose actions pay 1 and $-9$. The best choice changes at "
+        "$\\varepsilon = 4/45$.",
+    .replacement = "With exact evaluation, the iteration ends at the best $\\varepsilon$-greedy "
+                   "policy. Its greedy actions may differ from those of the optimal policy, since "
+                   "it avoids states where exploring is costly.",
+};
+
+static const mcsa_claim claims[] = {
+    {
+        .id = "eps-greedy-improves",
+        .summary = "An epsilon-greedy step still improves the policy",
+        .experiment = "One step with epsilon 0.2, from soft policies and from a greedy one.",
+        .oracle = "The values before and after, each summed as a series.",
+        .modules = "src/mc/epsilon_greedy.c src/mdp/evaluation.c",
+        .recorded = MCSA_QUALIFIED,
+        .check = eps_greedy_improves,
+        .erratum = &soft_start,
+        .takes_model = true,
+    },
+    {
+        .id = "eps-best-in-class",
+        .summary = "The limit is the best epsilon-greedy policy",
+        .experiment = "Policy iteration in which each policy is softened with epsilon 0.2.",
+        .oracle = "Every epsilon-greedy policy in turn or, where they are too many, the fixed "
+                  "point of v = (1 - epsilon) max q + epsilon mean q.",
+        .modules = "src/mdp/policy_iteration.c src/mdp/policy.c",
+        .recorded = MCSA_QUALIFIED,
+        .check = eps_best_in_class,
+        .erratum = &exact_evaluation,
+        .figure = "epsilon-cost",
+        .takes_model = true,
+    },
+    {
+        .id = "eps-gap-monotone",
+        .summary = "The gap to the optimum grows with epsilon",
+        .experiment = "The best epsilon-greedy values are found for five epsilons from 0 to 1.",
+        .oracle = "The classes of soft policies are nested, and the gap is at most "
+                  "epsilon max(v* - mean q*) / (1 - gamma).",
+        .modules = "src/mdp/policy_iteration.c",
+        .recorded = MCSA_HOLDS,
+        .check = eps_gap_monotone,
+        .figure = "epsilon-cost",
+        .takes_model = true,
+    },
+};
+
+const mcsa_claim_table ch02_def_2_2_improvement =
+    MCSA_CLAIM_TABLE("2.2", "Definition 2.2", 73, claims);
