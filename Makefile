@@ -51,7 +51,7 @@ say = @mkdir -p $(@D) $(if $(V),,&& printf '  %-8s %s\n' '$(1)' '$@')
 .PHONY: all clean help
 all: ## build, check every claim, draw every figure, write the book
 
-include src/rules.mk
+include src/rules.mk src/install.mk
 include $(wildcard src/*/rules.mk proofs_checks/rules.mk figures/rules.mk chapters/rules.mk tests/rules.mk)
 
 clean: ## remove everything that make wrote

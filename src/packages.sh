@@ -16,29 +16,42 @@ build    libjansson-dev    header   jansson.h
 build    libcsv-dev        header   csv.h
 build    libzip-dev        header   zip.h
 figures  gnuplot-nox       command  gnuplot
+figures  fontconfig        command  fc-list
+figures  fonts-liberation  font     Liberation Sans
 book     pandoc            command  pandoc
+book     fontconfig        command  fc-match
+book     fonts-lmodern     font     Latin Modern Math
+python   python3           command  /usr/bin/python3
+course   bubblewrap        command  bwrap
 unit     libcmocka-dev     header   cmocka.h
-test     python3           command  /usr/bin/python3
 test     python3-numpy     module   numpy
 test     poppler-utils     command  pdffonts
-test     bubblewrap        command  bwrap
 test     chromium          command  chromium
-test     clang             command  clang
 test     g++               command  c++
 test     pkg-config        command  pkg-config
+test     locales           file     /usr/share/i18n/locales/de_DE
+clang    clang             command  clang
+clang    libclang-rt-dev   link     -fsanitize=fuzzer,address
+battery  dieharder         command  dieharder
 lint     clang-format      command  clang-format
 lint     clang-tidy        command  clang-tidy
 lint     flake8            command  flake8
 lint     mypy              command  mypy
 lint     shellcheck        command  shellcheck
+lint     lua-check         command  luacheck
 END
 }
 
 groups_of() {
     case $1 in
     all | book | confirm) echo build figures book ;;
-    figures | install | reproduce) echo build figures ;;
-    test*) echo build figures book unit test ;;
+    figures) echo build figures ;;
+    install) echo build figures python course ;;
+    test* | sanitize) echo build figures book python course unit test ;;
+    mutants | calibrate) echo build python ;;
+    bench) echo build figures ;;
+    fuzz | same-bits) echo build clang ;;
+    dieharder) echo build battery ;;
     lint | format) echo build unit lint ;;
     clean | help | dist | uninstall) ;;
     *) echo build ;;
@@ -54,6 +67,7 @@ present() {
     module) /usr/bin/python3 -c "import $2" ;;
     font) fc-list -q "$2" ;;
     file) test -e "$2" ;;
+    link) echo 'int LLVMFuzzerTestOneInput() { return 0; }' | clang "$2" -x c - -o /dev/null ;;
     esac >/dev/null 2>&1
 }
 

@@ -17,12 +17,17 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT_OBJECTS) $(BUILD)/lib/libprog
 	$(call say,link)
 	$(Q)$(LINK) $^ -lcmocka $(PROGRAM_LIBS) -o $@
 
+# A program of its own on top of the library.
+$(BUILD)/tools/%: $(BUILD)/obj/tests/%.o $(BUILD)/lib/libmcsa.a
+	$(call say,link)
+	$(Q)$(LINK) $^ $(LIBRARY_LIBS) -o $@
+
 .PHONY: test test-unit test-cli
-test: $(UNIT_PROGRAMS) $(MCSA) | $(call needs,test) ## run the tests
+test: $(UNIT_PROGRAMS) $(PACKAGE) | $(foreach group,figures book python test,$(call needs,$(group))) ## run the tests
 	@$(PYTHON) -B tests/run.py $(MCSA) $(UNIT_PROGRAMS) $(wildcard tests/*/test_*.py)
-test-unit: $(UNIT_PROGRAMS) $(MCSA) | $(call needs,test)
+test-unit: $(UNIT_PROGRAMS) $(MCSA) | $(call needs,python)
 	@$(PYTHON) -B tests/run.py $(MCSA) $(UNIT_PROGRAMS)
-test-cli: $(MCSA) | $(call needs,test)
+test-cli: $(MCSA) | $(call needs,python)
 	@$(PYTHON) -B tests/run.py $(MCSA) $(wildcard tests/cli/test_*.py)
 
 include $(wildcard tests/*/rules.mk)

@@ -4,6 +4,8 @@
 
 #include "base/api.h"
 
+MCSA_BEGIN_DECLS
+
 /* Both are the same on every machine, because they fix the order of every sum. */
 enum { MCSA_BLOCK = 256, MCSA_LANES = 8 };
 
@@ -23,5 +25,7 @@ enum { MCSA_BLOCK = 256, MCSA_LANES = 8 };
 
 /* For what a kernel calls: GCC will not otherwise inline across vector widths. */
 #define MCSA_INLINE static inline __attribute__((always_inline))
+
+MCSA_END_DECLS
 
 #endif

@@ -64,13 +64,15 @@ MCSA_KERNEL static void sine_block(bool cosine, size_t count, const double *x, d
         memcpy(far, x, count * sizeof *x);
     for (size_t i = 0; i < count; i++)
         r[i] = reduced(x[i], cosine ? 0.5 : 0);
-    for (size_t i = 0; i < count; i++) {
-        double sine = sine_near_zero(r[i]);
-        out[i] = fabs(sine) > 1 ? copysign(1, sine) : sine;
-    }
-    for (size_t i = 0; any_far && i < count; i++)
-        if (isfinite(far[i]) && fabs(far[i]) > REACH)
+    for (size_t i = 0; i < count; i++)
+        out[i] = sine_near_zero(r[i]);
+    if (!any_far && all_within(count, out, 1))
+        return;
+    for (size_t i = 0; i < count; i++)
+        if (any_far && isfinite(far[i]) && fabs(far[i]) > REACH)
             out[i] = cosine ? Sleef_cinz_cosd1_u35purec(far[i]) : Sleef_cinz_sind1_u35purec(far[i]);
+        else if (fabs(out[i]) > 1)
+            out[i] = copysign(1, out[i]);
 }
 
 void mcsa_sine_all(bool cosine, size_t count, const double *x, double *out)

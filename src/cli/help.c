@@ -26,6 +26,18 @@ void cli_list_commands(FILE *out)
           out);
 }
 
+const char *cli_option_usage(mcsa_arena *arena, const cli_option *option)
+{
+    return mcsa_format(arena, "--%s %s", option->name,
+                       option->placeholder ? option->placeholder : "");
+}
+
+const char *cli_option_help(mcsa_arena *arena, const cli_option *option)
+{
+    return option->fallback ? mcsa_format(arena, "%s (default %s)", option->help, option->fallback)
+                            : option->help;
+}
+
 void cli_print_help(const cli_command *command)
 {
     MCSA_SCRATCH(scratch);
@@ -36,14 +48,10 @@ void cli_print_help(const cli_command *command)
         putchar('\n');
     }
     const cli_option *option;
-    for (size_t i = 0; (option = cli_option_at(command, i)); i++) {
-        const char *placeholder = option->placeholder ? option->placeholder : "";
-        const char *help = option->fallback ? mcsa_format(&scratch, "%s (default %s)", option->help,
-                                                          option->fallback)
-                                            : option->help;
+    for (size_t i = 0; (option = cli_option_at(command, i)); i++)
         mcsa_print_wrapped(stdout, 24,
-                           mcsa_format(&scratch, "  --%s %s", option->name, placeholder), help);
-    }
+                           mcsa_format(&scratch, "  %s", cli_option_usage(&scratch, option)),
+                           cli_option_help(&scratch, option));
     puts("\nExamples:");
     for (const char *line = command->examples; *line; line += *line == '\n') {
         int length = (int)strcspn(line, "\n");

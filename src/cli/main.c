@@ -1,5 +1,6 @@
 /* Exit 0: done. Exit 1: it ran, and the answer is bad news. Exit 2: it could not run. */
 #include <gsl/gsl_errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/nearest.h"
@@ -30,6 +31,10 @@ static mcsa_status run(cli_call *call, int count, char **words)
         puts("mcsa " MCSA_VERSION);
         return mcsa_ok();
     }
+    if (strcmp(*words, "--manual") == 0) {
+        cli_print_manual();
+        return mcsa_ok();
+    }
     MCSA_TRY(find_command(*words, &call->command));
     MCSA_TRY(cli_parse(call, count, words));
     if (!cli_has(call, "help"))
@@ -38,10 +43,22 @@ static mcsa_status run(cli_call *call, int count, char **words)
     return call->command->more_help ? call->command->more_help(call) : mcsa_ok();
 }
 
+/* Jansson would leave out whatever it had no room for, and carry on. */
+static void *allocate_or_stop(size_t size)
+{
+    void *memory = malloc(size);
+    if (!memory) {
+        fputs("mcsa: out of memory\n", stderr);
+        exit(2);
+    }
+    return memory;
+}
+
 int main(int count, char **words)
 {
     MCSA_SCRATCH(arena);
     gsl_set_error_handler_off();
+    json_set_alloc_funcs(allocate_or_stop, free);
     cli_call call = {.arena = &arena};
     mcsa_status status = run(&call, count - 1, words + 1);
     cli_clear_progress();

@@ -7,6 +7,8 @@
 
 #include "base/kernel.h"
 
+MCSA_BEGIN_DECLS
+
 #define MCSA_SPLITMIX_STRIDE UINT64_C(0x9e3779b97f4a7c15)
 
 /* The next word of the SplitMix64 sequence at *counter. */
@@ -27,5 +29,7 @@ MCSA_INLINE uint64_t mcsa_sfc64(uint64_t *a, uint64_t *b, uint64_t *c, uint64_t 
     *c = (*c << 24 | *c >> 40) + word;
     return word;
 }
+
+MCSA_END_DECLS
 
 #endif
