@@ -1,0 +1,83 @@
+/* A figure is two files. figures/chNN/name.c exports the table chNN_name and makes the data, as
+ * named columns; name.gp beside it draws them. Make finds both. */
+#ifndef FIGURES_FIGURE_H
+#define FIGURES_FIGURE_H
+
+#include "io/gnuplot.h"
+#include "io/json.h"
+
+/* A parameter that --set can change. The drawing script sees it as a variable. */
+typedef struct {
+    const char *name;
+    enum { FIGURE_REAL, FIGURE_WHOLE } kind;
+    double usual, least, most;
+    const char *help;
+} figure_key;
+
+typedef struct figure_run figure_run;
+
+typedef struct {
+    const char *name, *title;
+    const char *source; /* __FILE__ */
+    /* The caption is Markdown and the alt text is plain. In both, [[name]] stands for the value of
+     * a key or a result. */
+    const char *caption, *alt;
+    bool takes_samples;
+    double height;          /* in inches, at the width of the page */
+    mcsa_canvas smallest;   /* that still has room for the text */
+    const figure_key *keys; /* ends with {0} */
+    mcsa_status (*make)(figure_run *run);
+} figure;
+
+extern const figure *const figure_registry[];
+
+typedef struct {
+    const char *name;
+    size_t count, room;
+    double *values;
+} figure_column;
+
+enum { FIGURE_MOST_KEYS = 16, FIGURE_MOST_SAMPLES = 1000000 };
+
+/* Start with the first three fields. */
+struct figure_run {
+    const figure *figure;
+    mcsa_arena *arena;
+    mcsa_source source;
+    size_t sample_count; /* the user's own, if any */
+    const double *samples;
+    const char *caption; /* optional: replaces the usual one */
+    struct {
+        bool given;
+        double value;
+    } settings[FIGURE_MOST_KEYS];
+    size_t column_count, result_count;
+    figure_column *columns, *results;
+};
+
+/* Reads KEY=VALUE. */
+mcsa_status figure_set(figure_run *run, const char *assignment);
+
+/* Changes a key's usual value. A value that the user gave stays. */
+void figure_suggest(figure_run *run, const char *key, double value);
+
+bool figure_given(const figure_run *run, const char *key);
+double figure_number(const figure_run *run, const char *key);
+size_t figure_count(const figure_run *run, const char *key);
+
+/* Refuses settings that would simulate more steps than a picture is worth. */
+mcsa_status figure_afford(const figure_run *run, double steps);
+
+/* Appends to a column, which is made when it is first named. Columns may differ in length.
+ * A name that begins with exact_ marks a computed curve; every other column must have the same
+ * bits on every machine. A failure to allocate shows in the arena. */
+void figure_add(figure_run *run, const char *column, double value);
+void figure_add_all(figure_run *run, const char *column, size_t count, const double *values);
+
+/* A number for the caption and the drawing script. */
+void figure_result(figure_run *run, const char *name, double value);
+
+/* "stem_suffix", for a column or a result. */
+const char *figure_name(figure_run *run, const char *stem, const char *suffix);
+
+#endif

@@ -1,0 +1,49 @@
+# Panels and direct labels, placed in inches so that every format lays out alike. A figure's script
+# starts with this loaded, its table in DATA, and its keys and results as variables.
+
+# A script may change these before its first panel. The margins are those of each panel.
+COLUMNS = 1; ROWS = 1
+LEFT = 0.68; RIGHT = 0.15; ABOVE = 0.34; BELOW = 0.48
+# Widens a margin that holds text, when the font is not the one it was measured in.
+room(inches) = inches * (FONT eq 'Liberation Sans' ? 1 : 1.2)
+
+PANEL = FOLDER.'panel.gp'
+TAGS = FOLDER.'tags.gp'
+
+least(a, b) = a < b ? a : b
+most(a, b) = a > b ? a : b
+
+# Use as: eval y_axis('log', 0.01, 100). It also defines height_of(y), from 0 to 1, for the tags.
+range(axis, low, high) = sprintf('; set %srange [%.17e:%.17e]', axis, low, high)
+round_step(x) = 10.**floor(log10(x)) * (f = x / 10.**floor(log10(x)), f > 5 ? 10 : f > 2 ? 5 : f > 1 ? 2 : 1)
+tick_count(axis) = most(2.5, axis eq 'x' ? PANEL_WIDTH / 0.4 : PANEL_HEIGHT / 0.3)
+spacing(axis, scale, low, high) = scale eq 'log' \
+    ? sprintf('; set %stics %e', axis, 10.**ceil(log10(1.*high/low) / tick_count(axis))) \
+    : sprintf('; set %stics %e', axis, round_step((high - low) / least(9., tick_count(axis))))
+any_axis(axis, scale, low, high) = (scale eq 'log' ? log_axis(axis) : linear_axis(axis)). \
+    range(axis, low, high).spacing(axis, scale, low, high)
+x_axis(scale, low, high) = any_axis('x', scale, low, high)
+y_axis(scale, low, high) = any_axis('y', scale, low, high).'; height_of(y) = '.(scale eq 'log' \
+    ? sprintf('log(most(y, 1e-300) / %.17e) / %.17e', low, log(1.*high/low)) \
+    : sprintf('(y - %.17e) / %.17e', low, high - low))
+
+# A left margin with room for the tick labels of a linear axis.
+characters(y, step) = most(strlen(sprintf('%g', floor(y/step) * step)), \
+                           strlen(sprintf('%g', (floor(y/step) + 1) * step)))
+left_for(low, high) = (tick = round_step((high - low) / 9.), \
+    0.42 + room(0.08) * most(characters(low, tick), characters(high, tick)))
+
+# Use as: eval extent('a b'). It sets LOW and HIGH to the extremes of those columns.
+extent(columns) = "LOW = 1e308; HIGH = -1e308; unset logscale; do for [name in '".columns."'] { ". \
+    "stats [*:*][*:*] DATA using (column(name)) name 'COLUMN' nooutput; ". \
+    "LOW = least(LOW, COLUMN_min); HIGH = most(HIGH, COLUMN_max) }"
+
+# Text: a variable in italics, and numbers as they would be printed.
+it(s) = '{/:Italic '.s.'}'
+bold(s) = '{/:Bold '.s.'}'
+number(x) = x != 0 && (abs(x) < 1e-3 || abs(x) >= 1e5) ? gprintf('%.1t × 10^{%T}', x) \
+    : gprintf(abs(x) < 100 ? '%.3g' : '%.0f', x)
+typed(x) = gprintf('%.4g', x)
+
+unset mxtics; unset mytics
+set multiplot

@@ -1,0 +1,165 @@
+#include "figures/record.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/data_path.h"
+#include "io/number.h"
+#include "io/output.h"
+#include "io/sheet.h"
+
+static void release_json(void *json)
+{
+    json_decref(json);
+}
+
+/* Keys appear as they were typed, and results to three digits. */
+static const char *written(mcsa_arena *arena, const json_t *record, const char *name, bool tex)
+{
+    const json_t *key = json_object_get(json_object_get(record, "parameters"), name);
+    const json_t *value = key ? key : json_object_get(json_object_get(record, "results"), name);
+    if (!json_is_number(value))
+        return "?";
+    double number = json_number_value(value);
+    mcsa_digits digits = mcsa_rounded(number, key ? 7 : 3);
+    if (!key && fabs(number) >= 100 && fabs(number) < 1e7)
+        digits = mcsa_rounded(round(number), 7);
+    const char *e = strchr(digits.text, 'e');
+    if (!e || !tex)
+        return mcsa_format(arena, "%s", digits.text);
+    return mcsa_format(arena, "%.*s \\times 10^{%ld}", (int)(e - digits.text), digits.text,
+                       strtol(e + 1, NULL, 10));
+}
+
+static json_t *filled_in(mcsa_arena *arena, const json_t *record, const char *text)
+{
+    const char *done = "";
+    bool tex = false;
+    for (const char *open; (open = strstr(text, "[["));) {
+        for (const char *c = text; c < open; c++)
+            tex ^= *c == '$';
+        size_t length = strcspn(open + 2, "]");
+        const char *name = mcsa_format(arena, "%.*s", (int)length, open + 2);
+        done = mcsa_format(arena, "%s%.*s%s", done, (int)(open - text), text,
+                           written(arena, record, name, tex));
+        text = open + length + 4;
+    }
+    return json_sprintf("%s%s", done, text);
+}
+
+mcsa_status figure_simulate(figure_run *run, json_t **record)
+{
+    const figure *figure = run->figure;
+    run->source = mcsa_source_named(run->source, figure->name);
+    MCSA_TRY(figure->make(run));
+    MCSA_TRY(mcsa_arena_status(run->arena));
+
+    json_t *parameters = json_object(), *results = json_object();
+    int failed = 0;
+    for (const figure_key *key = figure->keys; key->name; key++) {
+        double value = figure_number(run, key->name);
+        failed |= json_object_set_new(parameters, key->name,
+                                      key->kind == FIGURE_WHOLE ? json_integer((json_int_t)value)
+                                                                : mcsa_json_number(value));
+    }
+    for (const figure_column *each = run->results; each < run->results + run->result_count; each++)
+        failed |= json_object_set_new(results, each->name, mcsa_json_number(each->values[0]));
+    *record = mcsa_adopt(run->arena,
+                         json_pack("{ss ss so so}", "name", figure->name, "title", figure->title,
+                                   "parameters", parameters, "results", results),
+                         release_json);
+    const char *caption = run->caption ? run->caption : figure->caption;
+    failed |= json_object_set_new(*record, "caption", filled_in(run->arena, *record, caption));
+    failed |= json_object_set_new(*record, "alt", filled_in(run->arena, *record, figure->alt));
+    failed |= json_object_update_new(*record, mcsa_json_run(run->source));
+    return failed ? mcsa_no_memory() : mcsa_arena_status(run->arena);
+}
+
+/* Short columns end in empty cells. */
+static mcsa_status save_columns(mcsa_arena *arena, const figure_run *run, const char *path)
+{
+    size_t rows = 0;
+    for (size_t c = 0; c < run->column_count; c++)
+        rows = mcsa_max(rows, run->columns[c].count);
+    mcsa_column *columns = MCSA_NEW(arena, mcsa_column, run->column_count);
+    double *cells = MCSA_NEW(arena, double, run->column_count *rows);
+    if (!columns || !cells)
+        return mcsa_no_memory();
+    for (size_t c = 0; c < run->column_count; c++, cells += rows) {
+        figure_column column = run->columns[c];
+        for (size_t row = 0; row < rows; row++)
+            cells[row] =
+                row < column.count && isfinite(column.values[row]) ? column.values[row] : NAN;
+        columns[c] = (mcsa_column){.name = column.name, .numbers = cells};
+    }
+    return mcsa_sheet_save((mcsa_sheet){rows, run->column_count, columns}, path);
+}
+
+mcsa_status figure_save(const figure_run *run, const json_t *record, const char *stem,
+                        const char *format)
+{
+    MCSA_SCRATCH(scratch);
+    MCSA_TRY(save_columns(&scratch, run, mcsa_format(&scratch, "%s.csv", stem)));
+
+    /* Quarto numbers a figure whose id begins with fig-. */
+    FILE *draft;
+    const char *name = run->figure->name;
+    MCSA_TRY(mcsa_draft_open(&scratch, &draft));
+    fprintf(draft, "![%s](%s.%s){#%s%s fig-alt=\"%s\"}\n",
+            json_string_value(json_object_get(record, "caption")), name, format,
+            strncmp(name, "fig-", 4) == 0 ? "" : "fig-", name,
+            json_string_value(json_object_get(record, "alt")));
+    MCSA_TRY(mcsa_draft_save(draft, mcsa_format(&scratch, "%s.qmd", stem)));
+
+    MCSA_TRY(mcsa_draft_open(&scratch, &draft));
+    if (json_dumpf(record, draft, JSON_INDENT(1)) != 0)
+        return mcsa_system_error("cannot write %s.json", stem);
+    return mcsa_draft_save(draft, mcsa_format(&scratch, "%s.json", stem));
+}
+
+mcsa_status figure_load(mcsa_arena *arena, const char *stem, json_t **record)
+{
+    json_error_t error;
+    *record = mcsa_adopt(arena, json_load_file(mcsa_format(arena, "%s.json", stem), 0, &error),
+                         release_json);
+    return *record ? mcsa_ok() : mcsa_bad_input("cannot redraw from %s.json: %s", stem, error.text);
+}
+
+/* A record may have been edited, so only plain names and numbers pass into the script. */
+static void write_variables(FILE *script, json_t *numbers)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach(numbers, name, value)
+    {
+        for (const char *c = name; *c; c++)
+            fputc(isalnum((unsigned char)*c) ? *c : '_', script);
+        fprintf(script, " = %s%s\n",
+                json_is_number(value) ? mcsa_in_full(json_number_value(value)).text : "NaN",
+                json_is_integer(value) ? "" : " * 1.0");
+    }
+}
+
+mcsa_status figure_draw(const figure *figure, json_t *record, const char *stem, mcsa_canvas canvas,
+                        size_t count, const char *const *pictures)
+{
+    MCSA_SCRATCH(scratch);
+    /* A full path, since gnuplot runs a file name that begins with '<'. */
+    char *data = mcsa_adopt(&scratch, realpath(mcsa_format(&scratch, "%s.csv", stem), NULL), free);
+    if (!data)
+        return mcsa_system_error("cannot read %s.csv", stem);
+    const char *drawing;
+    int length = (int)strlen(figure->source) - 1;
+    MCSA_TRY(mcsa_data_path(&scratch, mcsa_format(&scratch, "%.*sgp", length, figure->source),
+                            &drawing));
+    FILE *script;
+    MCSA_TRY(mcsa_draft_open(&scratch, &script));
+    write_variables(script, json_object_get(record, "parameters"));
+    write_variables(script, json_object_get(record, "results"));
+    fprintf(script, "DATA = %s\nload FOLDER.'layout.gp'\nload %s\nunset multiplot\n",
+            mcsa_gnuplot_string(&scratch, data), mcsa_gnuplot_string(&scratch, drawing));
+    MCSA_TRY(mcsa_arena_status(&scratch));
+    return mcsa_gnuplot_draw(script, canvas, count, pictures);
+}

@@ -1,0 +1,38 @@
+# The figures. Simulating and drawing are separate steps, so a change of style simulates nothing.
+
+$(eval $(call registry,figure,figures/figure.h,figure,$(call chapter_symbols,figures)))
+
+# figures/ch02/fig_2_1.gp draws the figure named fig-2-1.
+DRAWINGS := $(sort $(wildcard figures/ch*/*.gp))
+figure_name = $(subst _,-,$(basename $(notdir $(1))))
+FIGURES := $(call figure_name,$(DRAWINGS))
+figure_outputs = $(foreach ending,$(1),$(FIGURES:%=$(BUILD)/figures/%.$(ending)))
+FIGURE_FILES := $(call figure_outputs,svg json)
+
+$(BUILD)/figures/%.json $(BUILD)/figures/%.csv $(BUILD)/figures/%.qmd: $(MCSA) \
+		$(call stamp,figures,$(RANDOM_OPTIONS))
+	$(call say,simulate)
+	$(Q)$(MCSA) figure $* --out $(@D) --format none $(RANDOM_OPTIONS) >/dev/null
+
+$(BUILD)/figures/%.svg $(BUILD)/figures/%.png $(BUILD)/figures/%.pdf: $(BUILD)/figures/%.json \
+		$(BUILD)/figures/%.csv $(wildcard figures/*.gp) | $(call needs,figures)
+	$(call say,draw)
+	$(Q)$(MCSA) figure $* --out $(@D) --redraw >/dev/null
+
+$(foreach drawing,$(DRAWINGS),$(eval \
+	$(addprefix $(BUILD)/figures/$(call figure_name,$(drawing)).,svg png pdf): $(drawing)))
+
+.PHONY: figures reproduce record-hashes
+figures: $(call figure_outputs,svg png pdf json csv qmd) ## draw every figure into build/figures/
+all: figures
+
+# The hashes are those of the default seed and generator, whatever SEED and RNG say.
+$(BUILD)/reproduce/%.csv: $(MCSA)
+	$(call say,simulate)
+	$(Q)$(MCSA) figure $* --out $(@D) --format none >/dev/null
+
+reproduce: $(FIGURES:%=$(BUILD)/reproduce/%.csv) ## compare the figures' data with the recorded hashes
+	@sh figures/hashes.sh compare figures/hashes.txt $^
+
+record-hashes: $(FIGURES:%=$(BUILD)/reproduce/%.csv) ## record the figures' data as it is now
+	@sh figures/hashes.sh record figures/hashes.txt $^
