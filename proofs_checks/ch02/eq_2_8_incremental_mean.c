@@ -132,7 +132,7 @@ static const mcsa_erratum start_in_doubles = {
     "A first step of 1 removes $w_1$ in exact arithmetic. The listing computes $w - (w - x)$, "
     "which in doubles keeps only as many digits of $x$ as survive the subtraction from $w$.",
     "With $w_1 = 10^{17}$ and $x_1 = 0.7$ the listing gives $w_2 = 0$. From its own start of 99 "
-    "the error is of order $10^{-15}$, which the closing assertion tolerates.",
+    "the error is about $10^{-14}$ at most, which the closing assertion tolerates.",
     "Write the loop body as `w[k + 1] = (1 - a[k]) * w[k] + a[k] * x[k]`. It is the same "
     "recursion, and it gives $w_2 = x_1$ exactly for every finite start.",
 };

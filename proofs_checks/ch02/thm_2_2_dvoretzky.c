@@ -158,7 +158,7 @@ static const mcsa_erratum steps_may_peek = {
     "$\\eta_k = 1$, and $0$ otherwise. Both conditions hold, but $\\Delta_{k+1}$ is the share of "
     "plus signs among the first $k$, which tends to $1/2$.",
     "Add the hypothesis: $\\alpha_k$ and $\\beta_k$ are determined by $\\mathcal{H}_k$. "
-    "Equivalently, include $\\alpha_k$ and $\\beta_k$ in $\\mathcal{H}_k$.",
+    "Or else include $\\alpha_k$ and $\\beta_k$ in $\\mathcal{H}_k$.",
 };
 
 static const mcsa_claim claims[] = {

@@ -14,13 +14,17 @@ static const void *keep(mcsa_check *check, const void *value, size_t size)
 mcsa_process root_finding(mcsa_check *check, curve g, noise_model noise, mcsa_steps steps,
                           double distance)
 {
-    double start = ROOT + distance;
-    mcsa_robbins_monro problem = {.start = KEEP(check, start),
-                                  .steps = steps,
-                                  .g = curve_field(KEEP(check, g)),
-                                  .noise = noise.law,
-                                  .eta = noise.eta,
-                                  .memory_rows = 1};
+    return vector_root_finding(check, curve_field(KEEP(check, g)), 1, noise, steps,
+                               ROOT + distance);
+}
+
+mcsa_process vector_root_finding(mcsa_check *check, mcsa_field g, size_t dimension,
+                                 noise_model noise, mcsa_steps steps, double distance)
+{
+    double *start = MCSA_ARRAY(check, double, dimension);
+    start[0] = distance;
+    mcsa_robbins_monro problem = {
+        dimension, start, steps, g, noise.law, .eta = noise.eta, .memory_rows = dimension};
     return mcsa_robbins_monro_process(KEEP(check, problem));
 }
 

@@ -11,6 +11,10 @@
 mcsa_process root_finding(mcsa_check *check, curve g, noise_model noise, mcsa_steps steps,
                           double distance);
 
+/* Robbins-Monro in R^dimension, from `distance` along the first axis. */
+mcsa_process vector_root_finding(mcsa_check *check, mcsa_field g, size_t dimension,
+                                 noise_model noise, mcsa_steps steps, double distance);
+
 /* Equation 2.9 from w[1] = ROOT + distance, on samples ROOT + a draw of `deviation`. */
 mcsa_process mean_estimation(mcsa_check *check, mcsa_law deviation, mcsa_steps steps,
                              double distance);

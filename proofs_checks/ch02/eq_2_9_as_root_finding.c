@@ -1,0 +1,126 @@
+/* Mean estimation is Robbins-Monro for g(w) = w - E X, so Theorem 2.1 covers it. */
+#include <math.h>
+
+#include "check/exact.h"
+#include "proofs_checks/support/readings.h"
+#include "proofs_checks/support/recursions.h"
+#include "proofs_checks/support/single_paths.h"
+#include "sa/mean.h"
+
+static const double DISTANCE = 4;
+
+/* eta = sign * (E X - x), where the draw is x. */
+static void sample_as_noise(const void *sign, const mcsa_paths *paths, double *eta)
+{
+    for (size_t p = 0; p < paths->count; p++)
+        eta[p] = *(const double *)sign * (ROOT - paths->noise[p]);
+}
+
+static void judge_same_path(mcsa_check *check, mcsa_steps rule, double sign)
+{
+    const size_t steps = 400;
+    noise_model from_samples = {"sample", mcsa_normal(ROOT, 1), {sample_as_noise, &sign}};
+    mcsa_process search = root_finding(check, straight_line(1), from_samples, rule, DISTANCE);
+    double *mean = MCSA_ARRAY(check, double, steps + 2);
+    mcsa_worst worst = {.relation = MCSA_EQUAL};
+    for (single_path path = some_paths(check, search, steps); next_path(&path);) {
+        const double *x = path.noise;
+        mcsa_mean_along(path.w[1], rule, 1, steps, x + 1, mean + 2);
+        double largest = path.w[1];
+        for (size_t k = 1; k <= steps; k++) {
+            largest = fmax(largest, fabs(x[k]));
+            mcsa_worst_offer(&worst, path.w[k + 1], mean[k + 1],
+                             mcsa_rounding(16 * (double)k, largest));
+        }
+    }
+    mcsa_expect_worst(check, "the Robbins-Monro iterate against Equation 2.9", worst);
+}
+
+static void mean_is_rm(mcsa_check *check)
+{
+    mcsa_support(check, "same-path", "the two paths agree for steps 1/k, (k+1)^-0.75 and 0.3");
+    judge_same_path(check, mcsa_harmonic_steps(), 1);
+    judge_same_path(check, mcsa_power_steps(1, 1, 0.75), 1);
+    judge_same_path(check, mcsa_constant_steps(0.3), 1);
+
+    mcsa_control(check, "noise-flipped", "eta = x - E X has the same law, but gives another path");
+    judge_same_path(check, mcsa_harmonic_steps(), -1);
+}
+
+static void repeat_first_draw(const void *context, const mcsa_paths *paths, double *x)
+{
+    (void)context;
+    if (paths->k == 1)
+        memcpy(paths->memory, paths->sample, paths->count * sizeof *x);
+    memcpy(x, paths->memory, paths->count * sizeof *x);
+}
+
+static void only_condition_2(mcsa_check *check)
+{
+    const uint64_t k = 51;
+    mcsa_steps harmonic = mcsa_harmonic_steps(), constant = mcsa_constant_steps(0.3);
+    normal_law averaged = {ROOT, 1 / (double)(k - 1)};
+    mcsa_law normal = mcsa_normal(0, 1);
+
+    mcsa_support(check, "independent", "independent samples give a mean square error of 1/k");
+    test_law(check, value_at(mean_estimation(check, normal, harmonic, DISTANCE), k), averaged);
+
+    mcsa_support(check, "any-law", "whatever their law, so long as its variance is finite");
+    for (const noise_model *eta = noise_family; eta < noise_family + HISTORY_DEPENDENT; eta++) {
+        reading strays = leaving(mean_estimation(check, eta->law, harmonic, DISTANCE), ROOT_TAIL);
+        test_odds(check, under_noise(check, strays, eta),
+                  settles(family_envelope(DISTANCE, harmonic), ROOT_TAIL));
+    }
+
+    mcsa_without_condition(check, "one-draw-repeated",
+                           "one draw, used again and again, has the right mean and a finite "
+                           "variance, and the error never shrinks");
+    mcsa_process stuck =
+        altered_mean_estimation(check, (mcsa_field){repeat_first_draw, NULL}, harmonic, DISTANCE);
+    mcsa_moments last = reject_law(check, value_at(stuck, k), averaged, (normal_law){ROOT, 1});
+    mcsa_note_number(check, "repeated-mean-square", mcsa_mean_square_about(last, ROOT));
+
+    mcsa_control(check, "constant-step", "condition 2 does bite: a constant step breaks it");
+    reject_law(check, value_at(mean_estimation(check, normal, constant, DISTANCE), k), averaged,
+               estimate_law(DISTANCE, constant, k));
+}
+
+static const mcsa_erratum needs_independence = {
+    MCSA_CLARIFY,
+    "Condition 3 needs independent samples, not just a zero mean",
+    "The note gets condition 3 from $\\mathbb{E}[\\eta] = 0$ and a finite variance. The condition "
+    "is about the mean given the past. That follows here only because the samples are independent, "
+    "which was assumed at the start of the section and is not recalled.",
+    "Draw $x_1$ from $N(\\mu, 1)$ and let every later $x_k$ equal it. Each $\\eta_k$ has mean 0 "
+    "and "
+    "variance 1, but with steps $1/k$ the estimate stays at $x_1$ for ever.",
+    "Since the samples are independent, $\\eta_k = \\mathbb{E}[X] - x_k$ has mean zero given the "
+    "past, so condition 3 holds whenever $X$ has finite variance.",
+};
+
+static const mcsa_claim claims[] = {
+    {
+        .id = "mean-is-rm",
+        .summary = "Mean estimation is Robbins-Monro for g = w - E X",
+        .experiment = "Run Robbins-Monro on g = w - E X with the noise E X - x.",
+        .oracle = "Equation 2.9 on the same samples, which has an update of its own.",
+        .modules = "src/sa/robbins_monro.h src/sa/mean.h",
+        .recorded = MCSA_HOLDS,
+        .check = mean_is_rm,
+    },
+    {
+        .id = "only-condition-2",
+        .summary = "In mean estimation only the steps need care",
+        .experiment = "Run Equation 2.9 with steps 1/k on independent samples of four laws, and on "
+                      "one sample repeated.",
+        .oracle = "The average of k independent normal samples has variance 1/k; for other laws, "
+                  "Ville's bound on whole tails.",
+        .modules = "src/sa/mean.h src/sa/mean.c",
+        .recorded = MCSA_QUALIFIED,
+        .check = only_condition_2,
+        .erratum = &needs_independence,
+    },
+};
+
+const mcsa_claim_table ch02_eq_2_9_as_root_finding =
+    MCSA_CLAIM_TABLE("2.3", "The mean as a root", 163, claims);

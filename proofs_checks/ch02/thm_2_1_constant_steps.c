@@ -1,0 +1,140 @@
+/* A constant step breaks condition 2: it never settles, and so it can follow a moving target. */
+#include <math.h>
+
+#include "proofs_checks/support/readings.h"
+#include "proofs_checks/support/recursions.h"
+
+/* By step LATE the start has been halved so often that it is below rounding. */
+static const double ALPHA = 0.5, DISTANCE = 4, DRIFT = 0.05;
+enum { LATE = 51, LAG = 2 };
+
+static double stationary_variance(void)
+{
+    return ALPHA / (2 - ALPHA);
+}
+
+MCSA_KERNEL static void remember_late_estimate(const void *context, const mcsa_paths *paths,
+                                               double *x)
+{
+    (void)context;
+    memcpy(x, paths->sample, paths->count * sizeof *x);
+    if (paths->k == LATE)
+        memcpy(paths->memory, paths->w, paths->count * sizeof *x);
+}
+
+MCSA_KERNEL static void change_since(const void *context, const mcsa_paths *paths, double *change)
+{
+    (void)context;
+    for (size_t p = 0, count = paths->count; p < count; p++)
+        change[p] = paths->w[p] - paths->memory[p];
+}
+
+static reading late_estimate(mcsa_check *check, double sd, mcsa_steps steps)
+{
+    return value_at(mean_estimation(check, mcsa_normal(0, sd), steps, DISTANCE), LATE);
+}
+
+static void reject_steps(mcsa_check *check, normal_law claimed, mcsa_steps steps)
+{
+    reject_law(check, late_estimate(check, 1, steps), claimed, estimate_law(DISTANCE, steps, LATE));
+}
+
+static void constant_step_unsettled(mcsa_check *check)
+{
+    mcsa_steps constant = mcsa_constant_steps(ALPHA);
+    normal_law wandering = {ROOT, stationary_variance()};
+
+    mcsa_support(check, "spread", "step 1/2 leaves a variance of 1/3 about the mean");
+    test_law(check, late_estimate(check, 1, constant), wandering);
+
+    mcsa_support(check, "keeps-moving", "each path goes on moving: it does not freeze off target");
+    mcsa_process remembering = altered_mean_estimation(
+        check, (mcsa_field){remember_late_estimate, NULL}, constant, DISTANCE);
+    double correlation = pow(1 - ALPHA, LAG);
+    test_law(check,
+             quantity_at("the change over two steps", (mcsa_field){change_since, NULL}, remembering,
+                         LATE + LAG),
+             (normal_law){0, 2 * wandering.variance * (1 - correlation)});
+
+    mcsa_without_condition(check, "no-noise", "if the samples do not vary, the estimate settles");
+    reject_law(check, late_estimate(check, 0, constant), wandering, (normal_law){ROOT, 0});
+
+    mcsa_without_condition(check, "step-above-2", "step 2.1 does not fluctuate: it explodes");
+    reject_steps(check, wandering, mcsa_constant_steps(2.1));
+
+    mcsa_control(check, "harmonic-steps", "steps 1/k do settle");
+    reject_steps(check, wandering, mcsa_harmonic_steps());
+}
+
+/* Sample k has mean ROOT + DRIFT * k. */
+MCSA_KERNEL static void drifting(const void *context, const mcsa_paths *paths, double *x)
+{
+    (void)context;
+    double moved = DRIFT * (double)paths->k;
+    for (size_t p = 0, count = paths->count; p < count; p++)
+        x[p] = paths->sample[p] + moved;
+}
+
+static reading pursuit(mcsa_check *check, mcsa_steps steps)
+{
+    return value_at(altered_mean_estimation(check, (mcsa_field){drifting, NULL}, steps, DISTANCE),
+                    LATE);
+}
+
+static void constant_step_tracks(mcsa_check *check)
+{
+    const double target = ROOT + DRIFT * LATE;
+    normal_law trailing = {target - DRIFT / ALPHA, stationary_variance()};
+    normal_law left_behind = {target - DRIFT * LATE / 2, 1.0 / (LATE - 1)};
+
+    mcsa_support(check, "constant-step", "step 1/2 trails a drift of 0.05 a step by a fixed 0.1");
+    mcsa_moments close = test_law(check, pursuit(check, mcsa_constant_steps(ALPHA)), trailing);
+    mcsa_note_number(check, "lag", target - close.mean);
+
+    mcsa_control(check, "harmonic-steps",
+                 "steps 1/k lag by half the distance the target has moved");
+    mcsa_moments far =
+        reject_law(check, pursuit(check, mcsa_harmonic_steps()), trailing, left_behind);
+    mcsa_note_number(check, "harmonic-lag", target - far.mean);
+}
+
+static const mcsa_erratum needs_noise_and_stability = {
+    MCSA_CLARIFY,
+    "A constant step fluctuates only with noise, and only below 2",
+    "Breaking a sufficient condition does not by itself show that the estimate fails to settle. "
+    "That it fluctuates around the truth takes two further facts: there is noise, and the step is "
+    "small enough to be stable.",
+    "With $\\sigma = 0$ and $\\alpha = 1/2$ the error halves at every step. With $\\alpha = 2.1$ "
+    "it "
+    "is multiplied by $-1.1$ at every step, and grows without bound.",
+    "With noisy samples and a constant step $0 < \\alpha < 2$, the estimate never settles: it "
+    "fluctuates around the truth with variance $\\alpha \\sigma^2 / (2 - \\alpha)$.",
+};
+
+static const mcsa_claim claims[] = {
+    {
+        .id = "constant-step-unsettled",
+        .summary = "A constant step fluctuates around the truth for ever",
+        .experiment = "Run Equation 2.9 until its start is forgotten. Measure the spread of the "
+                      "paths, and how far each moves in two more steps.",
+        .oracle = "The stationary normal law, with variance alpha/(2 - alpha) and correlation "
+                  "(1 - alpha)^h between estimates h steps apart.",
+        .modules = "src/sa/mean.h src/sa/mean.c",
+        .recorded = MCSA_QUALIFIED,
+        .check = constant_step_unsettled,
+        .erratum = &needs_noise_and_stability,
+        .figure = "fig-2-2",
+    },
+    {
+        .id = "constant-step-tracks",
+        .summary = "A constant step follows a target that moves",
+        .experiment = "Run Equation 2.9 on samples whose mean rises by 0.05 at every step.",
+        .oracle = "The lag settles at the drift divided by the step, with the stationary variance.",
+        .modules = "src/sa/mean.h src/sa/mean.c",
+        .recorded = MCSA_HOLDS,
+        .check = constant_step_tracks,
+    },
+};
+
+const mcsa_claim_table ch02_thm_2_1_constant_steps =
+    MCSA_CLAIM_TABLE("2.3", "Conditions of Theorem 2.1", 129, claims);

@@ -1,0 +1,167 @@
+/* The proof of Theorem 2.1, second half: its noise meets condition 2 of Theorem 2.2. */
+#include <math.h>
+
+#include "check/exact.h"
+#include "proofs_checks/support/readings.h"
+#include "proofs_checks/support/recursions.h"
+#include "proofs_checks/support/single_paths.h"
+#include "sa/robbins_monro.h"
+
+static const double DISTANCE = 4;
+
+/* Theorem 2.1's history holds only the iterates, and Theorem 2.2's holds the noise too. They say
+ * the same if the noise can be read back from the iterates. */
+static void judge_recovered_noise(mcsa_check *check, const curve *g, mcsa_process search)
+{
+    mcsa_worst worst = {.relation = MCSA_EQUAL};
+    for (single_path path = some_paths(check, search, 100); next_path(&path);)
+        for (size_t k = 1; k <= path.steps; k++) {
+            double w = path.w[k], next = path.w[k + 1], value = curve_value(g, w - ROOT);
+            mcsa_worst_offer(&worst, (w - next) * (double)k - value, path.noise[k],
+                             mcsa_rounding(8, (fabs(w) + fabs(next)) * (double)k + fabs(value)));
+        }
+    mcsa_expect_worst(check, "the noise read back from the path against the noise drawn", worst);
+}
+
+/* Each step is the rule's step times a sample that the iterates do not reveal. */
+static void hidden_step(const void *g, const mcsa_paths *paths)
+{
+    for (size_t p = 0; p < paths->count; p++)
+        paths->w[p] = mcsa_rm_step(paths->w[p], paths->alpha * paths->sample[p],
+                                   curve_value(g, paths->w[p] - ROOT), paths->noise[p]);
+}
+
+static void proof_history(mcsa_check *check)
+{
+    const curve *g = &curve_family[WAVY];
+    mcsa_process search =
+        root_finding(check, *g, noise_family[SKEWED], mcsa_harmonic_steps(), DISTANCE);
+
+    mcsa_support(check, "known-steps", "with known steps, the iterates reveal all the past noise");
+    judge_recovered_noise(check, g, search);
+
+    mcsa_control(check, "hidden-steps", "with random steps that are not recorded, they do not");
+    search.sample = mcsa_law_of(MCSA_UNIFORM, 1, 0.5);
+    search.step = hidden_step;
+    search.recursion = g;
+    judge_recovered_noise(check, g, search);
+}
+
+static reading after_50_steps(mcsa_check *check, noise_model noise)
+{
+    return value_at(root_finding(check, straight_line(1), noise, mcsa_harmonic_steps(), DISTANCE),
+                    51);
+}
+
+/* The error is minus the average noise. If eta[j] has variance j^growth, k steps leave this. */
+static normal_law average_noise_law(double growth, int k)
+{
+    double sum = 0;
+    for (int j = 1; j <= k; j++)
+        sum += pow(j, growth);
+    return (normal_law){ROOT, sum / k / k};
+}
+
+static void uniform_variance(mcsa_check *check)
+{
+    const int steps = 50;
+    normal_law bounded = average_noise_law(0, steps), growing = average_noise_law(1, steps);
+
+    mcsa_support(check, "variance-k",
+                 "variance k is finite at every step, yet leaves a variance of 1/2");
+    mcsa_moments last = test_law(check, after_50_steps(check, growing_noise), growing);
+    mcsa_note_number(check, "lasting-variance", mcsa_variance(last));
+
+    mcsa_support(check, "variance-1", "a common bound leaves a variance of 1/k");
+    test_law(check, after_50_steps(check, noise_family[GAUSSIAN]), bounded);
+
+    mcsa_support(check, "variance-root-k",
+                 "slow growth is harmless: sqrt(k) leaves about 2/(3 sqrt(k))");
+    test_law(check, after_50_steps(check, slowly_growing_noise), average_noise_law(0.5, steps));
+
+    mcsa_control(check, "finite-is-enough", "variance k does not behave like a bounded variance");
+    reject_law(check, after_50_steps(check, growing_noise), bounded, growing);
+}
+
+MCSA_KERNEL static void negated(const void *context, const mcsa_paths *paths, double *eta)
+{
+    (void)context;
+    for (size_t p = 0, count = paths->count; p < count; p++)
+        eta[p] = -paths->noise[p];
+}
+
+MCSA_KERNEL static void sign_dropped(const void *context, const mcsa_paths *paths, double *eta)
+{
+    (void)context;
+    for (size_t p = 0, count = paths->count; p < count; p++)
+        eta[p] = fabs(paths->noise[p]);
+}
+
+static reading strays(mcsa_check *check, mcsa_law law, mcsa_field change)
+{
+    mcsa_steps steps = mcsa_harmonic_steps();
+    noise_model noise = {"changed", law, change};
+    return leaving(fixed_step_error(check, noise, steps, steps, DISTANCE), ERROR_TAIL);
+}
+
+static void noise_sign_free(mcsa_check *check)
+{
+    odds settled = settles(family_envelope(DISTANCE, mcsa_harmonic_steps()), ERROR_TAIL);
+
+    mcsa_support(check, "negated", "skewed noise turned upside down has another law, and settles");
+    test_odds(check, strays(check, noise_family[SKEWED].law, (mcsa_field){negated, NULL}), settled);
+
+    mcsa_control(check, "sign-dropped", "|eta| keeps the second moment but not the mean");
+    reject_odds(check, strays(check, sign_noise.law, (mcsa_field){sign_dropped, NULL}), settled, 1);
+}
+
+static const mcsa_erratum histories_differ = {
+    MCSA_CLARIFY,
+    "The proof changes history without saying so",
+    "Hypothesis 3 conditions on the past iterates. Theorem 2.2 conditions on more: the past noise "
+    "and steps as well. The proof uses one for the other. That is right when the steps are fixed "
+    "in advance, but the reason is not given.",
+    "If the steps are random and not part of the history, two different pairs "
+    "$(\\alpha_k, \\eta_k)$ can give the same $w_{k+1}$, and the iterates no longer determine the "
+    "noise.",
+    "The two histories carry the same information: the steps are fixed and positive, so "
+    "$\\eta_{k-1} = (w_{k-1} - w_k)/\\alpha_{k-1} - g(w_{k-1})$ can be read from the iterates.",
+};
+
+static const mcsa_claim claims[] = {
+    {
+        .id = "proof-history",
+        .summary = "The noise condition carries over to Dvoretzky's history",
+        .experiment = "Record paths of Robbins-Monro, and work out each noise term from two "
+                      "successive iterates.",
+        .oracle = "The noise that was really drawn.",
+        .modules = "src/sa/robbins_monro.h src/sa/process.c",
+        .recorded = MCSA_HOLDS,
+        .check = proof_history,
+        .erratum = &histories_differ,
+    },
+    {
+        .id = "uniform-variance",
+        .summary = "A finite variance at each step would not be enough",
+        .experiment = "Run Robbins-Monro on g = w - 1 with steps 1/k, and normal noise whose "
+                      "variance is 1, sqrt(k) or k.",
+        .oracle = "After k steps the error is normal, and its variance is the sum of the noise "
+                  "variances over k^2.",
+        .modules = "src/sa/robbins_monro.h src/sa/robbins_monro.c",
+        .recorded = MCSA_HOLDS,
+        .check = uniform_variance,
+        .figure = "robbins-monro-hypotheses",
+    },
+    {
+        .id = "noise-sign-free",
+        .summary = "Negating the noise keeps its mean and its variance bound",
+        .experiment = "Run Equation 2.11 on minus a skewed noise, as the proof does.",
+        .oracle = "The same Ville bound as for the noise itself.",
+        .modules = "src/sa/dvoretzky.h src/sa/dvoretzky.c",
+        .recorded = MCSA_HOLDS,
+        .check = noise_sign_free,
+    },
+};
+
+const mcsa_claim_table ch02_thm_2_1_proof_noise =
+    MCSA_CLAIM_TABLE("2.3", "Proof of Theorem 2.1", 158, claims);

@@ -1,0 +1,166 @@
+/* Reading condition 2 of Theorem 2.1: what each of the two sums of the steps does. */
+#include <math.h>
+
+#include "check/exact.h"
+#include "proofs_checks/support/readings.h"
+#include "proofs_checks/support/recursions.h"
+#include "proofs_checks/support/single_paths.h"
+
+static const double DISTANCE = 4;
+
+static mcsa_process on_line(mcsa_check *check, noise_model noise, mcsa_steps steps, double distance)
+{
+    return root_finding(check, straight_line(1), noise, steps, distance);
+}
+
+/* The product of 1 - 1/(j+1) over the first k steps is 1/(k+1), however far away the start. */
+static double judge_share_left(mcsa_check *check, mcsa_steps rule, double distance)
+{
+    const size_t steps = 9999;
+    double left =
+        (only_path(check, on_line(check, no_noise, rule, distance), steps)[steps + 1] - ROOT) /
+        distance;
+    mcsa_expect(check, "share of the first error left after 9999 steps", left, MCSA_EQUAL,
+                1 / (double)(steps + 1), mcsa_rounding(4 * (double)steps, 1));
+    return left;
+}
+
+static void divergent_sum_reach(mcsa_check *check)
+{
+    const double very_far = 1e9;
+    const uint64_t k = 31;
+    const noise_model normal = noise_family[GAUSSIAN];
+    mcsa_steps divergent = mcsa_power_steps(1, 1, 1), summable = mcsa_power_steps(1, 1, 2);
+
+    mcsa_support(check, "any-start", "steps 1/(k+1) wear down a start 4 away, or a billion away");
+    judge_share_left(check, divergent, DISTANCE);
+    judge_share_left(check, divergent, -very_far);
+
+    mcsa_support(check, "with-noise", "noise spreads the paths, but their mean travels as far");
+    test_law(check, value_at(on_line(check, normal, divergent, very_far / 1000), k),
+             estimate_law(very_far / 1000, divergent, k));
+
+    mcsa_control(check, "summable-steps", "steps 1/(k+1)^2 stall with half of the error left");
+    mcsa_note_number(check, "share-left", judge_share_left(check, summable, DISTANCE));
+}
+
+/* Twins: spike noise and normal noise give w[k] the same mean and variance at every k. */
+static void square_sum_settles(mcsa_check *check)
+{
+    const mcsa_tube tail = {1000, 10000, &ROOT, 0.5};
+    mcsa_steps slow = mcsa_power_steps(1, 0, 0.5), harmonic = mcsa_harmonic_steps();
+    reading spiked = leaving(on_line(check, spike_noise, slow, DISTANCE), tail);
+    reading smooth = leaving(on_line(check, noise_family[GAUSSIAN], slow, DISTANCE), tail);
+    reading damped = leaving(on_line(check, spike_noise, harmonic, DISTANCE), tail);
+    odds unsettled = {MCSA_AT_LEAST, spike_chance(slow, tail)};
+    odds smooth_odds = {MCSA_AT_MOST, union_bound(DISTANCE, slow, tail)};
+    odds damped_odds = settles(family_envelope(DISTANCE, harmonic), tail);
+
+    mcsa_support(check, "spike-noise",
+                 "steps 1/sqrt(k) have no finite square sum, and rare spikes keep paths jumping");
+    mcsa_note_number(check, "spike-share", test_odds(check, spiked, unsettled));
+
+    mcsa_support(check, "square-summable", "steps 1/k have one, and tame the same kind of noise");
+    test_odds(check, damped, damped_odds);
+
+    mcsa_support(check, "normal-twin", "with normal noise, steps 1/sqrt(k) settle after all");
+    mcsa_note_number(check, "gaussian-share", test_odds(check, smooth, smooth_odds));
+    mcsa_note_number(check, "common-mean-square",
+                     estimate_law(DISTANCE, slow, tail.last_k).variance);
+
+    mcsa_without_condition(check, "needed-for-any-noise",
+                           "read as saying that without a finite square sum, even the figure's "
+                           "normal noise keeps paths from settling");
+    reject_odds(check, smooth, unsettled, smooth_odds.chance);
+
+    mcsa_control(check, "harmonic-steps", "steps 1/k cannot be made to keep jumping");
+    reject_odds(check, damped, unsettled, damped_odds.chance);
+}
+
+static void judge_sums(mcsa_check *check, mcsa_steps rule)
+{
+    const size_t steps = 10000;
+    double *alpha = MCSA_ARRAY(check, double, steps), sum = 0, to_come = M_PI * M_PI / 6;
+    mcsa_fill_steps(rule, 1, steps, alpha);
+    mcsa_worst grows = {.relation = MCSA_AT_LEAST}, above = grows;
+    mcsa_worst below = {.relation = MCSA_AT_MOST};
+    for (size_t k = 1; k <= steps; k++) {
+        double n = (double)k;
+        sum += alpha[k - 1];
+        to_come -= alpha[k - 1] * alpha[k - 1];
+        mcsa_worst_offer(&grows, sum, log(n + 1), mcsa_rounding(n, sum));
+        mcsa_worst_offer(&above, to_come, 1 / (n + 1), mcsa_rounding(n, 2));
+        mcsa_worst_offer(&below, to_come, 1 / n, mcsa_rounding(n, 2));
+    }
+    mcsa_expect_worst(check, "the sum of n steps against ln(n + 1)", grows);
+    mcsa_expect_worst(check, "pi^2/6 less the sum of n squares against 1/(n + 1)", above);
+    mcsa_expect_worst(check, "the same against 1/n", below);
+}
+
+static void harmonic_steps(mcsa_check *check)
+{
+    mcsa_support(check, "harmonic",
+                 "the steps outgrow ln n, while their squares close in on pi^2/6");
+    judge_sums(check, mcsa_harmonic_steps());
+
+    mcsa_control(check, "too-slow", "the squares of 1/sqrt(k) pass every bound");
+    judge_sums(check, mcsa_power_steps(1, 0, 0.5));
+
+    mcsa_control(check, "too-fast", "the sum of 1/k^2 falls behind the logarithm");
+    judge_sums(check, mcsa_power_steps(1, 0, 2));
+}
+
+static const mcsa_erratum sufficient_not_necessary = {
+    MCSA_CLARIFY,
+    "A finite square sum is not needed for the figure's noise",
+    "The title of Figure 2.2 calls $\\sum_k \\alpha_k^2 < \\infty$ the condition that makes the "
+    "path settle, and the text puts the failure of a constant step down to an infinite sum. The "
+    "condition is sufficient. It is necessary only if one rule must work for every noise of "
+    "bounded variance.",
+    "With normal noise, $\\alpha_k = k^{-1/2}$ converges almost surely by the Borel-Cantelli "
+    "lemma, "
+    "although its squares have no finite sum. The same steps fail for noise that is "
+    "$\\pm 1/\\alpha_k$ with total probability $\\alpha_k^2$ and otherwise 0: it has variance 1, "
+    "and moves the path by 1 infinitely often.",
+    "$\\sum_k \\alpha_k^2 < \\infty$ guarantees that the estimate settles under any noise of "
+    "bounded variance. A constant step cannot settle, because its kicks never shrink.",
+};
+
+static const mcsa_claim claims[] = {
+    {
+        .id = "divergent-sum-reach",
+        .summary = "Steps with an infinite sum reach the root from anywhere",
+        .experiment = "Run Robbins-Monro on g = w - 1 from starts near and very far.",
+        .oracle = "The mean error is the first error times the product of 1 - alpha.",
+        .modules = "src/sa/robbins_monro.h src/sa/step_size.c",
+        .recorded = MCSA_HOLDS,
+        .check = divergent_sum_reach,
+        .figure = "robbins-monro-hypotheses",
+    },
+    {
+        .id = "square-sum-settles",
+        .summary = "A finite sum of squared steps is what makes it settle",
+        .experiment = "Count the paths that stray between steps 1,000 and 10,000, under two kinds "
+                      "of noise that give the same mean and variance at every step.",
+        .oracle = "For spikes, the chance of at least one; for normal noise, the sum of the exact "
+                  "chances at each step; for steps 1/k, Ville's bound.",
+        .modules = "src/sa/robbins_monro.h src/sa/step_size.c src/sa/measure.c",
+        .recorded = MCSA_QUALIFIED,
+        .check = square_sum_settles,
+        .erratum = &sufficient_not_necessary,
+        .figure = "almost-sure",
+    },
+    {
+        .id = "harmonic-steps",
+        .summary = "Steps 1/k have an infinite sum and a finite square sum",
+        .experiment = "Add up the first 10,000 steps, and their squares.",
+        .oracle = "Integrals: the sum is at least ln(n + 1), and the squares still to come lie "
+                  "between 1/(n + 1) and 1/n.",
+        .modules = "src/sa/step_size.h src/sa/step_size.c",
+        .recorded = MCSA_HOLDS,
+        .check = harmonic_steps,
+    },
+};
+
+const mcsa_claim_table ch02_thm_2_1_step_condition =
+    MCSA_CLAIM_TABLE("2.3", "Conditions of Theorem 2.1", 127, claims);
