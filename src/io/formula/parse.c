@@ -211,7 +211,7 @@ static node_id sum(formula_parser *parser)
 
 static node_id comparison(formula_parser *parser)
 {
-    static const char *const relations[] = {"<=", ">=", "<", ">", "==", "!="};
+    static const char relations[][3] = {"<=", ">=", "<", ">", "==", "!="};
     node_id left = sum(parser);
     for (size_t i = 0; i < MCSA_COUNT(relations); i++) {
         if (!take(parser, relations[i]))
