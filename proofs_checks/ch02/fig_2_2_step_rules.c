@@ -118,10 +118,12 @@ static normal_law stationary_law(double alpha)
     return (normal_law){ROOT, pow(band_width(alpha), 2)};
 }
 
-/* From the mean itself, a path is stationary to within rounding after 150 steps. */
+/* From the mean itself, the variance falls short of its limit by a share (1 - alpha)^(2k), which
+ * after 12/alpha steps is below 1e-10. */
 static reading settled_in(mcsa_check *check, double alpha)
 {
-    return value_at(mean_estimation(check, mcsa_normal(0, 1), mcsa_constant_steps(alpha), 0), 151);
+    return value_at(mean_estimation(check, mcsa_normal(0, 1), mcsa_constant_steps(alpha), 0),
+                    (uint64_t)lround(12 / alpha) + 1);
 }
 
 static void band_grows(mcsa_check *check)

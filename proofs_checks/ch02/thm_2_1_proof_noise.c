@@ -47,40 +47,41 @@ static void proof_history(mcsa_check *check)
     judge_recovered_noise(check, g, search);
 }
 
-static reading after_50_steps(mcsa_check *check, noise_model noise)
+enum { STEPS = 40 };
+
+static reading last_iterate(mcsa_check *check, noise_model noise)
 {
     return value_at(root_finding(check, straight_line(1), noise, mcsa_harmonic_steps(), DISTANCE),
-                    51);
+                    STEPS + 1);
 }
 
-/* The error is minus the average noise. If eta[j] has variance j^growth, k steps leave this. */
-static normal_law average_noise_law(double growth, int k)
+/* The error is minus the average noise. If eta[j] has variance j^growth, this is its law. */
+static normal_law average_noise_law(double growth)
 {
     double sum = 0;
-    for (int j = 1; j <= k; j++)
+    for (int j = 1; j <= STEPS; j++)
         sum += pow(j, growth);
-    return (normal_law){ROOT, sum / k / k};
+    return (normal_law){ROOT, sum / STEPS / STEPS};
 }
 
 static void uniform_variance(mcsa_check *check)
 {
-    const int steps = 50;
-    normal_law bounded = average_noise_law(0, steps), growing = average_noise_law(1, steps);
+    normal_law bounded = average_noise_law(0), growing = average_noise_law(1);
 
     mcsa_support(check, "variance-k",
                  "variance k is finite at every step, yet leaves a variance of 1/2");
-    mcsa_moments last = test_law(check, after_50_steps(check, growing_noise), growing);
+    mcsa_moments last = test_law(check, last_iterate(check, growing_noise), growing);
     mcsa_note_number(check, "lasting-variance", mcsa_variance(last));
 
     mcsa_support(check, "variance-1", "a common bound leaves a variance of 1/k");
-    test_law(check, after_50_steps(check, noise_family[GAUSSIAN]), bounded);
+    test_law(check, last_iterate(check, noise_family[GAUSSIAN]), bounded);
 
     mcsa_support(check, "variance-root-k",
                  "slow growth is harmless: sqrt(k) leaves about 2/(3 sqrt(k))");
-    test_law(check, after_50_steps(check, slowly_growing_noise), average_noise_law(0.5, steps));
+    test_law(check, last_iterate(check, slowly_growing_noise), average_noise_law(0.5));
 
     mcsa_control(check, "finite-is-enough", "variance k does not behave like a bounded variance");
-    reject_law(check, after_50_steps(check, growing_noise), bounded, growing);
+    reject_law(check, last_iterate(check, growing_noise), bounded, growing);
 }
 
 MCSA_KERNEL static void negated(const void *context, const mcsa_paths *paths, double *eta)

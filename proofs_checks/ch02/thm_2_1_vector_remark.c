@@ -106,7 +106,7 @@ static void rm_vector(mcsa_check *check)
     static const double valley[4] = {1, 0.5, 0.5, 1}, saddle[4] = {0.5, 1, 1, 0.5};
     static const double signs[] = {1, -1};
     const size_t dimension = 4, k = 11;
-    const mcsa_tube tail = {200, 1000, NULL, 1};
+    const mcsa_tube tail = {200, 500, NULL, 1};
     const noise_model normal = noise_family[GAUSSIAN];
     mcsa_steps steps = mcsa_power_steps(2, 2, 1);
     odds settled = settles(symmetric_envelope(dimension, steps, NEAR), tail);

@@ -1,0 +1,60 @@
+#include <float.h>
+
+#include "sa/descent.h"
+#include "tests/sa/simulating.h"
+
+TEST(exact_descent_on_a_bowl_shrinks_geometrically)
+{
+    const double curvature = 2;
+    mcsa_descent descent = {2, (double[]){8, -16}, mcsa_constant_steps(0.25),
+                            .gradient = {multiple_of_w, &curvature}};
+    const double *w = mcsa_advance_to(simulate(arena, mcsa_descent_process(&descent), 2), 4)->w;
+    assert_memory_equal(w, ((double[]){1, 1, -2, -2}), 4 * sizeof *w);
+}
+
+/* The gradient of (w1 - x)^2/2 + (w2 - x^2)^2/2, whose minimum is at the first two moments. */
+static void toward_moments(const void *context, const mcsa_paths *paths, double *out)
+{
+    (void)context;
+    for (size_t p = 0, count = paths->count; p < count; p++) {
+        double x = paths->sample[p];
+        out[p] = paths->w[p] - x;
+        out[count + p] = paths->w[count + p] - x * x;
+    }
+}
+
+static void assert_running_moments(mcsa_arena *arena, size_t batch, size_t count)
+{
+    mcsa_descent descent = {2, .steps = mcsa_harmonic_steps(), .gradient = {toward_moments, NULL},
+                            .sample = mcsa_law_of(MCSA_UNIFORM, 0, 1), .batch = batch};
+    mcsa_simulation *simulation = simulate(arena, mcsa_descent_process(&descent), count);
+    double sum[2 * MCSA_BLOCK] = {0};
+    size_t rows = mcsa_max(1, batch);
+    for (uint64_t k = 1; k <= 20; k++) {
+        const mcsa_paths *paths = mcsa_advance_to(simulation, k + 1);
+        for (size_t i = 0; i < rows * count; i++) {
+            sum[i % count] += paths->sample[i];
+            sum[count + i % count] += paths->sample[i] * paths->sample[i];
+        }
+        double seen = (double)(k * rows);
+        for (size_t i = 0; i < 2 * count; i++)
+            assert_close(paths->w[i], sum[i] / seen, 16 * seen * DBL_EPSILON);
+    }
+}
+
+TEST(a_batch_of_any_size_averages_every_sample_once)
+{
+    static const size_t batches[] = {0, 1, 2, 7, 300};
+    mcsa_stream *random = test_stream(arena, "batches");
+    for (size_t i = 0; i < MCSA_COUNT(batches); i++) {
+        assert_running_moments(arena, batches[i], 1);
+        assert_running_moments(arena, batches[i], 1 + mcsa_next_index(random, MCSA_BLOCK));
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {UNIT(exact_descent_on_a_bowl_shrinks_geometrically),
+                                       UNIT(a_batch_of_any_size_averages_every_sample_once)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,131 @@
+#include <float.h>
+#include <math.h>
+
+#include "sa/measure.h"
+#include "sa/robbins_monro.h"
+#include "tests/sa/simulating.h"
+
+enum { DIMENSION = 2, TIMES = 12, PATHS = 3 * MCSA_BLOCK + 41 };
+static const uint64_t EVERY_K[TIMES] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
+
+static mcsa_ensemble wandering(uint64_t paths, int threads)
+{
+    static const double one = 1, start[DIMENSION] = {1, -1};
+    static const mcsa_robbins_monro problem = {DIMENSION,
+                                               start,
+                                               {.scale = 0.5},
+                                               {multiple_of_w, &one},
+                                               .noise = {MCSA_UNIFORM, .scale = 1}};
+    mcsa_ensemble ensemble = {mcsa_robbins_monro_process(&problem), test_source("measure"), paths};
+    ensemble.source.workers.threads = threads;
+    return ensemble;
+}
+
+static const double *all_values(mcsa_arena *arena, mcsa_ensemble ensemble)
+{
+    double *values = MCSA_NEW(arena, double, ensemble.paths *TIMES *DIMENSION);
+    assert_ok(mcsa_values_at(ensemble, TIMES, EVERY_K, values));
+    return values;
+}
+
+TEST(moments_describe_the_same_paths_as_values)
+{
+    mcsa_ensemble ensemble = wandering(PATHS, 0);
+    const double *row = all_values(arena, ensemble);
+    mcsa_moments moments[TIMES * DIMENSION];
+    assert_ok(mcsa_moments_at(ensemble, TIMES, EVERY_K, moments));
+    for (size_t i = 0; i < MCSA_COUNT(moments); i++, row += PATHS) {
+        double sum = 0, squares = 0;
+        for (size_t p = 0; p < PATHS; p++) {
+            sum += row[p];
+            squares += row[p] * row[p];
+        }
+        assert_int_equal(moments[i].count, PATHS);
+        assert_close(moments[i].mean, sum / PATHS, PATHS * DBL_EPSILON);
+        assert_close(mcsa_mean_square_about(moments[i], 0), squares / PATHS, PATHS * DBL_EPSILON);
+    }
+    assert_close(moments[1].mean, -1, 0);
+}
+
+static uint64_t leavers_among(const double *values, mcsa_tube tube)
+{
+    uint64_t count = 0;
+    for (size_t p = 0; p < PATHS; p++) {
+        double furthest = 0;
+        for (uint64_t k = tube.first_k; k <= tube.last_k; k++) {
+            const double *w = values + (k - 1) * DIMENSION * PATHS + p;
+            furthest = fmax(furthest, hypot(w[0] - tube.centre[0], w[PATHS] - tube.centre[1]));
+        }
+        count += furthest >= tube.radius;
+    }
+    return count;
+}
+
+TEST(a_path_leaves_if_it_is_outside_at_any_time_in_the_window)
+{
+    mcsa_stream *random = test_stream(arena, "tubes");
+    mcsa_ensemble ensemble = wandering(PATHS, 0);
+    const double *values = all_values(arena, ensemble);
+    for (int trial = 0; trial < 100; trial++) {
+        double centre[DIMENSION];
+        mcsa_draw(random, mcsa_normal(0, 0.2), DIMENSION, centre);
+        uint64_t first = 1 + mcsa_next_index(random, TIMES), count;
+        mcsa_tube tube = {first, first + mcsa_next_index(random, TIMES + 1 - first), centre,
+                          0.3 + mcsa_next_uniform(random)};
+        assert_ok(mcsa_count_leaving(ensemble, tube, &count));
+        assert_int_equal(count, leavers_among(values, tube));
+    }
+}
+
+TEST(the_boundary_and_nan_are_outside)
+{
+    static const double starts[][DIMENSION] = {{3, 4}, {NAN, 0}, {0, NAN}, {0, INFINITY}, {3, 3.9}};
+    mcsa_ensemble ensemble = wandering(7, 0);
+    for (size_t i = 0; i < MCSA_COUNT(starts); i++) {
+        uint64_t count;
+        ensemble.process.start = starts[i];
+        assert_ok(mcsa_count_leaving(ensemble, (mcsa_tube){1, 1, NULL, 5}, &count));
+        assert_int_equal(count, i + 1 < MCSA_COUNT(starts) ? 7 : 0);
+    }
+}
+
+TEST(threads_change_no_bit)
+{
+    const uint64_t paths = 40 * MCSA_BLOCK + 1;
+    const mcsa_tube tube = {5, TIMES, NULL, 0.8};
+    static const int threads[] = {1, 2, 7};
+    mcsa_moments moments[MCSA_COUNT(threads)][TIMES * DIMENSION];
+    uint64_t counts[MCSA_COUNT(threads)];
+    const double *serial = all_values(arena, wandering(paths, 1));
+    for (size_t i = 0; i < MCSA_COUNT(threads); i++) {
+        mcsa_ensemble ensemble = wandering(paths, threads[i]);
+        assert_ok(mcsa_moments_at(ensemble, TIMES, EVERY_K, moments[i]));
+        assert_ok(mcsa_count_leaving(ensemble, tube, &counts[i]));
+        assert_memory_equal(moments[i], moments[0], sizeof moments[0]);
+        assert_int_equal(counts[i], counts[0]);
+        assert_memory_equal(all_values(arena, ensemble), serial,
+                            paths * sizeof(double[TIMES][DIMENSION]));
+    }
+    assert_in_range(counts[0], 1, paths - 1);
+}
+
+TEST(more_paths_keep_the_first_ones_and_add_new_ones)
+{
+    const size_t few = MCSA_BLOCK + 3, last_row = TIMES * DIMENSION - 1;
+    const double *first = all_values(arena, wandering(few, 0)) + last_row * few;
+    const double *all = all_values(arena, wandering(PATHS, 0)) + last_row * PATHS;
+    assert_memory_equal(first, all, few * sizeof *all);
+    assert_true(all[0] != all[MCSA_BLOCK]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        UNIT(moments_describe_the_same_paths_as_values),
+        UNIT(a_path_leaves_if_it_is_outside_at_any_time_in_the_window),
+        UNIT(the_boundary_and_nan_are_outside),
+        UNIT(threads_change_no_bit),
+        UNIT(more_paths_keep_the_first_ones_and_add_new_ones),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,73 @@
+#include "sa/robbins_monro.h"
+#include "tests/sa/simulating.h"
+
+enum { DIMENSION = 3, LAST_K = 300 };
+
+/* Reads the sample too, so that both supplies of draws shape the path. */
+static void sampled_line(const void *context, const mcsa_paths *paths, double *out)
+{
+    (void)context;
+    for (size_t i = 0; i < paths->dimension * paths->count; i++)
+        out[i] = paths->w[i] - paths->sample[i % paths->count];
+}
+
+static mcsa_robbins_monro noisy_problem(mcsa_family family)
+{
+    mcsa_law law = {family, 0, 1, .shape = 5};
+    return (mcsa_robbins_monro){DIMENSION, .steps = mcsa_power_steps(1, 1, 0.7),
+                                .g = {sampled_line, NULL}, .noise = law, .sample = law};
+}
+
+TEST(a_path_does_not_depend_on_how_full_its_block_is)
+{
+    mcsa_stream *random = test_stream(arena, "fullness");
+    for (mcsa_family family = MCSA_NORMAL; family <= MCSA_INDEX; family++) {
+        mcsa_robbins_monro problem = noisy_problem(family);
+        mcsa_process process = mcsa_robbins_monro_process(&problem);
+        const double *full = mcsa_advance_to(simulate(arena, process, MCSA_BLOCK), LAST_K)->w;
+        const size_t counts[] = {1, 2, 3, 1 + mcsa_next_index(random, MCSA_BLOCK), MCSA_BLOCK - 1};
+        for (const size_t *count = counts; count < counts + MCSA_COUNT(counts); count++) {
+            const double *w = mcsa_advance_to(simulate(arena, process, *count), LAST_K)->w;
+            for (size_t j = 0; j < DIMENSION; j++)
+                assert_memory_equal(w + j * *count, full + j * MCSA_BLOCK, *count * sizeof *w);
+        }
+    }
+}
+
+TEST(pausing_changes_nothing_and_time_never_runs_back)
+{
+    enum { PATHS = 10 };
+    mcsa_robbins_monro problem = noisy_problem(MCSA_NORMAL);
+    mcsa_process process = mcsa_robbins_monro_process(&problem);
+    mcsa_simulation *paused = simulate(arena, process, PATHS);
+    for (uint64_t k = 2; k <= LAST_K; k++) {
+        const mcsa_paths *paths = mcsa_advance_to(paused, k);
+        assert_close(paths->alpha, mcsa_step_at(process.steps, k - 1), 0);
+        assert_true(*paths->noise != *paths->sample || paths->noise[1] != paths->sample[1]);
+    }
+    const mcsa_paths *last = mcsa_advance_to(paused, 1);
+    assert_int_equal(last->k, LAST_K);
+    assert_memory_equal(last->w, mcsa_advance_to(simulate(arena, process, PATHS), LAST_K)->w,
+                        sizeof(double[DIMENSION][PATHS]));
+}
+
+TEST(a_bad_block_or_law_is_refused)
+{
+    mcsa_robbins_monro problem = noisy_problem(MCSA_NORMAL);
+    mcsa_process process = mcsa_robbins_monro_process(&problem);
+    mcsa_source source = test_source("refusals");
+    mcsa_simulation *simulation;
+    assert_refused(mcsa_simulation_open(arena, &process, source, 0, 0, &simulation), "paths");
+    assert_refused(mcsa_simulation_open(arena, &process, source, 0, MCSA_BLOCK + 1, &simulation),
+                   "paths");
+    process.sample.scale = -1;
+    assert_refused(mcsa_simulation_open(arena, &process, source, 0, 1, &simulation), "scale");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {UNIT(a_path_does_not_depend_on_how_full_its_block_is),
+                                       UNIT(pausing_changes_nothing_and_time_never_runs_back),
+                                       UNIT(a_bad_block_or_law_is_refused)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
