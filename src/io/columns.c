@@ -45,23 +45,22 @@ mcsa_status mcsa_column_open(mcsa_arena *arena, const char *path, const char *na
     return name ? mcsa_table_find(table, name, column) : mcsa_column_obvious(table, column);
 }
 
-/* A spreadsheet's line of totals would pass for one more sample. */
+/* A spreadsheet's last line, of totals, would pass for one more sample. */
 static bool next_sample(mcsa_table *table)
 {
-    static const char *const summaries[] = {"total", "totals",  "grand total", "sum",
-                                            "mean",  "average", NULL};
+    static const char *const summaries[] = {"total", "totals", "grand total", "sum", "mean", "average", NULL};
     mcsa_row *row = &table->row;
-    if (!mcsa_table_next(table)) {
-        if (table->rows == 0) {
-            row->lines.number = 0;
-            mcsa_lines_fail(&row->lines, "there are no rows of numbers");
-        }
-        return false;
+    if (mcsa_table_next(table)) {
+        bool summary = row->cells[0][0] >= 'A' && mcsa_name_is_among(row->cells[0], summaries);
+        table->summary_line = summary ? row->lines.number : 0;
+        return true;
     }
-    return row->cells[0][0] < 'A' || !mcsa_name_is_among(row->cells[0], summaries) ||
-           mcsa_lines_fail(&row->lines,
-                           "the row '%s' looks like a summary, not a sample; remove it",
-                           row->cells[0]);
+    row->lines.number = table->summary_line;
+    if (table->summary_line)
+        mcsa_lines_fail(&row->lines, "the last row looks like a total or an average; remove it");
+    if (table->rows == 0)
+        mcsa_lines_fail(&row->lines, "there are no rows of numbers");
+    return false;
 }
 
 mcsa_status mcsa_column_read(mcsa_table *table, size_t column, size_t most, double *values,

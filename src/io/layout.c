@@ -12,13 +12,12 @@ static const char separators[] = "\t;,| ";
 bool mcsa_layout_peek(mcsa_row *row, bool *comment)
 {
     while (row->lines.number < LINES_JUDGED && mcsa_lines_next(&row->lines)) {
-        size_t line = row->lines.number;
         if ((*comment = mcsa_is_comment(row->lines.text)))
             row->lines.text[0] = ' ';
         if (mcsa_row_split(row) && row->count > 0)
             return true;
         row->lines.status.code = MCSA_OK;
-        row->lines.number = mcsa_max(line, row->lines.number);
+        
     }
     return false;
 }
@@ -110,25 +109,43 @@ static bool is_spoilt_number(const char *cell, bool follows_heading)
            (follows_heading && last_word && is_datum(last_word + 1));
 }
 
+typedef struct {
+    size_t line, width, count;
+    bool comment, sentence;
+} heading;
+
+/* Whether a row with no numbers is the header, rather than the heading above it. If the two have
+ * the same shape, the lower may be a faulty row of data, and is left to be reported as one. */
+static bool supersedes(const mcsa_row *row, bool comment, heading above)
+{
+    bool typed = above.line && !above.comment, adjacent = typed && above.line + 1 == row->lines.number;
+    if (comment)
+        return !typed;
+    if (row->width == 1 && adjacent && above.width == 1)
+        return above.sentence && !is_spoilt_number(row->cells[0], true);
+    /* Only a title, which has several words, may start with a number. */
+if (row->width == 1 && is_spoilt_number(row->cells[0], false) && !strchr(row->cells[0], ' '))
+ return false;
+return !adjacent || row->width != above.width || row->count > above.count;
+}
+
 static size_t line_above_numbers(mcsa_row *row)
 {
-    size_t header = 0, above = 0, widest = 0;
-    bool seen_data = false, spoilt = false, typed = false;
+    heading header = {0};
+    size_t widest = 0;
+    bool seen_data = false;
     for (bool comment; mcsa_layout_peek(row, &comment); widest = mcsa_max(widest, row->count)) {
-        size_t line = row->lines.number;
-        if (!comment && holds_data(row) && (seen_data || typed || !is_numbered_header(row))) {
-            seen_data = true;
-        } else if (seen_data ? !comment && row->count > widest : !comment || !typed) {
-            /* Numbers above a wider heading were details such as "Year,2024". */
-            spoilt = !comment && row->count == 1 &&
-                     is_spoilt_number(row->cells[0], typed && header + 1 == line);
-            above = header;
-            header = line;
-            typed = !comment;
+        bool data = !comment && holds_data(row) && (seen_data || !is_numbered_header(row));
+        /* Numbers above a wider heading were details such as "Year,2024". */
+        if (!data && (seen_data ? !comment && row->count > widest : supersedes(row, comment, header))) {
+            header = (heading){row->lines.number, row->width, row->count, comment,
+                               strchr(row->cells[0], ' ') != NULL};
+            
             seen_data = false;
         }
+        seen_data = seen_data || data;
     }
-    return !seen_data ? above ? 0 : header : spoilt ? above : header;
+    return header.line;
 }
 
 /* Compares the header with the row below it. */

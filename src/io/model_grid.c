@@ -13,11 +13,17 @@ typedef struct {
     size_t capacity;
 } reader;
 
-/* '#' is a cell too, so a comment needs some letter that no cell has. */
+/* '#' is a cell too, so a comment is told from a row of the map by having a word. */
 static bool is_map_row(const char *line)
 {
+    static const char no_letters[] = " \t.#TS";
     line += strspn(line, " \t");
-    return *line && strchr(".#TS", *line) && !(strpbrk(line, "aeiouy") && strpbrk(line, " \t"));
+    if (!*line || !strchr(".#TS", *line))
+        return false;
+    while (*(line += strspn(line, no_letters)))
+        if (strcspn(line++, no_letters) > 1)
+            return false;
+    return true;
 }
 
 static bool read_wall_rule(reader *in)

@@ -92,8 +92,11 @@ static bool split_quoted(mcsa_row *row)
         if (unquoter->row_ended)
             return true;
     } while (mcsa_lines_next(lines));
-    lines->number = first_line;
-    return mcsa_lines_fail(lines, "a quoted cell is not closed where it should be");
+    size_t last_line = lines->number;
+lines->number = first_line;
+mcsa_lines_fail(lines, "a quoted cell is not closed where it should be");
+lines->number = last_line;
+return false;
 }
 
 static bool has_quoted_cell(const char *line, char separator)
@@ -184,8 +187,8 @@ bool mcsa_row_number(mcsa_row *row, size_t cell, const char *what, double *value
     if (!*text)
         return mcsa_lines_fail(&row->lines, "%s is missing", what);
     return mcsa_lines_check_text(&row->lines, text) &&
-           mcsa_lines_fail(&row->lines, "%s is '%.40s', which is not a plain, finite number", what,
-                           text);
+           mcsa_lines_fail(&row->lines, "%s is '%.40s', which is not a finite number%s", what, text,
+ strpbrk(text, "123456789") ? "; write it plainly, as in -1234.5, with no units or thousands separators" : "");
 }
 
 bool mcsa_cell_is_missing(const char *cell)
