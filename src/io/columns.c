@@ -48,7 +48,8 @@ mcsa_status mcsa_column_open(mcsa_arena *arena, const char *path, const char *na
 /* A spreadsheet's last line, of totals, would pass for one more sample. */
 static bool next_sample(mcsa_table *table)
 {
-    static const char *const summaries[] = {"total", "totals", "grand total", "sum", "mean", "average", NULL};
+    static const char *const summaries[] = {"total", "totals",  "grand total", "sum",
+                                            "mean",  "average", NULL};
     mcsa_row *row = &table->row;
     if (mcsa_table_next(table)) {
         bool summary = row->cells[0][0] >= 'A' && mcsa_name_is_among(row->cells[0], summaries);

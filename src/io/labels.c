@@ -18,25 +18,28 @@ struct mcsa_label_slot {
     uint32_t key, number_plus_one;
 };
 
-static uint32_t key_of(const char *text)
+/* Of a label that is not plain digits. Such as 007 and 1e2 are names, not numbers. */
+static uint32_t key_of_text(const char *text, size_t digits)
+{
+    double value;
+    if ((digits == 1 || (digits > 1 && text[0] != '0')) && text[digits] &&
+        (text[digits] == '.' || text[digits + 1] == '+') && mcsa_read_number(text, &value) &&
+        value <= LARGEST_WHOLE && value == floor(value))
+        return (uint32_t)value;
+    uint32_t hash = 2166136261U; /* FNV-1a */
+    for (; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * 16777619U;
+    return hash | HASHED;
+}
+
+static inline uint32_t key_of(const char *text)
 {
     uint32_t key = 0;
     size_t digits = 0;
-    for (; digits < 9 && text[digits] >= '0' && text[digits] <= '9'; digits++)
-        key = 10 * key + (uint32_t)(text[digits] - '0');
-    /* Labels such as 007 and 1e2 are names. */
-    if (digits == 1 || (digits > 1 && text[0] != '0')) {
-        const char *rest = text + digits;
-        double value;
-        if (!*rest)
-            return key;
-        if ((*rest == '.' || rest[1] == '+') && mcsa_read_number(text, &value) &&
-            value <= LARGEST_WHOLE && value == floor(value))
-            return (uint32_t)value;
-    }
-    for (key = 2166136261U; *text; text++) /* FNV-1a */
-        key = (key ^ (unsigned char)*text) * 16777619U;
-    return key | HASHED;
+    for (unsigned digit; (digit = (unsigned char)text[digits] - (unsigned)'0') < 10; digits++)
+        key = 10 * key + digit;
+    bool plain = !text[digits] && (digits == 1 || (digits > 1 && digits < 10 && text[0] != '0'));
+    return plain ? key : key_of_text(text, digits);
 }
 
 /* Runs of eight keys stay together, since files count their states upwards. */
@@ -46,7 +49,8 @@ static size_t home_of(uint32_t key)
 }
 
 /* Where the label is, or would go. With no text, the first free place for the key. */
-static struct mcsa_label_slot *slot_of(const mcsa_labels *labels, uint32_t key, const char *text)
+static inline struct mcsa_label_slot *slot_of(const mcsa_labels *labels, uint32_t key,
+                                              const char *text)
 {
     for (size_t at = home_of(key);; at += 9) {
         struct mcsa_label_slot *slot = &labels->slots[at & (labels->slot_count - 1)];

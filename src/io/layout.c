@@ -17,7 +17,6 @@ bool mcsa_layout_peek(mcsa_row *row, bool *comment)
         if (mcsa_row_split(row) && row->count > 0)
             return true;
         row->lines.status.code = MCSA_OK;
-        
     }
     return false;
 }
@@ -118,15 +117,16 @@ typedef struct {
  * the same shape, the lower may be a faulty row of data, and is left to be reported as one. */
 static bool supersedes(const mcsa_row *row, bool comment, heading above)
 {
-    bool typed = above.line && !above.comment, adjacent = typed && above.line + 1 == row->lines.number;
+    bool typed = above.line && !above.comment,
+         adjacent = typed && above.line + 1 == row->lines.number;
     if (comment)
         return !typed;
     if (row->width == 1 && adjacent && above.width == 1)
         return above.sentence && !is_spoilt_number(row->cells[0], true);
     /* Only a title, which has several words, may start with a number. */
-if (row->width == 1 && is_spoilt_number(row->cells[0], false) && !strchr(row->cells[0], ' '))
- return false;
-return !adjacent || row->width != above.width || row->count > above.count;
+    if (row->width == 1 && is_spoilt_number(row->cells[0], false) && !strchr(row->cells[0], ' '))
+        return false;
+    return !adjacent || row->width != above.width || row->count > above.count;
 }
 
 static size_t line_above_numbers(mcsa_row *row)
@@ -137,10 +137,11 @@ static size_t line_above_numbers(mcsa_row *row)
     for (bool comment; mcsa_layout_peek(row, &comment); widest = mcsa_max(widest, row->count)) {
         bool data = !comment && holds_data(row) && (seen_data || !is_numbered_header(row));
         /* Numbers above a wider heading were details such as "Year,2024". */
-        if (!data && (seen_data ? !comment && row->count > widest : supersedes(row, comment, header))) {
+        if (!data &&
+            (seen_data ? !comment && row->count > widest : supersedes(row, comment, header))) {
             header = (heading){row->lines.number, row->width, row->count, comment,
                                strchr(row->cells[0], ' ') != NULL};
-            
+
             seen_data = false;
         }
         seen_data = seen_data || data;

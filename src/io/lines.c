@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* The longest line fits with its CR LF. */
-enum { CAPACITY = MCSA_LONGEST_LINE + 2 };
+enum { CAPACITY = MCSA_LONGEST_LINE + 2, SHORT_LINE = 32 };
 
 static const char not_utf8[] = "this is not UTF-8 text; save the file as UTF-8 (in a spreadsheet, "
                                "as \"CSV UTF-8\")";
@@ -73,8 +73,8 @@ mcsa_status mcsa_lines_open(mcsa_arena *arena, const char *path, mcsa_lines *lin
         return mcsa_system_error("cannot read %s", path);
     *lines = (mcsa_lines){.name = piped ? "standard input" : path,
                           .file = piped ? file : mcsa_adopt(arena, file, close_file),
-                          .text = MCSA_NEW(arena, char, CAPACITY + 1),
-                          .buffer = MCSA_NEW(arena, char, CAPACITY + 1)};
+                          .text = MCSA_NEW(arena, char, MCSA_LINE_ROOM),
+                          .buffer = MCSA_NEW(arena, char, MCSA_LINE_ROOM)};
     if (!lines->file || !lines->text || !lines->buffer)
         return mcsa_no_memory();
     lines->unread = lines->end = lines->buffer;
@@ -108,7 +108,10 @@ bool mcsa_lines_next(mcsa_lines *lines)
         return mcsa_lines_fail(lines, "a line may hold at most %d bytes", MCSA_LONGEST_LINE);
     if (!*stop && stop < lines->end)
         return mcsa_lines_fail(lines, not_utf8);
-    memcpy(lines->text, lines->unread, length);
+    /* Most lines are short, and a copy of fixed size needs no branches. */
+    memcpy(lines->text, lines->unread, SHORT_LINE);
+    if (length > SHORT_LINE)
+        memcpy(lines->text, lines->unread, length);
     lines->text[lines->length = length] = '\0';
     lines->unread = stop + (stop[0] != '\0') + (stop[0] == '\r' && stop[1] == '\n');
     return true;

@@ -9,7 +9,8 @@
 
 MCSA_BEGIN_DECLS
 
-enum { MCSA_LONGEST_LINE = 1 << 20 };
+/* The room past the end of a line lets it be read a word at a time. */
+enum { MCSA_LONGEST_LINE = 1 << 20, MCSA_LINE_ROOM = MCSA_LONGEST_LINE + 64 };
 
 typedef struct {
     const char *name; /* of the file, for messages */

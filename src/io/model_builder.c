@@ -11,10 +11,7 @@ static bool no_memory(mcsa_model_builder *builder)
 static bool add_label(mcsa_model_builder *builder, mcsa_labels *labels, const char *kind,
                       const char *label, uint32_t *number)
 {
-    size_t known = labels->count;
-    if ((*number = mcsa_labels_add(labels, label)) < known)
-        return true;
-    if (*number == MCSA_NO_LABEL)
+    if ((*number = mcsa_labels_add(labels, label)) == MCSA_NO_LABEL)
         return no_memory(builder);
     if (!*label)
         return mcsa_lines_fail(builder->lines, "the %s is missing", kind);
@@ -26,12 +23,14 @@ static bool add_label(mcsa_model_builder *builder, mcsa_labels *labels, const ch
 
 bool mcsa_builder_state(mcsa_model_builder *builder, const char *label, uint32_t *state)
 {
-    return add_label(builder, &builder->states, "state", label, state);
+    return (*state = mcsa_labels_find(&builder->states, label)) != MCSA_NO_LABEL ||
+           add_label(builder, &builder->states, "state", label, state);
 }
 
 bool mcsa_builder_action(mcsa_model_builder *builder, const char *label, uint32_t *action)
 {
-    return add_label(builder, &builder->actions, "action", label, action);
+    return (*action = mcsa_labels_find(&builder->actions, label)) != MCSA_NO_LABEL ||
+           add_label(builder, &builder->actions, "action", label, action);
 }
 
 bool mcsa_builder_add(mcsa_model_builder *builder, mcsa_transition transition)

@@ -1,5 +1,6 @@
 #include "io/number.h"
 
+#include <endian.h>
 #include <float.h>
 #include <locale.h>
 #include <math.h>
@@ -13,64 +14,89 @@ static locale_t plain_locale(void)
     return newlocale(LC_ALL_MASK, "C", (locale_t)0);
 }
 
-static const char *read_digits(const char *text, uint64_t *number)
+/* Appends eight characters to a number if all are digits: in pairs, then fours, then the whole. */
+static inline bool read_eight(const char *text, uint64_t *number)
 {
-    uint64_t sum = *number;
+    const uint64_t ones = UINT64_MAX / 0xff;
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    word = le64toh(word) - '0' * ones;
+    if ((word | (word + (0x80 - 10) * ones)) & (0x80 * ones))
+        return false;
+    word = (10 * word + (word >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+    word = (100 * word + (word >> 16)) & UINT64_C(0x0000ffff0000ffff);
+    *number = 100000000 * *number + (uint32_t)(10000 * word + (word >> 32));
+    return true;
+}
+
+static inline const char *read_digits(const char *text, bool by_eights, uint64_t *number)
+{
+    while (by_eights && read_eight(text, number))
+        text += 8;
     for (unsigned digit; (digit = (unsigned char)*text - (unsigned)'0') < 10; text++)
-        sum = 10 * sum + digit;
-    *number = sum;
+        *number = 10 * *number + digit;
     return text;
 }
 
-/* digits * 10^exponent, correctly rounded, or false. Both factors are exact in a long double, so
- * the result is rounded once there. Rounding that to a double goes wrong only if it lies just
- * midway between two, which makes its mirror image a double as well. */
-static bool scale(uint64_t digits, long exponent, double *value)
+/* digits * 10^exponent, correctly rounded, or NaN. Where both factors are exact, one operation
+ * rounds once. If that takes a long double, rounding again goes wrong only for a result just
+ * midway between two doubles, which makes its mirror image a double as well. */
+static inline double scale(uint64_t digits, long exponent)
 {
-    static const long double tens[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,
-                                       1e7L,  1e8L,  1e9L,  1e10L, 1e11L, 1e12L, 1e13L,
-                                       1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L, 1e20L,
-                                       1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
-    if (LDBL_MANT_DIG < 64 || labs(exponent) >= (long)MCSA_COUNT(tens))
-        return false;
-    long double wide = exponent < 0 ? digits / tens[-exponent] : digits * tens[exponent];
-    *value = (double)wide;
-    long double mirror = 2 * wide - *value;
-    return mirror == *value || mirror != (double)mirror;
+    static const double tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                  1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    size_t size = (size_t)labs(exponent);
+    if (FLT_EVAL_METHOD == 0 && digits < UINT64_C(1000000000000000) && size < MCSA_COUNT(tens))
+        return exponent < 0 ? (double)digits / tens[size] : (double)digits * tens[size];
+    /* 5^27 is the last power of five that fits in 64 bits. */
+    if (LDBL_MANT_DIG < 64 || size > 27)
+        return NAN;
+    long double power = (long double)tens[size / 2] * tens[size - size / 2];
+    long double wide = exponent < 0 ? digits / power : digits * power;
+    double narrow = (double)wide;
+    long double mirror = 2 * wide - narrow;
+    return mirror == narrow || mirror != (double)mirror ? narrow : NAN;
 }
 
 /* Nearly every number in a file has at most 19 digits and a small exponent. This reads those to
  * the same bits as strtod, several times faster, and declines the rest. */
-static bool read_ordinary(const char *text, double *value)
+static inline bool read_ordinary(const char *text, bool padded, double *value)
 {
     bool negative = *text == '-';
     const char *first = text + negative;
     uint64_t digits = 0, power = 0;
-    const char *point = read_digits(first, &digits);
-    const char *end = *point == '.' ? read_digits(point + 1, &digits) : point;
+    const char *point = read_digits(first, false, &digits);
+    const char *end = *point == '.' ? read_digits(point + 1, padded, &digits) : point;
     long exponent = *point == '.' ? point + 1 - end : 0, length = point - first - exponent;
     if (length == 0 || (length > 19 && end - first - (long)strspn(first, "0.") > 19))
         return false;
     if (*end == 'e' || *end == 'E') {
         const char *sign = end + 1, *start = sign + (*sign == '-' || *sign == '+');
-        end = read_digits(start, &power);
+        end = read_digits(start, false, &power);
         if (end == start || end - start > 4)
             return false;
         exponent += *sign == '-' ? -(long)power : (long)power;
     }
-    if (*end || !scale(digits, exponent, value))
-        return false;
-    *value = copysign(*value, 0.5 - negative);
-    return true;
+    *value = scale(digits, exponent) * (1 - 2 * negative);
+    return !*end && !isnan(*value);
+}
+
+static bool read_any(const char *text, double *value)
+{
+    char *end;
+    *value = strtod_l(text, &end, plain_locale());
+    return end != text && *end == '\0' && isfinite(*value);
 }
 
 bool mcsa_read_number(const char *text, double *value)
 {
-    if (read_ordinary(text, value))
-        return true;
-    char *end;
-    *value = strtod_l(text, &end, plain_locale());
-    return end != text && *end == '\0' && isfinite(*value);
+    return read_ordinary(text, false, value) || read_any(text, value);
+}
+
+bool mcsa_read_padded_number(const char *text, double *value)
+{
+    return read_ordinary(text, true, value) || read_any(text, value);
 }
 
 bool mcsa_read_quantity(const char *text, double *value)

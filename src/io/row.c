@@ -2,16 +2,17 @@
 
 #include <csv.h>
 #include <ctype.h>
+#include <endian.h>
 #include <string.h>
 
 #include "io/number.h"
 
-/* libcsv splits the lines that have a quoted cell. The others need no parser. */
+/* libcsv splits the rows that need a parser: those with a quote or a line break inside a cell. */
 struct mcsa_unquoter {
     struct csv_parser parser;
     bool row_ended;
     size_t used;
-    char text[MCSA_LONGEST_LINE + 2];
+    char text[MCSA_LINE_ROOM];
 };
 
 static void free_parser(void *parser)
@@ -34,22 +35,22 @@ mcsa_status mcsa_row_start(mcsa_arena *arena, mcsa_lines lines, char separator, 
     return mcsa_arena_status(arena);
 }
 
-/* The length of a space, a tab or a no-break space at the start or end of a text that has one. */
-static int padding(const char *start, const char *end, bool at_start)
+/* Spaces, tabs and no-break spaces. */
+static void trim(char **start, char **end)
 {
-    int edge = at_start ? start[0] : end[-1];
-    if (edge == ' ' || edge == '\t')
-        return 1;
-    return end - start >= 2 && memcmp(at_start ? start : end - 2, "\u00a0", 2) == 0 ? 2 : 0;
+    while (*start < *end && (**start == ' ' || **start == '\t' || !strncmp(*start, "\u00a0", 2)))
+        *start += **start == '\xc2' ? 2 : 1;
+    while (*start < *end && ((*end)[-1] == ' ' || (*end)[-1] == '\t' ||
+                             (*end - *start > 1 && !strncmp(*end - 2, "\u00a0", 2))))
+        *end -= (*end)[-1] == '\xa0' ? 2 : 1;
+    **end = '\0';
 }
 
 static inline void add_cell(mcsa_row *row, char *start, char *end)
 {
-    for (int size; start < end && (size = padding(start, end, true));)
-        start += size;
-    for (int size; start < end && (size = padding(start, end, false));)
-        end -= size;
     *end = '\0';
+    if (start < end && ((signed char)*start <= ' ' || (signed char)end[-1] <= ' '))
+        trim(&start, &end);
     if (start == end && row->separator == ' ')
         return;
     if (row->width++ >= MCSA_MOST_COLUMNS || start == end)
@@ -86,44 +87,72 @@ static bool split_quoted(mcsa_row *row)
     do {
         size_t size = lines->length + 1;
         lines->text[lines->length] = '\n';
-        if ((total += size) > sizeof unquoter->text ||
+        if ((total += size) > MCSA_LONGEST_LINE + 1 ||
             csv_parse(&unquoter->parser, lines->text, size, keep_cell, end_row, row) != size)
             break;
         if (unquoter->row_ended)
             return true;
     } while (mcsa_lines_next(lines));
     size_t last_line = lines->number;
-lines->number = first_line;
-mcsa_lines_fail(lines, "a quoted cell is not closed where it should be");
-lines->number = last_line;
-return false;
+    lines->number = first_line;
+    mcsa_lines_fail(lines, "a quoted cell is not closed where it should be");
+    lines->number = last_line;
+    return false;
 }
 
-static bool has_quoted_cell(const char *line, char separator)
+static void clear(mcsa_row *row)
 {
-    for (const char *quote = line; (quote = strchr(quote, '"')); quote++) {
-        const char *start = quote;
-        while (start > line && start[-1] == ' ' && separator != ' ')
-            start--;
-        if (start == line || start[-1] == separator)
+    while (row->count > 0)
+        row->cells[--row->count] = "";
+    row->width = 0;
+}
+
+/* Copies up to the end of the text or the first `stop`, and gives the length. Going eight bytes at
+ * a time saves a mispredicted branch on each cell; both buffers have room for the excess. */
+static size_t copy_until(char *to, const char *from, uint64_t stop)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+    for (size_t length = 0;; length += sizeof(uint64_t)) {
+        uint64_t word;
+        memcpy(&word, from + length, sizeof word);
+        memcpy(to + length, &word, sizeof word);
+        uint64_t bytes = le64toh(word), others = bytes ^ (stop * ones);
+        /* (x - 1) & ~x has its top bit set only for a zero byte. */
+        uint64_t found = (((bytes - ones) & ~bytes) | ((others - ones) & ~others)) & (ones << 7);
+        if (found)
+            return length + (size_t)__builtin_ctzll(found) / 8;
+    }
+}
+
+/* Gives up at a quoted cell that does more than enclose plain text. */
+static bool split_plain(mcsa_row *row)
+{
+    char *kept = row->unquoter->text, separator = row->separator;
+    for (const char *text = row->lines.text;; text++) {
+        while (*text == ' ')
+            text++;
+        bool quoted = *text == '"';
+        size_t length = copy_until(kept, text += quoted, quoted ? '"' : (unsigned char)separator);
+        text += length;
+        if (quoted && (*text++ != '"' || (*text && *text != separator)))
+            return false;
+        add_cell(row, kept, kept + length);
+        kept += length + 1;
+        if (!*text)
             return true;
     }
-    return false;
 }
 
 bool mcsa_row_split(mcsa_row *row)
 {
-    char *text = row->lines.text, *end = text + row->lines.length;
-    while (row->count > 0)
-        row->cells[--row->count] = "";
-    row->width = 0;
-    for (char *tab = text; row->separator == ' ' && (tab = strchr(tab, '\t'));)
+    for (char *tab = row->lines.text; row->separator == ' ' && (tab = strchr(tab, '\t'));)
         *tab = ' ';
-    if (!has_quoted_cell(text, row->separator))
-        for (char *stop; text <= end; text = stop + 1)
-            add_cell(row, text, stop = strchrnul(text, row->separator));
-    else if (!split_quoted(row))
-        return false;
+    clear(row);
+    if (!split_plain(row)) {
+        clear(row);
+        if (!split_quoted(row))
+            return false;
+    }
     return row->width <= MCSA_MOST_COLUMNS ||
            mcsa_lines_fail(&row->lines, "a row may hold at most %d cells", MCSA_MOST_COLUMNS);
 }
@@ -180,15 +209,18 @@ static bool accept_mark(mcsa_row *row, const char *cell, const char *what)
 bool mcsa_row_number(mcsa_row *row, size_t cell, const char *what, double *value)
 {
     const char *text = row->cells[cell];
-    if (row->decimal_mark != ',' && mcsa_read_number(text, value))
+    if (row->decimal_mark != ',' && mcsa_read_padded_number(text, value))
         return row->mark_is_clear || accept_mark(row, text, what);
     if (mcsa_read_quantity(text, value))
         return accept_mark(row, text, what);
     if (!*text)
         return mcsa_lines_fail(&row->lines, "%s is missing", what);
     return mcsa_lines_check_text(&row->lines, text) &&
-           mcsa_lines_fail(&row->lines, "%s is '%.40s', which is not a finite number%s", what, text,
- strpbrk(text, "123456789") ? "; write it plainly, as in -1234.5, with no units or thousands separators" : "");
+           mcsa_lines_fail(
+               &row->lines, "%s is '%.40s', which is not a finite number%s", what, text,
+               strpbrk(text, "123456789")
+                   ? "; write it plainly, as in -1234.5, with no units or thousands separators"
+                   : "");
 }
 
 bool mcsa_cell_is_missing(const char *cell)
@@ -198,9 +230,12 @@ bool mcsa_cell_is_missing(const char *cell)
            (!isdigit((unsigned char)cell[*cell == '-']) && mcsa_name_is_among(cell, marks));
 }
 
+/* An apostrophe counts, as in s and s'. */
 static const char *skip_punctuation(const char *text)
 {
-    return text + strspn(text, " \t\n!\"#$%&()*+,-./:;<=>?@[\\]^_`{|}~");
+    while (*text && (unsigned char)*text < 0x80 && !isalnum((unsigned char)*text) && *text != '\'')
+        text++;
+    return text;
 }
 
 bool mcsa_names_match(const char *a, const char *b)

@@ -25,8 +25,8 @@ typedef struct {
     bool *numeric;      /* whether a column has a number in the first rows */
     size_t header_line; /* 0 if there is none */
     /* Private. */
-mcsa_lines top; /* a preview, which lasts until the first row is read */
-size_t summary_line;
+    mcsa_lines top; /* a preview, which lasts until the first row is read */
+    size_t summary_line;
 } mcsa_table;
 
 /* Finds the separator and the header. The header is the line with most of the `expected` names (a
