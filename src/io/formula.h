@@ -24,7 +24,7 @@ typedef struct {
     const char *label; /* optional: starts every message, as in "--step" */
     bool unknowns;     /* w, or w1, w2, ... */
     size_t column_count;
-    const char *const *columns; /* a lone column is also called x */
+    const char *const *columns;
 } mcsa_vocabulary;
 
 mcsa_status mcsa_formula_parse(mcsa_arena *arena, const char *text, mcsa_vocabulary vocabulary,

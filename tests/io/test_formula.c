@@ -263,10 +263,14 @@ static void assert_slope(const mcsa_formula *formula, const mcsa_formula *slope,
 TEST(derivatives_match_differences)
 {
 #define CALL(constant, name, ...) #name "(w*x)",
-    static const char *const texts[] = {
-        "w^x",          "x^w",           "w^w",          "w^7/(1+w)^-2",      "sqrt(w)*x",
-        "abs(w-2)*w",   "min(w,2)*w",    "max(w,-w)",    "max(-w,w^2)",       "floor(w)+(w<2)*w",
-        "sigmoid(w*x)", "softplus(w*x)", "x/(1+exp(w))", MCSA_FUNCTIONS(CALL)};
+    static const char *const texts[] = {"w^x",          "x^w",
+                                        "w^w",          "w^7/(1+w)^-2",
+                                        "sqrt(w)*x",    "abs(w-2)*w",
+                                        "min(w,2)*w",   "max(w,-w)",
+                                        "max(-w,w^2)",  "floor(w)+(w<2)*w",
+                                        "sigmoid(w*x)", "softplus(w*x)",
+                                        "x/(1+exp(w))", "sin(w*x)",
+                                        "cos(w*x)",     MCSA_FUNCTIONS(CALL)};
     double w[POINTS], x[POINTS];
     mcsa_stream *stream = test_stream(arena, "derivatives");
     for (size_t i = 0; i < MCSA_COUNT(texts); i++) {

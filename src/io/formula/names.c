@@ -3,6 +3,7 @@
 
 #include "base/nearest.h"
 #include "io/formula/parser.h"
+#include "io/row.h"
 
 typedef struct {
     const char *name;
@@ -10,19 +11,16 @@ typedef struct {
     mcsa_function f;
 } function;
 
-#define ELEMENTARY(constant, name, ...) {#name, OP_FUNCTION, constant},
-static const function functions[] = {{"abs", OP_ABS, 0},
-                                     {"sign", OP_SIGN, 0},
-                                     {"floor", OP_FLOOR, 0},
-                                     {"ceil", OP_FLOOR, 0},
-                                     {"sqrt", OP_SQRT, 0},
-                                     {"sigmoid", OP_SIGMOID, 0},
-                                     {"softplus", OP_SOFTPLUS, 0},
-                                     {"min", OP_MIN, 0},
-                                     {"max", OP_MAX, 0},
-                                     {"pow", OP_POWER, 0},
-                                     {"ln", OP_FUNCTION, MCSA_LOG},
-                                     MCSA_FUNCTIONS(ELEMENTARY)};
+// clang-format off
+#define ELEMENTARY(constant, name, accuracy) {#name, OP_FUNCTION, constant},
+static const function functions[] = {
+    {"abs", OP_ABS, 0}, {"sign", OP_SIGN, 0}, {"floor", OP_FLOOR, 0}, {"ceil", OP_FLOOR, 0},
+    {"min", OP_MIN, 0}, {"max", OP_MAX, 0}, {"pow", OP_POWER, 0}, {"sqrt", OP_SQRT, 0},
+    {"sigmoid", OP_SIGMOID, 0}, {"softplus", OP_SOFTPLUS, 0},
+    {"sin", OP_FUNCTION, MCSA_SIN}, {"cos", OP_FUNCTION, MCSA_COS}, {"ln", OP_FUNCTION, MCSA_LOG},
+    MCSA_FUNCTIONS(ELEMENTARY)
+};
+// clang-format on
 
 static const function *function_called(const char *name)
 {
@@ -68,24 +66,6 @@ void mcsa_parser_order_unknowns(formula_parser *parser)
     graph->uses.unknowns = ordered;
 }
 
-/* The next letter or digit, in lower case. */
-static int next_letter(const char **text)
-{
-    *text += strspn(*text, " \t_.,;:-/()[]%$#");
-    int letter = (unsigned char)**text;
-    *text += letter != 0;
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-static bool alike(const char *a, const char *b)
-{
-    int letter;
-    while ((letter = next_letter(&a)) == next_letter(&b))
-        if (letter == 0)
-            return true;
-    return false;
-}
-
 /* How many columns have that name; `place` receives the last. */
 static size_t columns_called(mcsa_vocabulary vocabulary, const char *name, bool exactly,
                              size_t *place)
@@ -93,7 +73,7 @@ static size_t columns_called(mcsa_vocabulary vocabulary, const char *name, bool 
     size_t found = 0;
     for (size_t c = 0; c < vocabulary.column_count; c++)
         if (exactly ? strcmp(vocabulary.columns[c], name) == 0
-                    : alike(vocabulary.columns[c], name)) {
+                    : mcsa_names_match(vocabulary.columns[c], name)) {
             *place = c;
             found++;
         }
@@ -128,7 +108,7 @@ node_id mcsa_parser_column(formula_parser *parser, const char *where, const char
     size_t found = columns_called(parser->vocabulary, name, true, &place);
     if (found == 0)
         found = columns_called(parser->vocabulary, name, false, &place);
-    if (found == 0 && !(parser->vocabulary.column_count == 1 && strcmp(name, "x") == 0))
+    if (found == 0)
         return not_known(parser, where, name);
     if (found > 1)
         return mcsa_parser_fail(parser, where, "%zu columns go by the name '%.60s'", found, name);

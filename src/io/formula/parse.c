@@ -211,23 +211,21 @@ static node_id sum(formula_parser *parser)
 
 static node_id comparison(formula_parser *parser)
 {
-    static const char relations[][3] = {"<=", ">=", "<", ">", "==", "!="};
     node_id left = sum(parser);
-    for (size_t i = 0; i < MCSA_COUNT(relations); i++) {
-        if (!take(parser, relations[i]))
-            continue;
-        node_id right = sum(parser);
-        if (one_of(peek(parser), "<>"))
-            return mcsa_parser_fail(parser, parser->at,
-                                    "comparisons do not chain; write (a < b)*(b < c)");
-        formula_op op = one_of(*relations[i], "=!") ? OP_EQUAL
-                        : relations[i][1]           ? OP_AT_MOST
-                                                    : OP_LESS;
-        bool swap = *relations[i] == '>';
-        node_id holds = mcsa_node(parser->graph, op, swap ? right : left, swap ? left : right);
-        return *relations[i] == '!' ? mcsa_node_from(parser->graph, 1, -1, holds) : holds;
-    }
-    return left;
+    bool at_most = take(parser, "<="), at_least = take(parser, ">=");
+    bool less = take(parser, "<"), more = take(parser, ">");
+    bool equal = take(parser, "=="), unequal = take(parser, "!=");
+    int signs = at_most + at_least + less + more + equal + unequal;
+    if (signs == 0)
+        return left;
+    node_id right = sum(parser);
+    if (signs > 1 || one_of(peek(parser), "<>"))
+        return mcsa_parser_fail(parser, parser->at,
+                                "comparisons do not chain; write (a < b)*(b < c)");
+    formula_op op = less || more ? OP_LESS : at_most || at_least ? OP_AT_MOST : OP_EQUAL;
+    node_id holds = more || at_least ? mcsa_node(parser->graph, op, right, left)
+                                     : mcsa_node(parser->graph, op, left, right);
+    return unequal ? mcsa_node_from(parser->graph, 1, -1, holds) : holds;
 }
 
 mcsa_status mcsa_formula_parse(mcsa_arena *arena, const char *text, mcsa_vocabulary vocabulary,
@@ -255,7 +253,7 @@ mcsa_status mcsa_formula_parse(mcsa_arena *arena, const char *text, mcsa_vocabul
 mcsa_status mcsa_steps_parse(mcsa_arena *arena, const char *text, const char *label,
                              mcsa_steps *steps)
 {
-    mcsa_formula *formula;
+    mcsa_formula *formula = NULL;
     MCSA_TRY(mcsa_formula_parse(arena, text, (mcsa_vocabulary){.label = label}, &formula));
     *steps = mcsa_formula_steps(formula);
     return mcsa_ok();
