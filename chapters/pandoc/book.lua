@@ -6,7 +6,7 @@ local problems = require "problems"
 local wording = require "wording"
 
 local passes = { "numbers", "listings", "published", "figures", "claims", "overview", "errata",
-                 "numbering", "references" }
+                 "numbering", "mathematics", "references" }
 
 -- What the passes share: this run's results, and the label of everything that can be cited.
 local function open_book(document)

@@ -37,11 +37,10 @@ local function remarks(claim)
     return {
         claim.stale and h("p.remark.stale", "This statement has changed since its check was last ",
                           "confirmed, so the evidence below may be about something else."),
-        claim.reason and h("p.remark", format.capital(claim.reason), "."),
-        claim.reconstructed and h("p.remark", "Rests on our reconstruction of ",
-                                  claim.reconstructed, "."),
-        claim.erratum and h("p.remark", "Erratum: ",
-                            h("a", { href = "#erratum-" .. claim.id }, claim.erratum.title), "."),
+        h("p.remark",
+          claim.erratum and { "Erratum: ",
+              h("a", { href = "#erratum-" .. claim.id }, claim.erratum.title), ". " },
+          evidence.caveat(claim)),
     }
 end
 

@@ -10,14 +10,12 @@ local function erratum(book, claim, number)
     end)
     return h("article.erratum." .. text.severity, { id = "erratum-" .. claim.id },
         h("h4", number, ". ", text.title),
-        h("p.place", "Section ", claim.section, ", ", claim.item, ".",
-          claim.reconstructed and { " Rests on our reconstruction of ", claim.reconstructed, "." },
+        h("p.place", "Section ", claim.section, ", ", claim.item, ". ", evidence.caveat(claim),
           claim.stale and { " ", evidence.badge(claim) }),
         html.markdown(text.problem),
         html.markdown("**Counterexample.** " .. text.counterexample),
         #against > 0 and evidence.in_brief(against),
-        h("p", h("b", "Suggested wording.")),
-        h("blockquote", html.markdown(text.replacement)),
+        h("blockquote", h("p.place", "Suggested wording"), html.markdown(text.replacement)),
         h("p.place", evidence.command(book, claim), " ",
           h("a", { href = "#" .. claim.id }, "The claim in context")))
 end

@@ -6,20 +6,27 @@ local h = html.element
 local evidence = {}
 
 local verdicts = { holds = "holds", qualified = "needs a condition", refuted = "false as printed" }
-local roles = {
-    support = "Test",
-    repair = "Repaired",
-    ["without-condition"] = "Without the condition",
-    counterexample = "Counterexample",
-    control = "Control",
+-- What became of an arm in each role: if it agreed with its oracle, and if it was rejected.
+local outcomes = {
+    support = { "Test passed.", "Test failed." },
+    repair = { "Once repaired, it holds.", "Even repaired, it fails." },
+    ["without-condition"] = { "Without the condition, it holds.",
+                              "Without the condition, it fails." },
+    counterexample = { "No counterexample.", "Counterexample found." },
+    control = { "Control escaped.", "Control rejected." },
 }
 local relations = { equal = "", ["at-most"] = "≤ ", ["at-least"] = "≥ " }
+local units = { mean = " sd", variance = " of the variance" }
 
 function evidence.badge(claim)
     return {
         h("span.badge." .. claim.verdict, verdicts[claim.verdict] or claim.verdict),
         claim.stale and { " ", h("span.badge.stale", "stale") },
     }
+end
+
+function evidence.caveat(claim)
+    return claim.reconstructed and { "Rests on our reconstruction of ", claim.reconstructed, "." }
 end
 
 -- Every arm with its comparisons, in the order support, counterexamples, controls.
@@ -35,11 +42,14 @@ end
 
 local function strength(comparison)
     if comparison.kind == "exact" then
-        return "exact, to within " .. format.number(comparison.tolerance, 1)
+        return comparison.tolerance == 0 and "(exact)"
+            or ("(tolerance %s)"):format(format.number(comparison.tolerance, 2))
     end
     local p = (comparison.p_value or 0) < 1e-99 and "p < 10⁻⁹⁹"
         or "p = " .. format.number(comparison.p_value, 2)
-    return ("%s, n = %s"):format(p, format.number(comparison.samples))
+    local power = not comparison.rejected and ", detects " .. format.number(comparison.detects, 2)
+        .. (units[comparison.statistic] or "")
+    return ("(%s, n = %s%s)"):format(p, format.number(comparison.samples), power or "")
 end
 
 local function comparison_row(comparison)
@@ -57,7 +67,7 @@ end
 local function arm_rows(arm, comparisons)
     return h("tbody." .. arm.role,
         h("tr", h("th", { colspan = 3, scope = "rowgroup" },
-            h("b", roles[arm.role], arm.rejected and ", rejected. " or ", agrees. "),
+            h("b", outcomes[arm.role][arm.rejected and 2 or 1]), " ",
             format.capital(arm.description), ".")),
         pandoc.List(comparisons):map(comparison_row))
 end

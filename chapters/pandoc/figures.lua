@@ -22,13 +22,6 @@ local function figure(book, div)
     if not about then
         return problems.near("name=" .. name, "there is no figure '%s'", name)
     end
-    for _, id in ipairs(about.claims) do
-        if book.claims[id] then
-            book.claims[id].figure = book.claims[id].figure or name
-        else
-            problems.near("name=" .. name, "the figure '%s' names an unknown claim, '%s'", name, id)
-        end
-    end
     local id, label = identify(book, name)
     book.labels[id], book.figures[name] = label, id
     return h("figure.plot", { id = id },

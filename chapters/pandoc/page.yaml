@@ -3,8 +3,6 @@ to: html
 standalone: true
 table-of-contents: true
 wrap: none
-html-math-method:
-  method: mathml
 template: chapters/pandoc/template.html
 filters:
   - chapters/pandoc/book.lua

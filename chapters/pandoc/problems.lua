@@ -18,7 +18,10 @@ function problems.locate(text)
 end
 
 function problems.at(place, message, ...)
-    found:insert(place .. ": " .. message:format(...))
+    local problem = place .. ": " .. message:format(...)
+    if not found:includes(problem) then
+        found:insert(problem)
+    end
 end
 
 function problems.near(text, ...)

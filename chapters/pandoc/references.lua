@@ -2,8 +2,7 @@
 local problems = require "problems"
 
 local function check_links(document)
-    local without_math = document:walk { Math = function() return {} end }
-    local page, targets = pandoc.write(without_math, "html"), {}
+    local page, targets = pandoc.write(document, "html"), {}
     for id in page:gmatch('%sid="([^"]*)"') do
         if targets[id] then
             problems.near("#" .. id, "two things are called '%s'", id)

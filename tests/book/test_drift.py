@@ -54,7 +54,7 @@ CLAIM = {
     "controls": [{"name": "once", "role": "control", "description": "only once", "rejected": True,
                   "evidence": [dict(COMPARISON, observed=0.5, rejected=True)]}],
 }
-FIGURE = {"title": "Halves", "caption": "Of $x$.", "alt": "A falling line", "claims": ["halving"]}
+FIGURE = {"title": "Halves", "caption": "Of $x$.", "alt": "A falling line"}
 SOURCE = "int before;\n    /* [half] */\n    return x / 2;\n    /* [/half] */\nint after;\n"
 
 
@@ -112,7 +112,7 @@ class Content(TinyBook):
         self.make("confirm")
         self.assertEqual(self.make().split(), ["write", f"{self.folder}/book/index.html"])
         for phrase in ("We measured 0.251 in Section 9.1", "return x / 2;", "half.c, line 3",
-                       "Applying Equation 9.1 twice", "Control, rejected. Only once", "0.2512",
+                       "Applying Equation 9.1 twice", "Control rejected. Only once", "0.2512",
                        "mcsa verify halving --seed 7", "Figure A. Halves", "reconstructed (9.1)",
                        "4 of 4 agree"):
             self.assertIn(phrase, self.reading())
@@ -180,14 +180,12 @@ class Drift(TinyBook):
 
     def test_figures_and_text_disagree(self):
         self.figures.append("quarters")
-        self.edit('["halving"]', '["doubling"]', "figures/halves.json")
         self.edit("We measured", "::: {.figure name=thirds}\n:::\n\nWe measured")
-        self.fails("there is no figure 'thirds'", "'quarters' has no place in the text",
-                   "an unknown claim, 'doubling'")
+        self.fails("there is no figure 'thirds'", "'quarters' has no place in the text")
 
     def test_mathematics_that_cannot_be_typeset(self):
         self.edit("x / 2", r"\half x")
-        self.fails(r"\half")
+        self.fails(r"text.md:14: cannot typeset y = \half x")
 
     def test_outside_answer_changes(self):
         self.edit("-3", "-3.06", "evidence/outside/grid.json")
