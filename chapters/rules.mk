@@ -18,7 +18,7 @@ $(BUILD)/evidence/outside/%.done: chapters/%/outside.sh $(MCSA) \
 # The page is one file, which carries its figures and a font for the mathematics.
 # pandoc 2.19 renamed the option for that.
 EMBED = $(shell pandoc --help | grep -o -m1 -e --embed-resources || echo --self-contained)
-MATH_FONT = $(shell fc-match -f '%{file}' 'Latin Modern Math')
+MATH_FONT = $(shell fc-match -f '%{file}' 'STIX Math')
 
 $(BOOK): $(PROSE) $(call stamp,prose,$(PROSE)) $(CONFIRMED) $(wildcard chapters/*/*.txt) \
 		$(wildcard chapters/pandoc/*) $(EVIDENCE) $(OUTSIDE) $(FIGURE_FILES) | $(call needs,book)
