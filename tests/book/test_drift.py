@@ -71,8 +71,7 @@ class TinyBook(CommandTest):
         self.write("figures/halves.svg", '<svg xmlns="http://www.w3.org/2000/svg"/>')
         self.write("font.otf", "none")
         self.write("confirmed.txt", "")
-        for probe in ("book", "build"):
-            self.write(f"found/{probe}", "")
+        self.write("found/book", "")
 
     def edit(self, old, new, name="text.md"):
         text = (self.folder / name).read_text()
@@ -82,14 +81,13 @@ class TinyBook(CommandTest):
     def make(self, goal="book", succeeds=True):
         """Return what make printed. The evidence and figures are the fixture's."""
         here = self.folder
-        evidence = self.write("evidence/verify.json", json.dumps(
-            {"seed": "7", "effort": 1, "claims": self.claims}))
-        figures = [f"{here}/figures/{name}.svg" for name in self.figures]
+        self.write("evidence/verify.json",
+                   json.dumps({"seed": "7", "effort": 1, "claims": self.claims}))
+        figures = " ".join(str(self.write(f"drawn/{name}.svg", "")) for name in self.figures)
         done = subprocess.run(
-            ["make", goal, f"BUILD={here}", f"PROSE={here}/text.md", "OUTSIDE=", "SEED=7", "RNG=",
-             f"CONFIRMED={here}/confirmed.txt", f"MATH_FONT={here}/font.otf",
-             f"FIGURE_FILES={' '.join(figures)}", f"--what-if={here}/text.md",
-             *(f"--old-file={name}" for name in [evidence, *figures])],
+            ["make", goal, f"BUILD={here}", f"PROSE={here}/text.md", f"--what-if={here}/text.md",
+             "EVIDENCE=", "OUTSIDE=", f"FIGURE_FILES={figures}", "SEED=7", "RNG=",
+             f"CONFIRMED={here}/confirmed.txt", f"MATH_FONT={here}/font.otf"],
             cwd=ROOT, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         self.assertEqual(done.returncode == 0, succeeds, done.stdout)
         return done.stdout
