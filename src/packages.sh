@@ -20,7 +20,7 @@ figures  fontconfig        command  fc-list
 figures  fonts-liberation  font     Liberation Sans
 book     pandoc            command  pandoc
 book     fontconfig        command  fc-match
-book     fonts-lmodern     font     Latin Modern Math
+book     fonts-stix        font     STIX Math
 python   python3           command  /usr/bin/python3
 course   bubblewrap        command  bwrap
 unit     libcmocka-dev     header   cmocka.h

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <sleef.h>
 
+#include "io/output.h"
+
 json_t *mcsa_json_number(double value)
 {
     return isfinite(value) ? json_real(value) : json_null();
@@ -31,4 +33,14 @@ json_t *mcsa_json_run(mcsa_source source)
     return json_pack("{ss so ss s{ss so}}", "version", MCSA_VERSION, "seed",
                      json_sprintf("%" PRIu64, source.seed), "rng", mcsa_source_generator(source),
                      "libraries", "gsl", gsl_version, "sleef", sleef);
+}
+
+mcsa_status mcsa_json_save(const json_t *value, const char *path)
+{
+    MCSA_SCRATCH(scratch);
+    FILE *draft;
+    MCSA_TRY(mcsa_draft_open(&scratch, &draft));
+    if (json_dumpf(value, draft, JSON_INDENT(1)) != 0 || fputc('\n', draft) == EOF)
+        return mcsa_system_error("cannot write %s", path);
+    return mcsa_draft_save(draft, path);
 }

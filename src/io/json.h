@@ -18,6 +18,8 @@ json_t *mcsa_json_text(const char *text);
 /* A new object holding what it takes to repeat a run: the seed, the generator and the versions. */
 json_t *mcsa_json_run(mcsa_source source);
 
+mcsa_status mcsa_json_save(const json_t *value, const char *path);
+
 MCSA_END_DECLS
 
 #endif
