@@ -13,13 +13,19 @@ static const double *quiet_path(mcsa_check *check, curve g, double distance, siz
                      steps);
 }
 
+/* The middle of cell i, when the errors from -reach to reach are cut into so many cells. */
+static double grid_point(uint64_t i, uint64_t cells, double reach)
+{
+    return reach * ((double)(2 * i + 1) / (double)cells - 1);
+}
+
 static void judge_one_root(mcsa_check *check, curve g)
 {
     const double distance = 10;
     const size_t steps = 1000;
     mcsa_worst hidden = {.relation = MCSA_AT_MOST}, left = hidden;
-    for (int tenths = -99; tenths <= 99; tenths += 2) {
-        double d = tenths / 10.0;
+    for (uint64_t i = 0, cells = mcsa_samples(check, 100); i < cells; i++) {
+        double d = grid_point(i, cells, distance);
         mcsa_worst_offer(&hidden, fabs(d), fabs(curve_value(&g, d)) / LEAST_SLOPE,
                          mcsa_rounding(8, d));
     }
@@ -97,11 +103,12 @@ static void update_points_to_root(mcsa_check *check)
 /* A step from error d lands at most (alpha c2 - 1) |d| beyond the root. */
 static void judge_overshoot(mcsa_check *check, const curve *curves, size_t count, size_t steps)
 {
-    static const double distances[] = {2, -2, 0.1, -0.1, 3, -3};
+    const double reach = 3;
+    uint64_t starts = mcsa_samples(check, 20);
     mcsa_worst worst = {.relation = MCSA_AT_MOST};
     for (const curve *g = curves; g < curves + count; g++)
-        for (size_t i = 0; i < MCSA_COUNT(distances); i++) {
-            const double *w = quiet_path(check, *g, distances[i], steps);
+        for (uint64_t i = 0; i < starts; i++) {
+            const double *w = quiet_path(check, *g, grid_point(i, starts, reach), steps);
             for (size_t k = 1; k <= steps; k++) {
                 double d = w[k] - ROOT, beyond = -copysign(1, d) * (w[k + 1] - ROOT);
                 mcsa_worst_offer(&worst, beyond, (MOST_SLOPE / (double)k - 1) * fabs(d),

@@ -79,15 +79,14 @@ static void square_sum_settles(mcsa_check *check)
 
 static void judge_sums(mcsa_check *check, mcsa_steps rule)
 {
-    const size_t steps = 10000;
-    double *alpha = MCSA_ARRAY(check, double, steps), sum = 0, to_come = M_PI * M_PI / 6;
-    mcsa_fill_steps(rule, 1, steps, alpha);
+    uint64_t steps = mcsa_samples(check, 10000);
+    double sum = 0, to_come = M_PI * M_PI / 6;
     mcsa_worst grows = {.relation = MCSA_AT_LEAST}, above = grows;
     mcsa_worst below = {.relation = MCSA_AT_MOST};
-    for (size_t k = 1; k <= steps; k++) {
-        double n = (double)k;
-        sum += alpha[k - 1];
-        to_come -= alpha[k - 1] * alpha[k - 1];
+    for (uint64_t k = 1; k <= steps; k++) {
+        double n = (double)k, alpha = mcsa_step_at(rule, k);
+        sum += alpha;
+        to_come -= alpha * alpha;
         mcsa_worst_offer(&grows, sum, log(n + 1), mcsa_rounding(n, sum));
         mcsa_worst_offer(&above, to_come, 1 / (n + 1), mcsa_rounding(n, 2));
         mcsa_worst_offer(&below, to_come, 1 / n, mcsa_rounding(n, 2));

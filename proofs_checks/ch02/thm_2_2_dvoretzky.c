@@ -25,43 +25,33 @@ MCSA_KERNEL static void beta_from_past(const void *context, const mcsa_paths *pa
         beta[p] = delta[p] > 0 ? step : step / 2;
 }
 
-/* [peeking-step] */
-/* Kick only on heads. The coin is either this step's own noise or an independent sample. */
-MCSA_KERNEL static void beta_on_heads(const void *peeks, const mcsa_paths *paths, double *beta)
-{
-    const double step = paths->alpha, *coin = *(const bool *)peeks ? paths->noise : paths->sample;
-    for (size_t p = 0, count = paths->count; p < count; p++)
-        beta[p] = coin[p] > 0 ? step : 0;
-}
-/* [/peeking-step] */
-
-static mcsa_process coin_kicks(mcsa_check *check, const bool *peeks)
+static mcsa_process coin_kicks(mcsa_check *check, bool peeks)
 {
     return random_step_error(check, sign_noise,
                              (mcsa_dvoretzky){START, mcsa_harmonic_steps(),
-                                              .beta = {beta_on_heads, peeks},
+                                              .beta = kick_on_heads(peeks),
                                               .sample = sign_noise.law});
 }
 
 static void with_and_without_peeking(mcsa_check *check, odds settled)
 {
-    static const bool peeking = true, blind = false;
+    const bool peeking = true, blind = false;
     const uint64_t long_run = 100000;
 
     mcsa_repair(check, "independent-coin", "kicks chosen by a coin that ignores the noise cancel");
-    test_odds(check, leaving(coin_kicks(check, &blind), ERROR_TAIL), settled);
+    test_odds(check, leaving(coin_kicks(check, blind), ERROR_TAIL), settled);
     mcsa_note_number(check, "blind-limit",
-                     take_reading(check, value_at(coin_kicks(check, &blind), long_run), 1).mean);
+                     take_reading(check, value_at(coin_kicks(check, blind), long_run), 1).mean);
 
     /* The error is then the share of heads so far, and Hoeffding's inequality puts it near 1/2. */
     mcsa_without_condition(check, "step-sees-noise",
                            "kicking only when the noise is positive meets every printed "
                            "hypothesis, and the error tends to 1/2");
     double tosses = (double)ERROR_TAIL.first_k - 1, margin = 0.5 - ERROR_TAIL.radius;
-    reject_odds(check, leaving(coin_kicks(check, &peeking), ERROR_TAIL), settled,
+    reject_odds(check, leaving(coin_kicks(check, peeking), ERROR_TAIL), settled,
                 1 - exp(-2 * tosses * margin * margin));
     mcsa_note_number(check, "peeking-limit",
-                     take_reading(check, value_at(coin_kicks(check, &peeking), long_run), 1).mean);
+                     take_reading(check, value_at(coin_kicks(check, peeking), long_run), 1).mean);
 }
 
 static void with_predictable_steps(mcsa_check *check, odds settled)

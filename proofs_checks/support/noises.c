@@ -61,3 +61,19 @@ const noise_model spike_noise = {"spike", {MCSA_UNIFORM, .scale = 1}, {.evaluate
 const noise_model growing_noise = {"growing", {MCSA_NORMAL, .scale = 1}, {.evaluate = grow}};
 const noise_model slowly_growing_noise = {
     "slowly-growing", {MCSA_NORMAL, .scale = 1}, {.evaluate = grow_slowly}};
+
+/* [peeking-step] */
+/* Kick only on heads. The coin is either this step's own noise or an independent sample. */
+MCSA_KERNEL static void beta_on_heads(const void *peeks, const mcsa_paths *paths, double *beta)
+{
+    const double step = paths->alpha, *coin = *(const bool *)peeks ? paths->noise : paths->sample;
+    for (size_t p = 0, count = paths->count; p < count; p++)
+        beta[p] = coin[p] > 0 ? step : 0;
+}
+/* [/peeking-step] */
+
+mcsa_field kick_on_heads(bool peeks)
+{
+    static const bool choices[] = {false, true};
+    return (mcsa_field){beta_on_heads, &choices[peeks]};
+}

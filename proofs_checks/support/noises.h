@@ -27,6 +27,10 @@ extern const noise_model spike_noise;
 /* Normal, with variance k and with variance sqrt(k). */
 extern const noise_model growing_noise, slowly_growing_noise;
 
+/* Dvoretzky's beta[k]: the rule's step if a coin is positive, else 0. The coin is the sample, or,
+ * for a step that peeks, the very noise that beta[k] multiplies. */
+mcsa_field kick_on_heads(bool peeks);
+
 static inline noise_model independent_noise(mcsa_law law)
 {
     return (noise_model){.name = "independent", .law = law};
