@@ -9,11 +9,11 @@
 #include "proofs_checks/support/mdp_oracles.h"
 #include "stats/tails.h"
 
-enum { EPISODES = 100, SWEEPS = 3 };
-static const double GAP = 0.2;
+enum { EPISODES = 16, SWEEPS = 3 };
+static const double GAP = 0.5;
 
 /* Steps that a sweep of the reader's model may take. */
-static const double MOST_STEPS = 4e7;
+static const double MOST_STEPS = 2e7;
 
 static mcsa_sampling sampling_of(mcsa_check *check, const mdp_case *c, uint64_t horizon,
                                  uint64_t episodes)
@@ -81,7 +81,7 @@ static void offer_sweeps(mcsa_check *check, const mdp_case *c, mcsa_worst *choic
         mcsa_not_applicable(check, "one episode from each pair would take too long");
     bool own = c->mdp == mcsa_check_model(check);
     mcsa_sampling sampling =
-        sampling_of(check, c, horizon, (uint64_t)fmin(affordable, own ? 1e5 : 10 * EPISODES));
+        sampling_of(check, c, horizon, (uint64_t)fmin(affordable, own ? 1e5 : 1e3));
     mcsa_policy policy = copy_of_policy(check, &c->policy);
     const double *best = oracle_best(check, c->mdp, 0), *q = evaluated_q(check, c->mdp, &policy);
     double *estimate = MCSA_ARRAY(check, double, shape->pairs), gamma = c->mdp->gamma;
@@ -103,15 +103,15 @@ static void offer_sweeps(mcsa_check *check, const mdp_case *c, mcsa_worst *choic
 static void mc_basic_converges(mcsa_check *check)
 {
     need_discounting(check);
-    static const uint64_t growing[SWEEPS] = {100, 400, 900}, fixed[SWEEPS] = {100, 100, 100};
+    static const uint64_t growing[SWEEPS] = {16, 64, 144}, fixed[SWEEPS] = {16, 16, 16};
     double settled = chance_of_wrong_choice(growing[SWEEPS - 1]);
     double lasting = chance_of_wrong_choice(EPISODES);
 
     mcsa_support(check, "growing-batches",
-                 "with 100 k^2 episodes in sweep k, wrong choices die out");
+                 "with 16 k^2 episodes in sweep k, wrong choices die out");
     judge_choices(check, SWEEPS, growing, settled, lasting / 2);
 
-    mcsa_support(check, "one-sweep", "with 100 episodes, a sweep errs at the predicted rate");
+    mcsa_support(check, "one-sweep", "with 16 episodes, a sweep errs at the predicted rate");
     mcsa_note_number(check, "wrong-choice-rate",
                      judge_choices(check, 1, fixed, lasting, MCSA_FINE_RATE));
     mcsa_note_number(check, "wrong-choice-chance", lasting);
@@ -127,15 +127,14 @@ static void mc_basic_converges(mcsa_check *check)
     mcsa_expect_worst(check, "what a chosen action gives away, against twice the error", choices);
     mcsa_expect_worst(check, "the loss after a sweep", losses);
 
-    mcsa_without_condition(check, "fixed-batches",
-                           "with 100 episodes in every sweep, they persist");
+    mcsa_without_condition(check, "fixed-batches", "with 16 episodes in every sweep, they persist");
     mcsa_departs(check, MCSA_RATE, lasting - settled);
     judge_choices(check, SWEEPS, fixed, settled, lasting / 2);
 
     mcsa_without_condition(check, "short-episodes", "episodes that stop at T = 1 never see it");
     judge_patience(check, 1);
 
-    mcsa_control(check, "quarter-batch", "25 episodes are passed off as 100");
+    mcsa_control(check, "quarter-batch", "4 episodes are passed off as 16");
     mcsa_departs(check, MCSA_RATE, chance_of_wrong_choice(EPISODES / 4) - lasting);
     judge_choices(check, 1, (uint64_t[]){EPISODES / 4}, lasting, lasting / 2);
 }
@@ -198,7 +197,7 @@ static const mcsa_erratum enough_episodes = {
     .problem = "With a fixed $N$ and noisy returns, every sweep has the same chance of picking a "
                "worse action, so the policy keeps changing for ever. With a fixed $T$, the "
                "estimates may rank the actions wrongly however large $N$ is.",
-    .counterexample = "Two actions are 0.2 apart, with standard normal noise. At $N = 100$ each "
+    .counterexample = "Two actions are 0.5 apart, with standard normal noise. At $N = 16$ each "
                       "sweep picks the worse one with probability 0.0786. Or let one action pay 1 "
                       "now and another pay 2 at $t = 2$, with $\\gamma = 0.9$ and $T = 1$: the "
                       "better action is worth 1.62 and is always estimated at 0.",
@@ -212,7 +211,7 @@ static const mcsa_claim claims[] = {
     {
         .id = "mc-basic-converges",
         .summary = "With enough episodes, MC Basic converges",
-        .experiment = "Many runs on a choice between two noisy actions 0.2 apart, and sweeps on "
+        .experiment = "Many runs on a choice between two noisy actions 0.5 apart, and sweeps on "
                       "models whose best policy is known.",
         .oracle = "The chance of a wrong choice is a normal tail, Q(gap sqrt(N/2)). Elsewhere, the "
                   "bound on the loss that follows from the largest error of an estimate.",

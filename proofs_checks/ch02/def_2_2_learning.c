@@ -8,7 +8,7 @@
 #include "proofs_checks/support/mdp_instances.h"
 #include "proofs_checks/support/mdp_observations.h"
 
-enum { EPISODES = 30 };
+enum { EPISODES = 20 };
 enum { NOW, LATER };
 
 typedef struct {
@@ -104,7 +104,7 @@ static double judge_slips(mcsa_check *check, mcsa_steps used, double departure)
 {
     uint64_t runs = mcsa_samples_for_rates(check, departure, 1);
     outcomes seen = observe(check, used, runs);
-    mcsa_test_rate(check, "share of runs that take the worse action in episode 30", seen.slipped,
+    mcsa_test_rate(check, "share of runs that take the worse action in episode 20", seen.slipped,
                    runs, MCSA_EQUAL, chance_slipped(mcsa_harmonic_steps()));
     return (double)seen.stuck / (double)runs;
 }
@@ -146,9 +146,9 @@ static const mcsa_claim claims[] = {
     {
         .id = "soft-replaces-starts",
         .summary = "A soft policy makes exploring starts unnecessary",
-        .experiment = "Many learners play 30 episodes from one state, each having tried only the "
+        .experiment = "Many learners play 20 episodes from one state, each having tried only the "
                       "worse of two actions.",
-        .oracle = "The better one is still unknown with probability (1 - epsilon / 2)^30.",
+        .oracle = "The better one is still unknown with probability (1 - epsilon / 2)^20.",
         .modules = "src/mc/control.c src/mc/returns.c",
         .recorded = MCSA_HOLDS,
         .check = soft_replaces_starts,
@@ -156,7 +156,7 @@ static const mcsa_claim claims[] = {
     {
         .id = "eps-decay",
         .summary = "Shrinking epsilon to zero removes the loss",
-        .experiment = "Many learners play 30 episodes with a shrinking epsilon, each having tried "
+        .experiment = "Many learners play 20 episodes with a shrinking epsilon, each having tried "
                       "only the worse of two actions.",
         .oracle = "The better one is still unknown with probability equal to the product of the "
                   "factors 1 - epsilon[k] / 2.",

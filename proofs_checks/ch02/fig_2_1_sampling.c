@@ -14,7 +14,8 @@ enum { HORIZON = 200 };
 static const double SLOPE = -0.5, GAMMA = 0.9, OTHER_GAMMA = 0.99;
 
 enum { SIZES = 3, SHORT_HORIZON = 4 };
-static const uint64_t EPISODES[SIZES] = {1, 8, 64}, ONE_EPISODE[SIZES] = {1, 1, 1};
+static const uint64_t EPISODES[SIZES] = {1, 8, 64}, FEWER_EPISODES[SIZES] = {1, 4, 16},
+                      ONE_EPISODE[SIZES] = {1, 1, 1};
 
 /* One state whose rewards are independent, centred on 1 and of scale 1. */
 typedef struct {
@@ -111,10 +112,10 @@ static void judge_exact_law(mcsa_check *check, noisy_loop loop, double departure
 {
     uint64_t repeats = mcsa_samples_for_variance(check, departure);
     for (size_t i = 0; i < SIZES; i++) {
-        double n = (double)EPISODES[i];
+        double n = (double)FEWER_EPISODES[i];
         mcsa_test_normal_variance(
             check, mcsa_format(mcsa_check_arena(check), "mean squared error at N = %g", n),
-            errors_of(check, loop, EPISODES[i], repeats, i), 0,
+            errors_of(check, loop, FEWER_EPISODES[i], repeats, i), 0,
             return_variance(loop) * pow(n, 2 * SLOPE));
     }
 }

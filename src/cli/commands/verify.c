@@ -21,6 +21,21 @@ static mcsa_status save_json(const cli_call *call, const mcsa_run *run)
     return mcsa_draft_save(draft, cli_text(call, "report"));
 }
 
+/* Selects the definitions, algorithms and figures in which some claim takes a model. */
+static mcsa_status select_model_items(cli_call *call)
+{
+    mcsa_selection all;
+    MCSA_TRY(cli_select_claims(call, &all));
+    const char **items = MCSA_NEW(call->arena, const char *, all.count);
+    if (!items)
+        return mcsa_no_memory();
+    for (size_t i = 0; i < all.count; i++)
+        if (all.entries[i].claim->takes_model)
+            items[call->operand_count++] = all.entries[i].table->item;
+    call->operands = items;
+    return mcsa_ok();
+}
+
 static mcsa_status run_claims(cli_call *call, mcsa_run *run)
 {
     mcsa_model model = {0};
@@ -28,7 +43,15 @@ static mcsa_status run_claims(cli_call *call, mcsa_run *run)
         MCSA_TRY(cli_load_model(call, cli_text(call, "model"), &model));
     else if (cli_has(call, "gamma") || cli_has(call, "terminal"))
         return mcsa_bad_input("--gamma and --terminal describe a model; name one with --model");
-    return cli_run_claims(call, cli_number(call, "effort"), model.mdp, run);
+    if (model.mdp && call->operand_count == 0)
+        MCSA_TRY(select_model_items(call));
+    MCSA_TRY(cli_run_claims(call, cli_number(call, "effort"), model.mdp, run));
+    if (model.mdp && !call->json)
+        printf("Your model has %zu states, %zu state-action pairs and discount %.10g.\n"
+               "The verdicts are on the text: counterexamples and controls use models of their "
+               "own.\n\n",
+               model.visible_states, model.mdp->shape.pairs, model.mdp->gamma);
+    return mcsa_ok();
 }
 
 static mcsa_status verify(cli_call *call)

@@ -1,0 +1,191 @@
+/* Equation 2.13: stochastic gradient descent as a case of Robbins-Monro. */
+#include <math.h>
+
+#include "check/exact.h"
+#include "proofs_checks/support/gradients.h"
+#include "proofs_checks/support/readings.h"
+#include "sa/robbins_monro.h"
+
+static const double DISTANCE = 5;
+
+/* A convex loss f, with g = E grad f and eta = grad f - g in closed form. */
+typedef struct {
+    const char *loss, *g, *eta;
+    mcsa_law sample;
+} problem;
+
+enum { WAVY_BOWL, REGRESSION, SKEWED_MEAN, PROBLEMS };
+static const problem FAMILY[PROBLEMS] = {
+    {"(w - 1)^2 - cos(w - 1) + w*x", "2*(w - 1) + sin(w - 1)", "x", {MCSA_NORMAL, 0, 1, 0}},
+    {"(w*x - 1)^2 / 2", "4*w/3 - 1", "(x^2 - 4/3)*w - (x - 1)", {MCSA_UNIFORM, 1, 1, 0}},
+    {"(w - x)^2", "2*(w - 1)", "2*(1 - x)", {MCSA_EXPONENTIAL, 0, 1, 0}},
+};
+
+/* No curvature is above 4, so these steps magnify nothing. */
+static void judge_against_robbins_monro(mcsa_check *check, problem p)
+{
+    const mcsa_steps steps = mcsa_power_steps(1, 3, 1);
+    const double start = ROOT + DISTANCE;
+    mcsa_robbins_monro search = {.start = &start,
+                                 .steps = steps,
+                                 .g = typed_function(check, p.g),
+                                 .sample = p.sample,
+                                 .eta = typed_function(check, p.eta)};
+    judge_same_paths(check, mcsa_format(mcsa_check_arena(check), "an iterate for %s", p.loss),
+                     sgd_on(check, p.loss, p.sample, steps, start),
+                     mcsa_robbins_monro_process(&search));
+}
+
+/* A step of 1 from ROOT + d leaves w[2] = ROOT + d - g - eta. */
+static reading first_step(mcsa_check *check, double bias)
+{
+    return value_at(sgd_on(check, FAMILY[WAVY_BOWL].loss, mcsa_normal(bias, 1),
+                           mcsa_harmonic_steps(), ROOT + DISTANCE),
+                    2);
+}
+
+static void sgd_is_rm(mcsa_check *check)
+{
+    mcsa_support(check, "same-path", "on the same samples, the two algorithms take the same path");
+    for (size_t i = 0; i < PROBLEMS; i++)
+        judge_against_robbins_monro(check, FAMILY[i]);
+
+    mcsa_support(check, "centred-noise", "a step is the true gradient's, plus noise of mean 0");
+    const normal_law centred = {ROOT + DISTANCE - (2 * DISTANCE + sin(DISTANCE)), 1};
+    test_law(check, first_step(check, 0), centred);
+
+    mcsa_control(check, "biased-sampler", "the samples come from a law that is shifted by 0.1");
+    const double bias = 0.1;
+    reject_law(check, first_step(check, bias), centred, (normal_law){centred.mean - bias, 1});
+
+    mcsa_control(check, "noise-negated", "the noise is taken as g minus the sampled gradient");
+    problem negated = FAMILY[WAVY_BOWL];
+    negated.eta = "-x";
+    judge_against_robbins_monro(check, negated);
+}
+
+/* The loss (w x - y)^2 / 2, where y = ROOT x + e, and x and e are standard normal. */
+static void least_squares_gradient(const void *context, const mcsa_paths *paths, double *out)
+{
+    (void)context;
+    const double *x = paths->sample, *e = paths->noise;
+    for (size_t p = 0; p < paths->count; p++)
+        out[p] = x[p] * (x[p] * (paths->w[p] - ROOT) - e[p]);
+}
+
+static const mcsa_field LEAST_SQUARES = {least_squares_gradient, NULL};
+
+/* With d = w - ROOT, E[d'^2 | past] = (1 - 2a + 3a^2) d^2 + a^2. So d^2 plus the squares of the
+ * steps to come is a supermartingale, and Ville's inequality applies. For a = 1 / (k + 2), those
+ * squares add up to less than 1 / (k + 1). */
+static double least_squares_bound(mcsa_tube tube)
+{
+    double square = DISTANCE * DISTANCE;
+    for (uint64_t k = 1; k < tube.first_k; k++) {
+        double a = 1 / ((double)k + 2);
+        square = (1 - 2 * a + 3 * a * a) * square + a * a;
+    }
+    return (square + 1 / ((double)tube.first_k + 1)) / (tube.radius * tube.radius);
+}
+
+/* Exact: the gradient is a polynomial of degree 2 in two standard normals. */
+static double noise_variance(mcsa_field gradient, double distance)
+{
+    gauss_rule rule = normal_rule();
+    double w = ROOT + distance, mean = 0, square = 0, value;
+    for (size_t i = 0; i < GAUSS_POINTS; i++)
+        for (size_t j = 0; j < GAUSS_POINTS; j++) {
+            mcsa_paths at = {1, 1, 1, .w = &w, .noise = &rule.point[i], .sample = &rule.point[j]};
+            gradient.evaluate(gradient.context, &at, &value);
+            mean += rule.weight[i] * rule.weight[j] * value;
+            square += rule.weight[i] * rule.weight[j] * value * value;
+        }
+    return square - mean * mean;
+}
+
+/* A variance that is quadratic in w is bounded only if it is constant. */
+static void judge_bounded_noise(mcsa_check *check, mcsa_field gradient)
+{
+    const double far = 100;
+    mcsa_expect(check, "the noise variance 100 from the root, against that at the root",
+                noise_variance(gradient, far), MCSA_EQUAL, noise_variance(gradient, 0),
+                mcsa_rounding(64, 9 * far * far));
+}
+
+static void sgd_conditions(mcsa_check *check)
+{
+    const mcsa_steps harmonic = mcsa_harmonic_steps(), constant = mcsa_constant_steps(0.5);
+    const problem wavy = FAMILY[WAVY_BOWL];
+    const double start = ROOT + DISTANCE;
+    odds settled = settles(family_envelope(DISTANCE, harmonic), ROOT_TAIL);
+
+    mcsa_support(check, "all-conditions-met",
+                 "with curvature from 1 to 3 and steady noise, it settles");
+    test_odds(check, leaving(sgd_on(check, wavy.loss, wavy.sample, harmonic, start), ROOT_TAIL),
+              settled);
+    judge_bounded_noise(check, typed_gradient(check, wavy.loss));
+
+    mcsa_without_condition(check, "least-squares",
+                           "in least squares the noise grows with the error, against condition 3");
+    judge_bounded_noise(check, LEAST_SQUARES);
+    mcsa_note_number(check, "noise-variance-near", noise_variance(LEAST_SQUARES, 0));
+    mcsa_note_number(check, "noise-variance-far", noise_variance(LEAST_SQUARES, 100));
+
+    mcsa_repair(check, "growing-noise", "it settles all the same, by a bound that allows for this");
+    mcsa_process fitting = descending(check, (mcsa_descent){.start = &start,
+                                                            .steps = mcsa_power_steps(1, 2, 1),
+                                                            .gradient = LEAST_SQUARES,
+                                                            .sample = mcsa_normal(0, 1)});
+    fitting.noise = mcsa_normal(0, 1);
+    test_odds(check, leaving(fitting, ROOT_TAIL),
+              (odds){MCSA_AT_MOST, least_squares_bound(ROOT_TAIL)});
+
+    mcsa_control(check, "constant-step", "a constant step breaks condition 2, and never settles");
+    mcsa_process restless = sgd_on(check, "(w - x)^2 / 2", mcsa_normal(ROOT, 1), constant, start);
+    reject_odds(check, leaving(restless, ROOT_TAIL), settled,
+                chance_outside(estimate_law(DISTANCE, constant, ROOT_TAIL.last_k), ROOT_TAIL));
+}
+
+static const mcsa_erratum unbounded_noise = {
+    .severity = MCSA_CLARIFY,
+    .title = "Least squares does not meet condition 3",
+    .problem = "Theorem 2.1 asks for one bound on the noise variance at every $w$. The noise in a "
+               "sampled gradient usually grows with the distance from the minimiser, so the "
+               "theorem as stated does not cover even linear regression, which does converge.",
+    .counterexample = "Let $f = (wx - y)^2/2$ with $y = w^* x + e$, where $x$ and $e$ are "
+                      "independent standard normals. The noise has variance $2(w - w^*)^2 + 1$: "
+                      "1 at the root, and 20,001 at a distance of 100.",
+    .replacement = "SGD converges under conditions 1 and 2 of Theorem 2.1 if the noise has "
+                   "conditional mean zero and $\\mathbb{E}[\\eta_k^2 \\mid \\mathcal{H}_k] \\le "
+                   "C(1 + |w_k - w^*|^2)$, by the theorem of Robbins and Siegmund.",
+};
+
+static const mcsa_claim claims[] = {
+    {
+        .id = "sgd-is-rm",
+        .summary = "SGD is Robbins-Monro on the gradient",
+        .experiment = "SGD on three losses, with normal, uniform and exponential samples.",
+        .oracle = "Robbins-Monro on the true gradient and its noise, both in closed form; and the "
+                  "exact normal law of one step.",
+        .modules = "src/sa/descent.h src/sa/robbins_monro.h",
+        .recorded = MCSA_HOLDS,
+        .check = sgd_is_rm,
+        .reconstructed = "Equations 2.10 and 2.13",
+        .figure = "three-descents",
+    },
+    {
+        .id = "sgd-conditions",
+        .summary = "Theorem 2.1 explains why SGD converges",
+        .experiment = "Whole tails of SGD paths are watched, and the variance of the gradient's "
+                      "noise is computed near the root and far from it.",
+        .oracle = "Ville's bound on the chance of ever straying again, from the recursion for the "
+                  "mean squared error.",
+        .modules = "src/sa/descent.h src/sa/descent.c",
+        .recorded = MCSA_QUALIFIED,
+        .check = sgd_conditions,
+        .erratum = &unbounded_noise,
+        .reconstructed = "Equation 2.13",
+    },
+};
+
+const mcsa_claim_table ch02_eq_2_13_sgd = MCSA_CLAIM_TABLE("2.3", "Equation 2.13", 196, claims);
