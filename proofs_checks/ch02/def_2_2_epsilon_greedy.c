@@ -105,36 +105,40 @@ static void eps_greedy_def(mcsa_check *check)
     judge_formula(check, greedy_share_short);
 }
 
-enum { ARMS = 4, BEST_ARM = 0 };
-static const double EPSILON = 0.3;
+enum { ARMS = 4 };
+static const double EPSILON = 0.3, FIRST_IS_BEST[ARMS] = {4, 1, 3, 2}, ALL_TIED[ARMS] = {0};
 
-static const mdp_case *four_arms(mcsa_check *check)
-{
-    static const mcsa_transition rows[ARMS] = {
-        {0, 0, 0, 1, 4}, {0, 1, 0, 1, 1}, {0, 2, 0, 1, 3}, {0, 3, 0, 1, 2}};
-    return case_of(check, SMALL_MDP(check, 1, rows, 0));
-}
-
-static void judge_counts(mcsa_check *check, const mdp_case *c, const uint64_t *counts,
-                         uint64_t draws)
+static void judge_counts(mcsa_check *check, const double *q, const uint64_t *counts, uint64_t draws)
 {
     double pi[ARMS];
-    mcsa_epsilon_greedy(ARMS, c->mdp->mean_reward, EPSILON, pi);
+    mcsa_epsilon_greedy(ARMS, q, EPSILON, pi);
     mcsa_test_rates(check, "share of an action", ARMS, counts, draws, pi);
 }
 
-static void eps_greedy_mixture(mcsa_check *check)
+/* The learner has tried the first action once, and that try is not counted. */
+static void judge_learner(mcsa_check *check, const double *q)
 {
-    const mdp_case *c = four_arms(check);
-    mcsa_support(check, "coin-flip", "a learner flips a coin, then acts greedily or at random");
+    mcsa_transition rows[ARMS];
+    for (uint32_t a = 0; a < ARMS; a++)
+        rows[a] = (mcsa_transition){0, a, 0, 1, q[a]};
     uint64_t draws = mcsa_samples_for_rates(check, MCSA_FINE_RATE, ARMS);
     mcsa_control learner;
     mcsa_control_plan plan = {.start = MCSA_START_ONE_STATE,
                               .epsilon = mcsa_constant_steps(EPSILON)};
-    mcsa_must(check, learn_after_one_try(mcsa_check_arena(check), c, plan, mcsa_arm_source(check),
-                                         draws, &learner));
-    learner.returns.visits[BEST_ARM]--;
-    judge_counts(check, c, learner.returns.visits, draws);
+    mcsa_must(check, learn_after_one_try(mcsa_check_arena(check),
+                                         case_of(check, SMALL_MDP(check, 1, rows, 0)), plan,
+                                         mcsa_arm_source(check), draws, &learner));
+    learner.returns.visits[0]--;
+    judge_counts(check, q, learner.returns.visits, draws);
+}
+
+static void eps_greedy_mixture(mcsa_check *check)
+{
+    mcsa_support(check, "coin-flip", "a learner flips a coin, then acts greedily or at random");
+    judge_learner(check, FIRST_IS_BEST);
+
+    mcsa_support(check, "all-tied", "where all actions tie, it takes them equally often");
+    judge_learner(check, ALL_TIED);
 
     mcsa_worst same = {.relation = MCSA_EQUAL};
     for (const mdp_case *m = support_on_models(
@@ -153,12 +157,12 @@ static void eps_greedy_mixture(mcsa_check *check)
 
     mcsa_control(check, "others-only", "the random choice leaves out the greedy action");
     mcsa_departs(check, MCSA_RATE, EPSILON / ARMS);
-    draws = mcsa_samples_for_rates(check, EPSILON / ARMS / 2, ARMS);
+    uint64_t draws = mcsa_samples_for_rates(check, EPSILON / ARMS / 2, ARMS);
     mcsa_stream *stream = one_stream(check, "coin");
     uint64_t counts[ARMS] = {0};
     for (uint64_t i = 0; i < draws; i++)
         counts[mcsa_next_uniform(stream) < EPSILON ? 1 + mcsa_next_index(stream, ARMS - 1) : 0]++;
-    judge_counts(check, c, counts, draws);
+    judge_counts(check, FIRST_IS_BEST, counts, draws);
 }
 
 static void judge_limits(mcsa_check *check, action_rule *rule)

@@ -4,6 +4,7 @@
  * reveals that, so everything turns on when it first explores. */
 #include <math.h>
 
+#include "check/exact.h"
 #include "check/statistical.h"
 #include "proofs_checks/support/mdp_instances.h"
 #include "proofs_checks/support/mdp_observations.h"
@@ -109,6 +110,18 @@ static double judge_slips(mcsa_check *check, mcsa_steps used, double departure)
     return (double)seen.stuck / (double)runs;
 }
 
+/* The second action is the worse one here, and looks best only until it is tried. */
+static void judge_greedy_end(mcsa_check *check)
+{
+    mcsa_control learner;
+    mcsa_control_plan plan = {.start = MCSA_START_ONE_STATE, .untried = INFINITY};
+    mcsa_must(check,
+              learn_after_one_try(mcsa_check_arena(check), case_of(check, two_arms(check, 1, 0, 0)),
+                                  plan, mcsa_arm_source(check), EPISODES, &learner));
+    mcsa_expect(check, "episodes that take the worse action", (double)learner.returns.visits[1],
+                MCSA_EQUAL, 1, 0);
+}
+
 static void eps_decay(mcsa_check *check)
 {
     const mcsa_steps slow = mcsa_harmonic_steps(), fast = mcsa_power_steps(1, 0, 2);
@@ -116,6 +129,10 @@ static void eps_decay(mcsa_check *check)
     mcsa_support(check, "slow-decay",
                  "with epsilon 1/k, mistakes follow a formula that tends to 0 like 1 / sqrt k");
     judge_slips(check, slow, MCSA_FINE_RATE);
+
+    mcsa_support(check, "at-zero",
+                 "at epsilon 0, an action that has been found worse is left alone");
+    judge_greedy_end(check);
 
     mcsa_without_condition(check, "fast-decay",
                            "with epsilon 1/k^2, over a third of the runs never explore at all");
