@@ -13,7 +13,7 @@ unset xtics; unset ytics; unset grid
 set border 15 front lc rgb GREY lw 0.6
 
 # Where a number does not fit in a cell, its value is shown as a shade.
-numbered = CELL >= 0.38
+numbered = CELL >= 0.37
 set palette defined (0 '#ffffff', 1 '#56b4e9')
 set colorbox user origin screen (MIDDLE + CELL*GRID_max_x/2 + 0.08) / WIDTH, 0.2 / HEIGHT \
     size screen 0.1 / WIDTH, (TOP - 0.2) / HEIGHT noborder
@@ -23,30 +23,35 @@ if (!numbered) {
     set cbrange [SHADE_min - slack:SHADE_max + slack]
 }
 
-kind_colour(kind) = kind == 1 ? 0xf0b95b : kind == 2 ? 0xcfe9f9 : 0xffffff
-brief(v) = v != v ? '' : gprintf(abs(v) < 0.005 ? '%.0f' : abs(v) < 9.995 && CELL >= 0.5 ? '%.2f' : \
-    abs(v) < 99.95 ? '%.1f' : abs(v) < 1e4 ? '%.0f' : '%.0e', abs(v) < 0.005 ? 0 : v)
-# A move that is not chosen is drawn outside the frame.
-chosen(flag) = CELL >= 0.12 && (int(column(ARROWS)) & flag) ? column('column') : -9
-reach = numbered ? 0.2 : 0.36
-lift = numbered ? 0.17 : 0
-array across[4] = [0, 1, 0, -1]
-array down[4] = [-1, 0, 1, 0]
-tail(flag) = int(column(ARROWS)) == flag ? reach : 0
-set style arrow 1 head filled size first 0.55*reach, 25 fixed lc rgb INK lw (numbered ? 0.8 : 0.4)
-
+kind_colour(kind) = kind == 1 ? 0xf3c473 : kind == 2 ? 0xcfe9f9 : 0xffffff
 shade = numbered ? '(kind_colour(column("kind"))) with boxxyerror lc rgb variable' \
                  : '(column(VALUE)) with boxxyerror lc palette'
-outlined = "(!numbered && column('kind') > 0 ? column('column') : -9)"
+brief(v) = v != v ? '' : abs(v) < 0.005 ? '0' : gprintf(abs(v) < 9.995 && CELL >= 0.5 ? '%.2f' \
+    : abs(v) < 99.95 ? '%.1f' : abs(v) < 1e4 ? '%.0f' : '%.0te%T', v)
+
+# Each mark is drawn for every cell: in it where it applies, and otherwise outside the frame.
+where(applies) = applies ? column('column') : -9
+chosen(flag) = CELL >= 0.12 && (int(column(ARROWS)) & flag) > 0
+alone(flag) = int(column(ARROWS)) == flag
+tone(flag) = alone(flag) ? INK : 0x8c8c8c
+
+# A lone arrow crosses the middle of its cell. Tied ones are grey, and start there.
+array across[4] = [0, 1, 0, -1]
+array down[4] = [-1, 0, 1, 0]
+reach = numbered ? 0.22 : 0.36
+lift = numbered ? 0.19 : 0
+set style arrow 1 head filled size first 0.45*reach, 25 fixed lc rgb variable lw (numbered ? 0.7 : 0.4)
+
 set style fill solid noborder
 plot CELLS using 'column':'row':(0.5):(0.5):@shade, \
-    CELLS using (chosen(31)):'row':(0.5):(0.5) with boxxyerror fs empty lc rgb 0xc8c8c8 lw 0.4, \
-    CELLS using @outlined:'row':(0.42):(0.42):(column('kind') == 1 ? VERMILION : INK) \
-        with boxxyerror fs empty lc rgb variable lw 0.7, \
-    for [i = 1:4] CELLS using (flag = 2**(i - 1), chosen(flag) - tail(flag)*across[i]): \
-        (column('row') - lift - tail(flag)*down[i]): \
-        ((reach + tail(flag))*across[i]):((reach + tail(flag))*down[i]) with vectors arrowstyle 1, \
-    CELLS using (chosen(16)):(column('row') - lift):(0.5*reach) \
-        with circles fs empty lc rgb INK lw 0.8, \
-    CELLS using (numbered ? column('column') : -9):(column('row') + 0.24):(brief(column(VALUE))) \
-        with labels textcolor rgb INK
+     CELLS using (where(CELL >= 0.12)):'row':(0.5):(0.5) \
+         with boxxyerror fs empty lc rgb 0xc8c8c8 lw 0.4, \
+     CELLS using (where(!numbered && column('kind') > 0)):'row':(0.42):(0.42): \
+         (column('kind') == 1 ? VERMILION : INK) with boxxyerror fs empty lc rgb variable lw 0.7, \
+     for [i = 1:4] CELLS using (flag = 2**(i - 1), back = reach*alone(flag), \
+         where(chosen(flag)) - back*across[i]):(column('row') - lift - back*down[i]): \
+         ((reach + back)*across[i]):((reach + back)*down[i]):(tone(flag)) with vectors arrowstyle 1, \
+     CELLS using (where(chosen(16))):(column('row') - lift):(reach*(alone(16) ? 0.5 : 0.22)):(tone(16)) \
+         with circles fs empty lc rgb variable lw 0.7, \
+     CELLS using (where(numbered)):(column('row') + 0.26):(brief(column(VALUE))) \
+         with labels textcolor rgb INK

@@ -4,21 +4,25 @@
 # A script may change these before its first panel. The margins are those of each panel.
 COLUMNS = 1; ROWS = 1
 LEFT = 0.68; RIGHT = 0.15; ABOVE = 0.34; BELOW = 0.48
+FOOT = 0 # more room under the last row
 # Widens a margin that holds text, when the font is not the one it was measured in.
 room(inches) = inches * (FONT eq 'Liberation Sans' ? 1 : 1.2)
 
-PANEL = FOLDER.'panel.gp'
+# Use as: load panel(1, 'heading', 'x label', 'y label'). Panels count from 1, row by row.
+panel(place, heading, x, y) = (PLACE = place - 1, HEADING = heading, X_LABEL = x, Y_LABEL = y, \
+                               FOLDER.'panel.gp')
 TAGS = FOLDER.'tags.gp'
 
-least(a, b) = a < b ? a : b
-most(a, b) = a > b ? a : b
+# Both pass on a missing value in `a`.
+least(a, b) = a > b ? b : a
+most(a, b) = a < b ? b : a
 
 # Use as: eval y_axis('log', 0.01, 100). It also defines height_of(y), from 0 to 1, for the tags.
 range(axis, low, high) = sprintf('; set %srange [%.17e:%.17e]', axis, low, high)
 round_step(x) = 10.**floor(log10(x)) * (f = x / 10.**floor(log10(x)), f > 5 ? 10 : f > 2 ? 5 : f > 1 ? 2 : 1)
-tick_count(axis) = most(2.5, axis eq 'x' ? PANEL_WIDTH / 0.4 : PANEL_HEIGHT / 0.3)
+tick_count(axis) = most(3., axis eq 'x' ? PANEL_WIDTH / 0.4 : PANEL_HEIGHT / 0.23)
 spacing(axis, scale, low, high) = scale eq 'log' \
-    ? sprintf('; set %stics %e', axis, 10.**ceil(log10(1.*high/low) / tick_count(axis))) \
+    ? sprintf('; set %stics %e', axis, 10.**ceil(log10(1.*high/low) / least(8., tick_count(axis)))) \
     : sprintf('; set %stics %e', axis, round_step((high - low) / least(9., tick_count(axis))))
 any_axis(axis, scale, low, high) = (scale eq 'log' ? log_axis(axis) : linear_axis(axis)). \
     range(axis, low, high).spacing(axis, scale, low, high)

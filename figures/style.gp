@@ -43,7 +43,7 @@ set style line REFERENCE lc rgb INK lw 0.7 dt (3.5*dash(0.7), 2.8*dash(0.7))
 set style fill transparent solid 0.18 noborder
 set errorbars 0
 
-set border 3 back lc rgb GREY lw 0.6
+set border 3 front lc rgb GREY lw 0.6
 set tics out nomirror scale 0.5, 0.25 textcolor rgb INK
 set xtics offset 0, (FORMAT eq 'svg' ? 0.4 : 0.25)
 set ytics offset (FORMAT eq 'svg' ? 0.7 : 0.4), 0

@@ -2,7 +2,8 @@ COLUMNS = 2; LEFT = 0.64; RIGHT = room(0.95)
 discount(g) = it('γ').' = '.typed(g)
 array TAG_STYLE[2] = [1, 2]
 
-call PANEL 1 (bold('Truncation bias').' falls like '.it('γ').'^{'.it('T').'}') ('horizon '.it('T')) 'bias'
+load panel(1, bold('Truncation bias').' falls like '.it('γ').'^{'.it('T').'}', \
+           'horizon '.it('T'), 'bias')
 eval extent('exact_bias_1 exact_bias_2')
 eval x_axis('linear', 0, T)
 eval y_axis('log', most(LOW, 1e-30) / 3, 3*HIGH)
@@ -12,8 +13,8 @@ load TAGS
 plot for [i = 1:2] DATA using 'T_'.i:(most(column('exact_bias_'.i), 1e-300)) with lines ls i dt solid lw 1, \
      for [i = 1:2] DATA using 'T_'.i:'bias_'.i with points ls i
 
-call PANEL 2 (bold('Sampling error').' falls like '.it('N').'^{ −1/2}') ('episodes '.it('N')) \
-    'root mean square error'
+load panel(2, bold('Sampling error').' falls like '.it('N').'^{ −1/2}', \
+           'episodes '.it('N'), 'root mean square error')
 eval extent('error_1 error_2 exact_error_1 exact_error_2')
 eval x_axis('log', 1, N)
 eval y_axis('log', LOW / 1.5, 1.5*HIGH)

@@ -8,8 +8,8 @@ LOW = least(LOW, mu - most(band1, band2))
 HIGH = most(HIGH, mu + most(band1, band2))
 pad = most(0.04*(HIGH - LOW), 1e-4*abs(mu) + 1e-100)
 LEFT = left_for(LOW - pad, HIGH + pad)
-call PANEL 1 (WIDTH < room(3.6) ? '' : bold('A shrinking step settles; a constant step does not')) \
-    ('step '.it('k')) ('estimate '.it('w_k'))
+load panel(1, WIDTH < room(3.6) ? '' : bold('A shrinking step settles; a constant step does not'), \
+           'step '.it('k'), 'estimate '.it('w_k'))
 eval x_axis('linear', -0.015*n, n + 1)
 eval y_axis('linear', LOW - pad, HIGH + pad)
 
@@ -22,7 +22,7 @@ load TAGS
 if (WIDTH >= room(6.2)) {
     set label 'shaded: ±'.it('σ').'√('.it('α').' / (2 − '.it('α').'))'. \
         (sigma_estimated > 0 ? ', '.it('σ').' estimated' : '') \
-        at screen 1 - 0.06/WIDTH, 1 - 0.14/HEIGHT right textcolor rgb GREY
+        at screen 1 - 0.06/WIDTH, 1 - 0.15/HEIGHT right textcolor rgb GREY
 }
 
 # The narrower band lies over the wider one.

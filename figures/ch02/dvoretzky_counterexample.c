@@ -1,0 +1,58 @@
+/* Theorem 2.2 as printed lets beta[k] depend on eta[k]. Then the error need not tend to 0. */
+#include "figures/paths.h"
+#include "proofs_checks/support/noises.h"
+#include "sa/dvoretzky.h"
+
+MCSA_KERNEL static void beta_on_heads(const void *peeks, const mcsa_paths *paths, double *beta)
+{
+    const double *coin = peeks ? paths->noise : paths->sample;
+    for (size_t p = 0; p < paths->count; p++)
+        beta[p] = coin[p] > 0 ? paths->alpha : 0;
+}
+
+/* Both arms have the same source, and so the same noise. */
+static mcsa_status run_arm(figure_run *run, const char *arm, bool peeks, const figure_times *times)
+{
+    mcsa_dvoretzky error = {.steps = mcsa_harmonic_steps(),
+                            .beta = {beta_on_heads, peeks ? run : NULL},
+                            .noise = sign_noise.law,
+                            .sample = sign_noise.law};
+    mcsa_ensemble ensemble = {mcsa_dvoretzky_process(&error), run->source,
+                              figure_count(run, "shown")};
+    mcsa_moments end;
+    MCSA_TRY(figure_add_paths(run, arm, ensemble, times, 0));
+    MCSA_TRY(mcsa_moments_at(ensemble, 1, &times->k[times->count - 1], &end));
+    figure_result(run, figure_name(run, "end", arm), end.mean);
+    return mcsa_ok();
+}
+
+static mcsa_status make(figure_run *run)
+{
+    figure_times times = figure_add_times(run, "k", figure_count(run, "K"), 200);
+    MCSA_TRY(run_arm(run, "peeking", true, &times));
+    return run_arm(run, "blind", false, &times);
+}
+
+static const figure_key keys[] = {
+    {"K", FIGURE_WHOLE, 100000, 10, 1e8, "the last step"},
+    {"shown", FIGURE_WHOLE, 8, 1, 40, "the paths drawn for each rule"},
+    {0},
+};
+
+const figure ch02_dvoretzky_counterexample = {
+    .name = "dvoretzky-counterexample",
+    .title = "A step that sees its own noise defeats Theorem 2.2",
+    .source = __FILE__,
+    .caption = "Equation 2.11 with $\\alpha_k = 1/k$ and fair signs $\\eta_k = \\pm 1$. The step "
+               "$\\beta_k$ is $1/k$ when a coin shows heads, and otherwise 0. If that coin is "
+               "$\\eta_k$ itself, every printed hypothesis of Theorem 2.2 holds, yet only the "
+               "upward kicks land and the error tends to $1/2$. With an independent coin, the same "
+               "noise cancels. At $k = [[K]]$, the $[[shown]]$ paths of each kind average "
+               "$[[end_peeking]]$ and $[[end_blind]]$.",
+    .alt = "Two bundles of paths on a logarithmic time axis. The bundle whose step sees the noise "
+           "narrows to one half. The bundle whose step uses an independent coin narrows to zero.",
+    .height = 3.4,
+    .smallest = {5, 2.2},
+    .keys = keys,
+    .make = make,
+};

@@ -1,0 +1,12 @@
+COLUMNS = 3; ROWS = 2; LEFT = 0.06; RIGHT = 0.06; ABOVE = 0.3; BELOW = 0.06
+CELLS = DATA
+do for [which = 1:6] {
+    key = 'T'.which
+    load panel(which, '{/:Bold:Italic T}'.bold(' = '.value(key).':'). \
+        sprintf(' %.0f of 25 right', value('right_'.key)), \
+               '', '')
+    VALUE = 'value_'.key; ARROWS = 'arrows_'.key
+    CELL = least(PANEL_WIDTH, PANEL_HEIGHT) / 5
+    MIDDLE = PANEL_X + 2.5*CELL; TOP = PANEL_Y + PANEL_HEIGHT
+    load FOLDER.'grid.gp'
+}
