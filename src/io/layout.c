@@ -6,8 +6,11 @@
 
 enum { LINES_JUDGED = 200 };
 
-/* In order of preference. A single column is read as if it were separated by tabs. */
-static const char separators[] = "\t;,| ";
+/* For a single column: a character that separates nothing. */
+enum { NO_SEPARATOR = '\x1f' };
+
+/* In order of preference. */
+static const char separators[] = {'\t', ';', ',', '|', NO_SEPARATOR, ' ', '\0'};
 
 bool mcsa_layout_peek(mcsa_row *row, bool *comment)
 {
@@ -53,7 +56,7 @@ static char likely_separator(mcsa_row *row, mcsa_lines preview)
         size_t rows = 0;
         rewind_to(row, preview, *separator);
         for (bool comment; mcsa_layout_peek(row, &comment);)
-            rows += !comment && holds_data(row) && (row->width > 1 || *separator == ' ');
+            rows += !comment && holds_data(row) && (row->width > 1 || *separator == NO_SEPARATOR);
         if (rows > 2 * most) {
             most = rows;
             best = *separator;
@@ -164,8 +167,8 @@ static void fit_header(mcsa_row *row, mcsa_layout *layout)
                         (row->separator == '\t' || row->lines.text[0] == '"');
     if (header_is_comment && row->width != headings)
         layout->header_line = 0;
-    else if (!layout->row_names && (headings == 1 || (row->width == 1 && row->separator == ' ')))
-        layout->separator = '\t';
+    else if (!layout->row_names && headings == 1)
+        layout->separator = NO_SEPARATOR;
 }
 
 mcsa_layout mcsa_layout_find(mcsa_row *row, mcsa_lines preview, const char *const *expected)

@@ -9,8 +9,15 @@
 
 MCSA_BEGIN_DECLS
 
+/* A fuzzer's small inputs should reach the limits too. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { MCSA_LONGEST_LINE = 1 << 8, MCSA_MOST_COLUMNS = 1 << 4 };
+#else
+enum { MCSA_LONGEST_LINE = 1 << 20, MCSA_MOST_COLUMNS = 1 << 15 };
+#endif
+
 /* The room past the end of a line lets it be read a word at a time. */
-enum { MCSA_LONGEST_LINE = 1 << 20, MCSA_LINE_ROOM = MCSA_LONGEST_LINE + 64 };
+enum { MCSA_LINE_ROOM = MCSA_LONGEST_LINE + 64 };
 
 typedef struct {
     const char *name; /* of the file, for messages */

@@ -6,8 +6,6 @@
 
 MCSA_BEGIN_DECLS
 
-enum { MCSA_MOST_COLUMNS = 1 << 15 };
-
 typedef struct {
     mcsa_lines lines;
     char separator;     /* ' ' stands for any run of spaces and tabs */

@@ -1,0 +1,156 @@
+#include <string.h>
+
+#include "io/columns.h"
+#include "io/output.h"
+#include "tests/support/testing.h"
+
+typedef struct {
+    const char *column, *text, *phrase;
+} example;
+
+/* The path of a nameless file that holds this text. */
+static const char *file_of(mcsa_arena *arena, const char *text)
+{
+    FILE *file;
+    assert_ok(mcsa_draft_open(arena, &file));
+    assert_true(fputs(text, file) >= 0 && fflush(file) == 0);
+    return mcsa_format(arena, "/dev/fd/%d", fileno(file));
+}
+
+static mcsa_status load(mcsa_arena *arena, example file, double **values, size_t *rows)
+{
+    mcsa_table table;
+    size_t column;
+    MCSA_TRY(mcsa_column_open(arena, file_of(arena, file.text), file.column, &table, &column));
+    return mcsa_columns_load(arena, &table, 1, &column, values, rows);
+}
+
+TEST(every_way_of_saving_a_column_gives_the_same_numbers)
+{
+    static const example files[] = {
+        {.text = "1.5\n-2\n0.25"},
+        {.text = "\xef\xbb\xbf"
+                 "1.5\r\n-2\r\n\r\n0.25\r\n"},
+        {.text = "x\r 1.5 \r-2\u00a0\r1/4\r"},
+        {.text = "Heights of 2024\n\nx\n1.5\n-2\n25%\n"},
+        {.text = "Heights of plants\nx\n1.5\n-2\n0.25\n"},
+        {.text = "x\n1,5\n-2\n0,25\n"},
+        {.text = "\"x\"\n\"1,5\"\n\"-2\"\n\"0,25\"\n"},
+        {.text = "# made by savetxt\n1.5e+00\n-2.0e+00\n# a note\n2.5e-01\n"},
+        {.text = ",0\n0,1.5\n1,-2.0\n2,0.25\n"},
+        {.text = "Unnamed: 0,x\n0,1.5\n1,-2.0\n2,0.25\n"},
+        {.text = "\"\";\"x\"\n\"1\";1,5\n\"2\";-2\n\"3\";0,25\n"},
+        {.text = "\"x\"\n\"1\" 1.5\n\"2\" -2\n\"3\" 0.25\n"},
+        {.text = "Year,2024\nwho,note,x\na,\"b, \"\"c\"\"\nd\",1.5\ne,5\" pipe,-2\nf,,0.25\n,,\n"},
+        {.text = "x,,\n1.5,,\n-2,,a note\n0.25,,\n"},
+        {.text = ",,\n,x,\n,1.5,\n,-2,\n,0.25,\n"},
+        {.text = "```csv\nx\n1.5\n-2\n0.25\n```\n"},
+        {.text = "sep=;\nname;x\ncaf\xe9;1,5\nb;-2\nc;0,25\n"},
+        {"wind_speed", "a\tWind Speed\n1\t1.5\n2\t-2\n3\t0.25\n", NULL},
+        {"y", "# x y\n9  1.5\n9\t-2\n9   0.25\n", NULL},
+        {"y", "x\ty\n1\t9\t1.5\n2\t9\t-2\n3\t9\t0.25\n", NULL},
+        {"x", "X,x\n1,1.5\n2,-2\n3,0.25\n", NULL},
+        {"x", "The x and the y\nx|y\n1.5|1\n-2|1\n0.25|1\n", NULL},
+        {"x2", "9,1.5\n9,-2\n9,0.25\n", NULL},
+        {"2024", "place,2023,2024\ntotal,1,1.5\nb,1,-2\nc,1,0.25\n", NULL},
+    };
+    for (size_t i = 0; i < MCSA_COUNT(files); i++) {
+        double *x = NULL;
+        size_t rows = 0;
+        mcsa_status status = load(arena, files[i], &x, &rows);
+        if (status.code != MCSA_OK || rows != 3 || x[0] != 1.5 || x[1] != -2 || x[2] != 0.25)
+            fail_msg("%s\ngave %zu rows. %s", files[i].text, rows, status.message);
+    }
+}
+
+TEST(a_fault_or_a_doubt_is_named)
+{
+    static const example files[] = {
+        {NULL, " \n", "empty"},
+        {NULL, "x\n", "no rows"},
+        {NULL, "NaN\n1\n", "line 1: x is 'NaN'"},
+        {NULL, "12kg\n1\n", "line 1: x is '12kg'"},
+        {NULL, "x\nabc\n1\n", "line 2: x is 'abc'"},
+        {NULL, "x\n1\n\n1e999\n", "line 4"},
+        {NULL, "who,x\na,about 1\nb,2\n", "line 2: x is 'about 1'"},
+        {NULL, "who,x\na,\nb,2\n", "line 2: x is missing"},
+        {NULL, "who,x\na,1\nb,2\nTotal,3\n\n", "line 4: the last row"},
+        {NULL, "1,5\n2,5\n", "no header"},
+        {NULL, "x,y\n1,2\n", "choose one of x, y"},
+        {NULL, "x\n\"1,234\"\n\"12,000\"\n", "line 2: the ','"},
+        {NULL, "who;x\na;1.234\nb;12\n", "line 2: the '.'"},
+        {NULL, "who;x\na;1,5\nb;1.234\n", "line 3: x is '1.234', but"},
+        {NULL, "x\n1 234\n2 345\n", "thousands"},
+        {NULL, "x\n$1,234\n$2,345\n", "line 2"},
+        {NULL, "PK\3\4", "workbook"},
+        {"x", "x,y\n1,2\n1,5,2\n", "line 3: there are 3 cells"},
+        {"x", "x,y\n1,\"a\n2,b\n3,c\n", "line 2: a quoted cell"},
+        {"x", "x,x\n1,2\n", "2 columns are called"},
+        {"hieght", "age,height\n1,2\n", "the nearest is 'height'"},
+    };
+    for (size_t i = 0; i < MCSA_COUNT(files); i++) {
+        double *x;
+        size_t rows;
+        assert_refused(load(arena, files[i], &x, &rows), files[i].phrase);
+    }
+}
+
+/* A title of each length puts the end of the first buffer at each place in a row. */
+TEST(rows_and_line_numbers_survive_refilling_the_buffer)
+{
+    static const char row[] = "7,\"a\r\nb\"\r\n";
+    enum { ROWS = 50, TITLE = MCSA_LONGEST_LINE - 300 };
+    char *text = MCSA_NEW(arena, char, 2 * (size_t)MCSA_LONGEST_LINE);
+    for (size_t extra = 0; extra < strlen(row); extra++) {
+        char *end = stpcpy(text, "x,note\n# ");
+        end = stpcpy((char *)memset(end, 'c', TITLE + extra) + TITLE + extra, "\n");
+        for (int i = 0; i < ROWS; i++)
+            end = stpcpy(end, row);
+        MCSA_SCRATCH(scratch);
+        mcsa_table table;
+        assert_ok(mcsa_table_open(&scratch, file_of(&scratch, text), NULL, &table));
+        while (mcsa_table_next(&table)) {
+            assert_string_equal(table.row.cells[1], "a\nb");
+            assert_int_equal(table.row.lines.number, 2 + 2 * table.rows);
+        }
+        assert_ok(table.row.lines.status);
+        assert_int_equal(table.rows, ROWS);
+    }
+}
+
+TEST(streaming_gives_every_number_once)
+{
+    mcsa_table table;
+    size_t column, count, total = 0;
+    double values[2];
+    assert_ok(mcsa_column_open(arena, file_of(arena, "0\n1\n2\n3\n4\n"), NULL, &table, &column));
+    do {
+        assert_ok(mcsa_column_read(&table, column, MCSA_COUNT(values), values, &count));
+        for (size_t i = 0; i < count; i++)
+            assert_close(values[i], (double)total++, 0);
+    } while (count > 0);
+    assert_int_equal(total, 5);
+}
+
+TEST(long_lines_and_wide_rows_are_refused)
+{
+    char *text = MCSA_NEW(arena, char, 2 * (size_t)MCSA_LONGEST_LINE);
+    double *x;
+    size_t rows;
+    memset(stpcpy(text, ",x\n0,1\n"), ',', MCSA_MOST_COLUMNS);
+    assert_refused(load(arena, (example){.text = text}, &x, &rows), "line 3: a row may hold");
+    memset(stpcpy(text, "1\n"), '1', MCSA_LONGEST_LINE + 1);
+    assert_refused(load(arena, (example){.text = text}, &x, &rows), "line 2: a line may hold");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        UNIT(every_way_of_saving_a_column_gives_the_same_numbers),
+        UNIT(a_fault_or_a_doubt_is_named),
+        UNIT(rows_and_line_numbers_survive_refilling_the_buffer),
+        UNIT(streaming_gives_every_number_once),
+        UNIT(long_lines_and_wide_rows_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
