@@ -127,6 +127,15 @@ static void learn_from_episode(mcsa_control *control)
 }
 /* [/control-update] */
 
+mcsa_status mcsa_epsilon_limit(uint64_t k, double *epsilon)
+{
+    if (!(*epsilon >= 0))
+        return mcsa_bad_input("epsilon must lie between 0 and 1, but at k = %" PRIu64 " it is %g",
+                              k, *epsilon);
+    *epsilon = fmin(*epsilon, 1);
+    return mcsa_ok();
+}
+
 mcsa_status mcsa_control_run(mcsa_control *control, uint64_t episodes)
 {
     for (size_t s = 0; s < control->returns.shape->states; s++)
@@ -136,12 +145,9 @@ mcsa_status mcsa_control_run(mcsa_control *control, uint64_t episodes)
         if (done % MCSA_BLOCK == 0)
             mcsa_fill_steps(control->plan.epsilon, control->episodes + 1,
                             mcsa_min(MCSA_BLOCK, episodes - done), epsilon);
-        double next = epsilon[done % MCSA_BLOCK];
-        if (!(next >= 0))
-            return mcsa_bad_input("epsilon must lie between 0 and 1, but at k = %" PRIu64
-                                  " it is %g",
-                                  control->episodes + 1, next);
-        control->epsilon = next < 1 ? next : 1;
+        control->epsilon = epsilon[done % MCSA_BLOCK];
+        if (!(control->epsilon >= 0 && control->epsilon <= 1))
+            MCSA_TRY(mcsa_epsilon_limit(control->episodes + 1, &control->epsilon));
         learn_from_episode(control);
     }
     return mcsa_ok();

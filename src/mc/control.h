@@ -47,6 +47,9 @@ mcsa_status mcsa_control_open(mcsa_arena *arena, const mcsa_sampler *sampler,
 /* Runs some more episodes. How they are split between calls changes nothing. */
 mcsa_status mcsa_control_run(mcsa_control *control, uint64_t episodes);
 
+/* Caps a schedule's epsilon for episode k at 1, and refuses one that is negative. */
+mcsa_status mcsa_epsilon_limit(uint64_t k, double *epsilon);
+
 MCSA_END_DECLS
 
 #endif

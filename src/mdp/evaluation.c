@@ -1,14 +1,16 @@
 #include "mdp/evaluation.h"
 
 #include <gsl/gsl_linalg.h>
+#include <math.h>
 
 #include "mdp/bellman.h"
+#include "mdp/solver/linear.h"
+
+enum { TEXTBOOK_STATES = 64 };
 
 /* [exact-evaluation] */
-mcsa_status mcsa_evaluate(const mcsa_mdp *mdp, const mcsa_policy *policy, double *v)
+static mcsa_status solve_densely(const mcsa_mdp *mdp, const mcsa_policy *policy, double *v)
 {
-    if (mdp->gamma >= 1)
-        return mcsa_bad_input("exact evaluation needs a discount below 1");
     MCSA_SCRATCH(scratch);
     size_t n = mdp->shape.states;
     double *a = MCSA_NEW(&scratch, double, (n * n));
@@ -30,6 +32,33 @@ mcsa_status mcsa_evaluate(const mcsa_mdp *mdp, const mcsa_policy *policy, double
     return mcsa_ok();
 }
 /* [/exact-evaluation] */
+
+static mcsa_status solve_sparsely(mcsa_workers workers, const mcsa_mdp *mdp,
+                                  const mcsa_policy *policy, bool all_finite, double *v)
+{
+    MCSA_SCRATCH(scratch);
+    mcsa_linear linear;
+    MCSA_TRY(mcsa_linear_open(&scratch, mdp, workers, &linear));
+    memset(v, 0, mdp->shape.states * sizeof *v);
+    MCSA_TRY(mcsa_linear_solve(&linear, policy->probability, 0, v));
+    for (size_t s = 0; s < mdp->shape.states; s++)
+        v[s] = linear.chain.endless[s] ? NAN : v[s];
+    return all_finite ? mcsa_chain_require_finite(&linear.chain) : mcsa_ok();
+}
+
+mcsa_status mcsa_evaluate(const mcsa_mdp *mdp, const mcsa_policy *policy, double *v)
+{
+    /* Near discount 1 the dense matrix is close to singular. */
+    if (mdp->shape.states <= TEXTBOOK_STATES && mdp->gamma <= 0.9999)
+        return solve_densely(mdp, policy, v);
+    return solve_sparsely((mcsa_workers){0}, mdp, policy, true, v);
+}
+
+mcsa_status mcsa_evaluate_where_finite(mcsa_workers workers, const mcsa_mdp *mdp,
+                                       const mcsa_policy *policy, double *v)
+{
+    return solve_sparsely(workers, mdp, policy, false, v);
+}
 
 mcsa_status mcsa_evaluate_q(const mcsa_mdp *mdp, const mcsa_policy *policy, double *q)
 {

@@ -1,5 +1,7 @@
 #include "mdp/policy.h"
 
+#include <string.h>
+
 size_t mcsa_state_of_pair(const mcsa_shape *shape, size_t pair)
 {
     size_t low = 0, high = shape->states;
@@ -15,6 +17,18 @@ mcsa_status mcsa_policy_uniform(mcsa_arena *arena, const mcsa_shape *shape, mcsa
     *policy = (mcsa_policy){shape, MCSA_NEW(arena, double, shape->pairs)};
     MCSA_TRY(mcsa_arena_status(arena));
     mcsa_policy_soften(policy, 1);
+    return mcsa_ok();
+}
+
+mcsa_status mcsa_policy_softened(mcsa_arena *arena, const mcsa_policy *policy, double epsilon,
+                                 mcsa_policy *soft)
+{
+    double *probability = MCSA_NEW(arena, double, policy->shape->pairs);
+    if (!probability)
+        return mcsa_no_memory();
+    memcpy(probability, policy->probability, policy->shape->pairs * sizeof *probability);
+    *soft = (mcsa_policy){policy->shape, probability};
+    mcsa_policy_soften(soft, epsilon);
     return mcsa_ok();
 }
 

@@ -29,6 +29,10 @@ typedef struct {
 /* A new policy, uniform in every state. */
 mcsa_status mcsa_policy_uniform(mcsa_arena *arena, const mcsa_shape *shape, mcsa_policy *policy);
 
+/* A new policy: (1 - epsilon) times the one given, plus epsilon times the uniform one. */
+mcsa_status mcsa_policy_softened(mcsa_arena *arena, const mcsa_policy *policy, double epsilon,
+                                 mcsa_policy *soft);
+
 /* Puts all of a state's probability on its action number `action`. */
 void mcsa_policy_choose(mcsa_policy *policy, size_t state, size_t action);
 

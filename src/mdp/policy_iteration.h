@@ -2,7 +2,9 @@
  * result, and repeat until nothing changes.
  *
  * With epsilon > 0 the greedy policy is softened before it is evaluated, and the iteration ends at
- * the best epsilon-greedy policy. */
+ * the best epsilon-greedy policy.
+ *
+ * This is the textbook's form, for a discount below 1. solve.h is faster, and covers the rest. */
 #ifndef MCSA_MDP_POLICY_ITERATION_H
 #define MCSA_MDP_POLICY_ITERATION_H
 

@@ -1,58 +1,94 @@
 #include "mdp/truncation.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "base/elementary.h"
-#include "mdp/bellman.h"
+#include "mdp/sweep.h"
 
-/* The law of total variance over the first transition. Every term is a square, so nothing cancels.
- */
-static double pair_variance(const mcsa_mdp *mdp, size_t pair, double q, const double *v,
-                            const double *v_variance)
-{
-    double variance = 0, gamma = mdp->gamma;
-    for (size_t t = mdp->first_transition[pair]; t < mdp->first_transition[pair + 1]; t++) {
-        double surprise = mdp->reward[t] + gamma * v[mdp->next[t]] - q;
-        variance +=
-            mdp->probability[t] * (surprise * surprise + gamma * gamma * v_variance[mdp->next[t]]);
-    }
-    return variance;
-}
+typedef struct {
+    double mean, variance;
+} return_law;
 
-/* The same law over the choice of action. */
-static void state_variances(const mcsa_policy *policy, const double *q, const double *q_variance,
-                            const double *v, double *v_variance)
-{
-    const size_t *first_pair = policy->shape->first_pair;
-    for (size_t s = 0; s < policy->shape->states; s++) {
-        v_variance[s] = 0;
-        for (size_t i = first_pair[s]; i < first_pair[s + 1]; i++)
-            if (policy->probability[i] > 0)
-                v_variance[s] +=
-                    policy->probability[i] * (q_variance[i] + (q[i] - v[s]) * (q[i] - v[s]));
-    }
-}
+typedef struct {
+    const mcsa_mdp *mdp;
+    const mcsa_policy *policy;
+    double noise;            /* the variance that is added to each reward */
+    return_law *after, *now; /* by state */
+    double *mean, *variance; /* by pair */
+    bool last;
+} recursion;
 
 /* [truncated-return] */
-mcsa_status mcsa_truncated_return(const mcsa_mdp *mdp, const mcsa_policy *policy, uint64_t horizon,
-                                  double *mean, double *variance)
+/* One more reward in front of a return, by the law of total variance. The variance is a sum of
+ * squares, so nothing cancels. */
+static inline return_law one_step_longer(const recursion *job, size_t pair)
+{
+    const mcsa_mdp *mdp = job->mdp;
+    size_t first = mdp->first_transition[pair], end = mdp->first_transition[pair + 1];
+    double future = 0, variance = job->noise, gamma = mdp->gamma;
+    for (size_t t = first; t < end; t++)
+        future += mdp->probability[t] * job->after[mdp->next[t]].mean;
+    double q = mdp->mean_reward[pair] + gamma * future;
+    for (size_t t = first; job->variance && t < end; t++) {
+        return_law rest = job->after[mdp->next[t]];
+        double surprise = mdp->reward[t] + gamma * rest.mean - q;
+        variance += mdp->probability[t] * (surprise * surprise + gamma * gamma * rest.variance);
+    }
+    return (return_law){q, variance};
+}
+/* [/truncated-return] */
+
+/* The same law over the choice of action. Pairs off the policy matter only at the last step. */
+static double lengthen_states(const void *context, size_t first, size_t end)
+{
+    const recursion *job = context;
+    const size_t *first_pair = job->mdp->shape.first_pair;
+    const double *pi = job->policy->probability;
+    for (size_t s = first; s < end; s++) {
+        return_law state = {0, 0};
+        for (size_t i = first_pair[s]; i < first_pair[s + 1]; i++)
+            if (pi[i] > 0 || job->last) {
+                return_law pair = one_step_longer(job, i);
+                state.mean += pi[i] * (job->mean[i] = pair.mean);
+                if (job->variance)
+                    job->variance[i] = pair.variance;
+            }
+        for (size_t i = first_pair[s]; job->variance && i < first_pair[s + 1]; i++) {
+            double surprise = job->mean[i] - state.mean;
+            state.variance += pi[i] > 0 ? pi[i] * (job->variance[i] + surprise * surprise) : 0;
+        }
+        job->now[s] = state;
+    }
+    return 0;
+}
+
+mcsa_status mcsa_truncated_return_on(mcsa_workers workers, const mcsa_mdp *mdp,
+                                     const mcsa_policy *policy, uint64_t horizon, double *mean,
+                                     double *variance)
 {
     MCSA_SCRATCH(scratch);
-    double *v = MCSA_NEW(&scratch, double, mdp->shape.states);
-    double *v_variance = MCSA_NEW(&scratch, double, mdp->shape.states);
+    size_t states = mdp->shape.states;
+    return_law *laws = MCSA_NEW(&scratch, return_law, 2 * states);
+    uint64_t last;
     MCSA_TRY(mcsa_arena_status(&scratch));
-    double noise = mcsa_law_variance(mdp->reward_noise);
-    for (uint64_t t = 0; t <= horizon; t++) {
-        mcsa_action_values(mdp, v, mean);
-        for (size_t pair = 0; variance && pair < mdp->shape.pairs; pair++)
-            variance[pair] = noise + pair_variance(mdp, pair, mean[pair], v, v_variance);
-        mcsa_policy_average(policy, mean, v);
-        if (variance)
-            state_variances(policy, mean, variance, v, v_variance);
+    MCSA_TRY(mcsa_last_step_needed(mdp, horizon, &last));
+    recursion job = {mdp, policy, mcsa_law_variance(mdp->reward_noise), .mean = mean,
+                     .variance = variance};
+    for (uint64_t t = 0; t <= last; t++) {
+        job.after = laws + t % 2 * states;
+        job.now = laws + (t + 1) % 2 * states;
+        job.last = t == last;
+        mcsa_sweep(workers, states, mdp->first_transition[mdp->shape.pairs], lengthen_states, &job);
     }
     return mcsa_ok();
 }
-/* [/truncated-return] */
+
+mcsa_status mcsa_truncated_return(const mcsa_mdp *mdp, const mcsa_policy *policy, uint64_t horizon,
+                                  double *mean, double *variance)
+{
+    return mcsa_truncated_return_on((mcsa_workers){0}, mdp, policy, horizon, mean, variance);
+}
 
 /* [truncation-bound] */
 double mcsa_truncation_bound(const mcsa_mdp *mdp, uint64_t horizon)
@@ -65,3 +101,23 @@ double mcsa_truncation_bound(const mcsa_mdp *mdp, uint64_t horizon)
     return mcsa_pow(mdp->gamma, (double)horizon + 1) * largest / (1 - mdp->gamma);
 }
 /* [/truncation-bound] */
+
+uint64_t mcsa_horizon_for(double gamma, double share)
+{
+    if (gamma >= 1)
+        return UINT64_MAX;
+    return (uint64_t)fmin(fmax(ceil(mcsa_log(share) / mcsa_log(gamma)) - 1, 0), 0x1p63);
+}
+
+mcsa_status mcsa_last_step_needed(const mcsa_mdp *mdp, uint64_t horizon, uint64_t *last)
+{
+    enum { COST_OF_A_STEP = 100 };
+    *last = mcsa_min(horizon, mcsa_horizon_for(mdp->gamma, 0x1p-100));
+    size_t work = mdp->first_transition[mdp->shape.pairs] + mdp->shape.states + COST_OF_A_STEP;
+    double longest = MCSA_MOST_BACKUPS / (double)work;
+    if ((double)*last > longest)
+        return mcsa_bad_input("a horizon of %" PRIu64
+                              " is too long: for this model the limit is %.0f",
+                              horizon, floor(longest));
+    return mcsa_ok();
+}

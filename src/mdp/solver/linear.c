@@ -1,0 +1,167 @@
+#include "mdp/solver/linear.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "mdp/solver/factors.h"
+#include "stats/moments.h"
+
+enum { FEW_STATES = 100, MOST_PASSES = 40 };
+enum { RESIDUAL, SHADOW, CORRECTION, DIRECTION, IMAGE, STEP, STEP_IMAGE };
+
+mcsa_status mcsa_linear_open(mcsa_arena *arena, const mcsa_mdp *mdp, mcsa_workers workers,
+                             mcsa_linear *linear)
+{
+    size_t n = mdp->shape.states;
+    *linear = (mcsa_linear){mcsa_chain_open(arena, mdp, workers),
+                            .effort = n <= FEW_STATES ? MCSA_MOST_EFFORT : 0};
+    for (size_t i = 0; i < MCSA_LINEAR_VECTORS; i++)
+        linear->vectors[i] = MCSA_NEW(arena, double, n);
+    MCSA_TRY(mcsa_arena_status(arena));
+    /* The usual shadow, the first residual, breaks down when few states have a reward. */
+    uint64_t counter = 0;
+    for (size_t s = 0; s < n; s++)
+        linear->vectors[SHADOW][s] = mcsa_word_to_signed(mcsa_splitmix(&counter));
+    return mcsa_ok();
+}
+
+MCSA_KERNEL static double dot(size_t n, const double *x, const double *y)
+{
+    double lanes[MCSA_LANES] = {0};
+    size_t i = 0;
+    for (; i + MCSA_LANES <= n; i += MCSA_LANES)
+        for (size_t lane = 0; lane < MCSA_LANES; lane++)
+            lanes[lane] += x[i + lane] * y[i + lane];
+    for (; i < n; i++)
+        lanes[0] += x[i] * y[i];
+    return mcsa_sum(MCSA_LANES, lanes);
+}
+
+/* y = a x + b y */
+MCSA_KERNEL static void combine(size_t n, double a, const double *x, double b, double *y)
+{
+    for (size_t i = 0; i < n; i++)
+        y[i] = a * x[i] + b * y[i];
+}
+
+typedef struct {
+    const mcsa_chain *chain;
+    const mcsa_factors *factors;
+    double lift;
+} preconditioner;
+
+/* Without factors, it undoes only A's slowest mode, in which all the values move together. */
+static preconditioner level_shift(const mcsa_chain *chain)
+{
+    for (size_t s = 0; s < chain->states; s++)
+        if (chain->first[s] == chain->first[s + 1])
+            return (preconditioner){chain, NULL, 0};
+    double gamma = chain->mdp->gamma;
+    return (preconditioner){chain, NULL, gamma / (1 - gamma) / (double)chain->states};
+}
+
+/* step is roughly A^-1 x, and image = A step. */
+static void advance(preconditioner m, const double *x, double *step, double *image)
+{
+    if (m.factors) {
+        mcsa_factors_solve(m.factors, x, step);
+    } else {
+        double shift = m.lift * mcsa_sum(m.chain->states, x);
+        for (size_t s = 0; s < m.chain->states; s++)
+            step[s] = x[s] + shift;
+    }
+    mcsa_chain_apply(m.chain, step, image);
+}
+
+/* Solves A correction = residual, which has size 1, until what is left is within `goal` or it has
+ * gone `patience` iterations without shrinking tenfold. Returns the size that is left. */
+static double bicgstab(const mcsa_linear *linear, preconditioner m, double goal, size_t patience)
+{
+    size_t n = linear->chain.states;
+    double *const *vector = linear->vectors;
+    double *r = vector[RESIDUAL], *x = vector[CORRECTION], *p = vector[DIRECTION];
+    double *image = vector[IMAGE], *step = vector[STEP], *t = vector[STEP_IMAGE];
+    double rho = dot(n, vector[SHADOW], r), left = 1, milestone = 1;
+    memset(x, 0, n * sizeof *x);
+    memcpy(p, r, n * sizeof *p);
+    for (size_t waited = 0; waited < patience; waited++) {
+        advance(m, p, step, image);
+        double alpha = rho / dot(n, vector[SHADOW], image);
+        combine(n, alpha, step, 1, x);
+        combine(n, -alpha, image, 1, r);
+        if ((left = mcsa_largest_size(n, r)) <= goal)
+            break;
+        advance(m, r, step, t);
+        double omega = dot(n, t, r) / dot(n, t, t), before = rho;
+        combine(n, omega, step, 1, x);
+        combine(n, -omega, t, 1, r);
+        if ((left = mcsa_largest_size(n, r)) <= goal || isinf(left))
+            break;
+        rho = dot(n, vector[SHADOW], r);
+        combine(n, -omega, image, 1, p);
+        combine(n, 1, r, rho / before * alpha / omega, p);
+        if (left < milestone / 10) {
+            milestone = left;
+            waited = 0;
+        }
+    }
+    return left;
+}
+
+/* Sets the residual to r - A v, and returns its size. */
+static double find_residual(const mcsa_linear *linear, const double *v)
+{
+    const mcsa_chain *chain = &linear->chain;
+    mcsa_chain_apply(chain, v, linear->vectors[RESIDUAL]);
+    combine(chain->states, 1, chain->reward, -1, linear->vectors[RESIDUAL]);
+    return mcsa_largest_size(chain->states, linear->vectors[RESIDUAL]);
+}
+
+/* Iterative refinement: correct v for its true residual, again and again. With factors the chain
+ * may be ill-conditioned, and one more pass after the residual is down to rounding still helps. */
+static bool refine(mcsa_linear *linear, preconditioner m, double target, double *v)
+{
+    size_t n = linear->chain.states;
+    size_t patience = linear->effort == MCSA_MOST_EFFORT ? 1000 : 12 + 2 * linear->effort;
+    double rewards = mcsa_largest_size(n, linear->chain.reward), before = INFINITY;
+    for (int pass = 0; pass < MOST_PASSES; pass++) {
+        double size = linear->noise = find_residual(linear, v);
+        double rounding = DBL_EPSILON * (mcsa_largest_size(n, v) + rewards);
+        bool last = size <= (size < before / 2 ? 2 : 64) * rounding;
+        if (size <= fmax(target, DBL_MIN) || (last && !m.factors))
+            return true;
+        double goal = last ? 0x1p-8 : fmax(fmax(target, rounding / 2) / size, 0x1p-44);
+        combine(n, 0, v, 1 / size, linear->vectors[RESIDUAL]);
+        double left = bicgstab(linear, m, goal, patience);
+        if (left < 1)
+            combine(n, size, linear->vectors[CORRECTION], 1, v);
+        linear->noise = fmin(left, 1) * size;
+        if (last || (linear->noise <= target && !m.factors))
+            return true;
+        if (left > goal && (linear->effort < MCSA_MOST_EFFORT || left >= 1))
+            return false;
+        before = size;
+    }
+    return false;
+}
+
+mcsa_status mcsa_linear_solve(mcsa_linear *linear, const double *pi, double target, double *v)
+{
+    mcsa_chain *chain = &linear->chain;
+    mcsa_chain_follow(chain, pi);
+    if (chain->mdp->gamma == 1)
+        MCSA_TRY(mcsa_chain_end_loops(chain));
+    for (size_t s = 0; s < chain->states; s++)
+        v[s] = chain->first[s] == chain->first[s + 1] ? 0 : v[s];
+    for (;; linear->effort = mcsa_max(MCSA_LEAST_EFFORT, 4 * linear->effort)) {
+        MCSA_SCRATCH(scratch);
+        preconditioner m = level_shift(chain);
+        if (linear->effort > 0)
+            MCSA_TRY(mcsa_factorise(&scratch, chain, linear->effort, &m.factors));
+        if (refine(linear, m, target, v) && isfinite(mcsa_largest_size(chain->states, v)))
+            return mcsa_ok();
+        if (linear->effort == MCSA_MOST_EFFORT)
+            return mcsa_bad_input("the values cannot be found in double precision: the rewards are "
+                                  "too large, or episodes last too long for this discount");
+    }
+}
