@@ -1,5 +1,9 @@
 #include "io/columns.h"
 
+#include <string.h>
+
+#include "io/number.h"
+
 static bool is_index(const mcsa_table *table, size_t column)
 {
     static const char *const names[] = {"Unnamed: 0", "index", "id", "row", "k", NULL};
@@ -38,9 +42,12 @@ mcsa_status mcsa_column_open(mcsa_arena *arena, const char *path, const char *na
                              mcsa_table *table, size_t *column)
 {
     const char *const expected[] = {name, NULL};
-    MCSA_TRY(mcsa_table_open(arena, path, name ? expected : NULL, table));
+    /* A number would be found among the data, so only a year is looked for. */
+    double number;
+    bool sought = name && (strlen(name) == 4 || !mcsa_read_number(name, &number));
+    MCSA_TRY(mcsa_table_open(arena, path, sought ? expected : NULL, table));
     /* The header that there is may have a name like it. */
-    if (name && !table->header_line)
+    if (sought && !table->header_line)
         MCSA_TRY(mcsa_table_start(arena, table->row.lines, NULL, table));
     return name ? mcsa_table_find(table, name, column) : mcsa_column_obvious(table, column);
 }

@@ -7,6 +7,8 @@
 #include "io/model_builder.h"
 #include "io/number.h"
 
+enum { MOST_PIECES = 64 };
+
 /* What the file says of a state. */
 enum { HAS_ACTIONS = 1, DECLARED_TERMINAL = 2, MADE_TERMINAL = 4, REACHED = 8 };
 
@@ -49,21 +51,30 @@ static const char **sort_labels(mcsa_arena *arena, const mcsa_labels *labels, ui
     return names;
 }
 
-/* A label may itself hold commas, so the longest run of pieces that is a label is taken. */
+/* A label may itself hold commas, as (1,2) does, so a piece that is no label is joined to the next.
+ */
 static bool make_terminal(mcsa_model_builder *builder, const char *list, unsigned char *roles)
 {
+    char *label = MCSA_NEW(builder->scratch, char, strlen(list) + 1);
+    if (!label)
+        return mcsa_lines_check(builder->lines, mcsa_no_memory());
     while (*(list += strspn(list, ", "))) {
-        char *label = (char *)mcsa_format(builder->scratch, "%s", list), *comma;
-        uint32_t state;
-        while (mcsa_labels_find(&builder->states, label) == MCSA_NO_LABEL &&
-               (comma = strrchr(label, ',')))
-            *comma = '\0';
-        mcsa_status found = mcsa_labels_require(&builder->states, "state", label, &state);
-        if (found.code != MCSA_OK)
-            return mcsa_lines_fail(builder->lines, "cannot make a state terminal: %s",
-                                   found.message);
+        uint32_t state = MCSA_NO_LABEL;
+        size_t length = 0;
+        for (int piece = 0; piece < MOST_PIECES && list[length] && state == MCSA_NO_LABEL;
+             piece++) {
+            length += 1 + strcspn(list + length + 1, ",");
+            *stpncpy(label, list, length) = '\0';
+            state = mcsa_labels_find(&builder->states, label);
+        }
+        if (state == MCSA_NO_LABEL) {
+            label[strcspn(label, ",")] = '\0';
+            return mcsa_lines_fail(
+                builder->lines, "cannot make a state terminal: %s",
+                mcsa_labels_require(&builder->states, "state", label, &state).message);
+        }
         roles[state] |= MADE_TERMINAL;
-        list += strlen(label);
+        list += length;
     }
     return true;
 }

@@ -86,6 +86,7 @@ TEST(a_fault_or_a_doubt_is_named)
         {"x", "x,y\n1,2\n1,5,2\n", "line 3: there are 3 cells"},
         {"x", "x,y\n1,\"a\n2,b\n3,c\n", "line 2: a quoted cell"},
         {"x", "x,x\n1,2\n", "2 columns are called"},
+        {"2", "x,y\n1,2\n3,4\n", "no column is called '2'"},
         {"hieght", "age,height\n1,2\n", "the nearest is 'height'"},
     };
     for (size_t i = 0; i < MCSA_COUNT(files); i++) {
