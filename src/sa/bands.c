@@ -1,0 +1,120 @@
+#include "sa/bands.h"
+
+#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+#include "base/elementary.h"
+
+enum { MOST_TIMES = 200 };
+
+typedef struct {
+    mcsa_bands *bands;
+    const double *low, *high;
+    size_t kept;
+    double *values; /* [(t * dimension + j) * kept + p], NaN once path p is lost */
+} survey;
+
+typedef struct {
+    uint64_t ran_away;
+    mcsa_moments moments[];
+} tally;
+
+/* Evenly spaced on a logarithmic axis, and never less than one step apart. */
+static size_t choose_times(uint64_t last_k, uint64_t *k)
+{
+    size_t t = 0;
+    for (k[0] = 1; k[t] < last_k; t++) {
+        double ratio = mcsa_pow((double)last_k / (double)k[t], 1 / (double)(MOST_TIMES - 1 - t));
+        k[t + 1] =
+            t + 2 == MOST_TIMES ? last_k : mcsa_max(k[t] + 1, (uint64_t)((double)k[t] * ratio));
+    }
+    return t + 1;
+}
+
+static void look(const survey *job, const mcsa_paths *paths, const mcsa_block *block, size_t t)
+{
+    tally *seen = block->tally;
+    size_t count = paths->count, dimension = paths->dimension;
+    bool lost[MCSA_BLOCK] = {false}, outside[MCSA_BLOCK] = {false};
+    for (size_t j = 0; j < dimension; j++)
+        for (size_t p = 0; p < count; p++) {
+            double w = paths->w[j * count + p];
+            lost[p] |= !isfinite(w);
+            outside[p] |= (w < job->low[j]) | (w > job->high[j]);
+        }
+    for (size_t j = 0; j < dimension; j++) {
+        const double *w = paths->w + j * count;
+        double finite[MCSA_BLOCK];
+        size_t at = t * dimension + j, found = 0;
+        for (size_t p = 0; p < count; p++) {
+            finite[found] = w[p];
+            found += !lost[p];
+        }
+        seen->moments[at] = mcsa_moments_of(found, finite);
+        for (size_t p = 0; p < count && block->first + p < job->kept; p++)
+            job->values[at * job->kept + block->first + p] = lost[p] ? NAN : w[p];
+    }
+    seen->ran_away = 0;
+    for (size_t p = 0; p < count; p++)
+        seen->ran_away += outside[p] && !lost[p];
+}
+
+static void watch(const void *context, mcsa_simulation *simulation, const mcsa_block *block)
+{
+    const mcsa_bands *bands = ((const survey *)context)->bands;
+    uint64_t last_k = bands->k[bands->times - 1];
+    for (size_t t = 0; t < bands->times; t++)
+        look(context, mcsa_advance_block(simulation, block, bands->k[t], last_k), block, t);
+}
+
+static void merge(void *context, const mcsa_block *block)
+{
+    mcsa_bands *bands = ((survey *)context)->bands;
+    const tally *seen = block->tally;
+    bands->ran_away += seen->ran_away;
+    for (size_t i = 0; i < bands->times * bands->dimension; i++)
+        mcsa_moments_merge(&bands->at[i].moments, seen->moments[i]);
+}
+
+static void finish(mcsa_band *band, size_t count, double *values)
+{
+    static const double levels[MCSA_QUANTILES] = {0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99};
+    size_t found = 0;
+    for (size_t p = 0; p < MCSA_PATHS_SHOWN; p++)
+        band->path[p] = p < count ? values[p] : NAN;
+    for (size_t p = 0; p < count; p++)
+        if (!isnan(values[p]))
+            values[found++] = values[p];
+    gsl_sort(values, 1, found);
+    for (size_t q = 0; q < MCSA_QUANTILES; q++)
+        band->quantile[q] =
+            found ? gsl_stats_quantile_from_sorted_data(values, 1, found, levels[q]) : NAN;
+    if (band->moments.count == 0)
+        band->moments.mean = NAN;
+}
+
+mcsa_status mcsa_bands_measure(mcsa_arena *arena, mcsa_ensemble ensemble, uint64_t last_k,
+                               bool history, const double *low, const double *high,
+                               mcsa_bands *bands)
+{
+    MCSA_SCRATCH(scratch);
+    uint64_t *k = MCSA_NEW(arena, uint64_t, MOST_TIMES);
+    if (!k)
+        return mcsa_no_memory();
+    k[0] = last_k;
+    *bands = (mcsa_bands){history ? choose_times(last_k, k) : 1,
+                          mcsa_max(1, ensemble.process.dimension), .k = k};
+    size_t count = bands->times * bands->dimension;
+    survey job = {bands, low, high, .kept = mcsa_min(ensemble.paths, MCSA_PATHS_KEPT)};
+    job.values = MCSA_NEW(&scratch, double, count *job.kept);
+    bands->at = MCSA_NEW(arena, mcsa_band, count);
+    if (!job.values || !bands->at)
+        return mcsa_no_memory();
+    size_t tally_size = sizeof(tally) + count * sizeof(mcsa_moments);
+    MCSA_TRY(mcsa_observe(ensemble, (mcsa_observer){tally_size, watch, merge, &job}));
+    for (size_t i = 0; i < count; i++)
+        finish(&bands->at[i], job.kept, job.values + i * job.kept);
+    bands->not_finite = ensemble.paths - mcsa_final_band(bands, 0)->moments.count;
+    return mcsa_ok();
+}

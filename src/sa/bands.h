@@ -1,0 +1,41 @@
+/* Where the paths of a process are as it runs: moments, quantiles, and how many have been lost.
+ * Memory does not grow with the number of steps or paths. */
+#ifndef MCSA_SA_BANDS_H
+#define MCSA_SA_BANDS_H
+
+#include "sa/measure.h"
+
+MCSA_BEGIN_DECLS
+
+/* Quantiles come from the first MCSA_PATHS_KEPT paths, and everything else from them all. */
+enum { MCSA_PATHS_KEPT = 1024, MCSA_PATHS_SHOWN = 5 };
+enum { MCSA_Q01, MCSA_Q05, MCSA_Q25, MCSA_MEDIAN, MCSA_Q75, MCSA_Q95, MCSA_Q99, MCSA_QUANTILES };
+
+/* One coordinate at one step, over the paths that are still finite. NaN if there are none. */
+typedef struct {
+    mcsa_moments moments;
+    double quantile[MCSA_QUANTILES];
+    double path[MCSA_PATHS_SHOWN]; /* the first few */
+} mcsa_band;
+
+typedef struct {
+    size_t times, dimension;
+    const uint64_t *k;
+    mcsa_band *at; /* [t * dimension + j] */
+    uint64_t not_finite, ran_away;
+} mcsa_bands;
+
+/* Looks at w[last_k] alone or, with `history`, at a few hundred steps from the first to that one.
+ * A finite path has run away if any coordinate j ends outside [low[j], high[j]]. */
+mcsa_status mcsa_bands_measure(mcsa_arena *arena, mcsa_ensemble ensemble, uint64_t last_k,
+                               bool history, const double *low, const double *high,
+                               mcsa_bands *bands);
+
+static inline const mcsa_band *mcsa_final_band(const mcsa_bands *bands, size_t j)
+{
+    return &bands->at[(bands->times - 1) * bands->dimension + j];
+}
+
+MCSA_END_DECLS
+
+#endif
