@@ -91,23 +91,41 @@ static size_t panel_series(const mcsa_problem *problem, const mcsa_outcome *outc
     return count;
 }
 
+/* Paths on their way to infinity would squeeze everything else into one line. */
+static mcsa_axis vertical_axis(const mcsa_problem *problem, const mcsa_outcome *outcome, size_t j)
+{
+    mcsa_axis axis = {.label = problem->uses.unknowns[j]};
+    if (outcome->arrival == MCSA_DIVERGED && isfinite(outcome->reach)) {
+        axis.low = fmin(problem->start[j], outcome->root[j]) - 3 * outcome->reach;
+        axis.high = fmax(problem->start[j], outcome->root[j]) + 3 * outcome->reach;
+    }
+    return axis;
+}
+
 mcsa_status cli_plot_bands(const mcsa_problem *problem, const mcsa_outcome *outcome,
                            const char *path)
 {
+    const mcsa_bands *bands = &outcome->bands;
     double *columns[COLUMNS];
-    MCSA_TRY(tabulate(problem->arena, &outcome->bands, columns));
+    MCSA_TRY(tabulate(problem->arena, bands, columns));
     mcsa_series series[MOST_PANELS][4 + MCSA_PATHS_SHOWN];
-    mcsa_chart charts[MOST_PANELS];
-    size_t panels = mcsa_min(MOST_PANELS, outcome->bands.dimension);
+    mcsa_series finite = {MCSA_MARK_LINE, .count = bands->times, .x = columns[K],
+                          .y = columns[FINITE]};
+    mcsa_chart charts[MOST_PANELS + 1];
+    size_t panels = mcsa_min(MOST_PANELS, bands->dimension);
     for (size_t j = 0; j < panels; j++)
         charts[j] =
-            (mcsa_chart){.x = {j + 1 == panels ? "k" : "", .log = true},
-                         .y = {.label = problem->uses.unknowns[j]},
+            (mcsa_chart){.y = vertical_axis(problem, outcome, j),
                          .series_count = panel_series(problem, outcome, columns, j, series[j]),
                          .series = series[j]};
-    double lost = (double)outcome->bands.not_finite;
-    charts[0].title = mcsa_format(
-        problem->arena, "%s %s, step %s%s", problem->loss ? "Loss" : "g =", problem->spec.formula,
-        outcome->step, lost > 0 ? mcsa_format(problem->arena, " (%.0f paths lost)", lost) : "");
+    if (bands->not_finite > 0)
+        charts[panels++] =
+            (mcsa_chart){.y.label = "paths still finite", .series_count = 1, .series = &finite};
+    for (size_t i = 0; i < panels; i++)
+        charts[i].x =
+            (mcsa_axis){i + 1 == panels ? "k" : "", true, 1, columns[K][bands->times - 1]};
+    charts[0].title =
+        mcsa_format(problem->arena, "%s %s, step %s",
+                    problem->loss ? "Loss" : "g =", problem->spec.formula, outcome->step);
     return mcsa_charts_save(panels, charts, path);
 }

@@ -62,6 +62,7 @@ typedef struct {
     mcsa_bands bands;
     mcsa_point root; /* NaN if none was found */
     size_t roots_seen;
+    double reach; /* how far the start and the noise alone could leave a path from the root */
     mcsa_arrival arrival;
     const char *reason, *remedy; /* the remedy may be NULL */
     const char *suggested_step;  /* what the remedy names, if anything */

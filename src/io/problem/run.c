@@ -179,7 +179,8 @@ mcsa_status mcsa_problem_run(mcsa_problem *problem, mcsa_outcome *outcome)
     MCSA_TRY(mcsa_step_condition(problem->arena, step, &outcome->conditions[1]));
     outcome->conditions[2] = mcsa_noise_condition(&study);
 
-    MCSA_TRY(simulate(&study, steps, reach_of(&study, &plan), &outcome->bands));
+    outcome->reach = reach_of(&study, &plan);
+    MCSA_TRY(simulate(&study, steps, outcome->reach, &outcome->bands));
     MCSA_TRY(judge(&study, &plan, outcome));
     memcpy(outcome->root, study.root.w, sizeof outcome->root);
     outcome->roots_seen = mcsa_max(study.roots.count, mcsa_study_has_root(&study));

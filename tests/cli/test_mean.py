@@ -1,0 +1,81 @@
+"""mcsa mean: the incremental mean of a user's column."""
+import csv
+import math
+import random
+import statistics
+
+from harness import DATA, CommandTest, needs_outside_data
+
+
+def lines(values):
+    return "".join(f"{value!r}\n" for value in values)
+
+
+class Mean(CommandTest):
+    def path(self, *arguments, **options):
+        self.mcsa("mean", *arguments, "--csv", "path.csv", **options)
+        with open(self.folder / "path.csv") as file:
+            return [float(row["w_next"]) for row in csv.DictReader(file)]
+
+    def test_harmonic_steps_give_the_average_and_its_standard_error(self):
+        draw = random.Random(1)
+        for count in (2, 255, 257, 30000):
+            values = [draw.gauss(1e3, 2) for _ in range(count)]
+            result = self.json("mean", "--start", draw.uniform(-1e6, 1e6), input=lines(values))
+            self.assertEqual(result["count"], count)
+            self.assertAlmostEqual(result["estimate"], statistics.fmean(values),
+                                   delta=1e3 * count * 2**-52)
+            self.assertAlmostEqual(result["standard_error"],
+                                   statistics.stdev(values) / math.sqrt(count))
+            self.assertEqual(result["start_weight"], 0)
+
+    def test_a_huge_start_is_forgotten(self):
+        result = self.json("mean", "--start", "1e17", input="0.7\n")
+        self.assertEqual(result["estimate"], 0.7)
+        self.assertIsNone(result["standard_error"])
+
+    def test_a_constant_step_follows_the_recursion(self):
+        values = [math.sin(k) for k in range(1000)]
+        w, expected = 5.0, []
+        for x in values:
+            w = (1 - 0.1) * w + 0.1 * x
+            expected.append(w)
+        options = "--step", "0.1", "--start", 5
+        self.assertEqual(self.path(*options, input=lines(values)), expected)
+        result = self.json("mean", *options, input=lines(values))
+        self.assertAlmostEqual(result["standard_error"],
+                               statistics.stdev(values) * math.sqrt(0.1 / (2 - 0.1)))
+        self.assertAlmostEqual(result["start_weight"] / 0.9**1000, 1)
+        self.assertEqual(result["conditions"][0]["status"], "violated")
+
+    @needs_outside_data
+    def test_reproduces_the_numpy_listing(self):
+        listing = DATA / "numpy" / "listing_stream.csv"
+        with open(listing) as file:
+            expected = [float(row["w_next"]) for row in csv.DictReader(file)]
+        path = self.path(listing, "--column", "x", "--start", 99)
+        self.assertEqual(len(path), 50)
+        for ours, theirs in zip(path, expected):
+            self.assertAlmostEqual(ours, theirs, delta=1e-13)
+
+    def test_reads_a_column_as_a_spreadsheet_saves_it(self):
+        self.write("prices.csv", "\ufeffDay;Unit Cost\r\nMon;1,5\r\nTue;2,5\r\n")
+        self.assertEqual(self.json("mean", "prices.csv")["estimate"], 2)
+        self.assertIn("Unit Cost", self.mcsa("mean", "prices.csv", "--column", "unit cost").stdout)
+
+    def test_steps_that_magnify_the_error_are_bad_news(self):
+        done = self.mcsa("mean", "--step", 3, input=lines(range(20)), status=1)
+        self.assertIn("diverged", done.stdout)
+
+    def test_plots(self):
+        self.mcsa("mean", "--plot", "mean.svg", input=lines(k % 7 for k in range(500)))
+        self.assertIn("standard errors", (self.folder / "mean.svg").read_text())
+
+    def test_bad_input_is_refused_and_leaves_no_file(self):
+        self.write("bad.csv", "x\n1\n2\noops\n")
+        self.refused("mean", "bad.csv", "--csv", "out.csv", naming=["bad.csv", "4", "oops"])
+        self.assertFalse((self.folder / "out.csv").exists())
+        self.refused("mean", input="", naming="standard input")
+        self.refused("mean", "--step", "1/(k-1)", input="1\n", naming="k = 1")
+        self.refused("mean", "--step", "1-k/2", input="1\n2\n3\n", naming="negative at k = 3")
+        self.refused("mean", "--step", "0,5", input="1\n", naming="decimals take a point")

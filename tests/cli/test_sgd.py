@@ -1,0 +1,136 @@
+"""mcsa sgd: stochastic gradient descent on a typed loss."""
+import math
+import random
+import re
+import statistics
+
+from harness import CommandTest
+
+Z = 6.2  # a normal variable is this far out with probability below 1e-9
+
+
+def least_squares(xs, ys):
+    x_mean, y_mean = statistics.fmean(xs), statistics.fmean(ys)
+    slope = (sum((x - x_mean) * (y - y_mean) for x, y in zip(xs, ys))
+             / sum((x - x_mean) ** 2 for x in xs))
+    return [y_mean - slope * x_mean, slope]
+
+
+class Sgd(CommandTest):
+    def sgd(self, loss, *arguments, status="near-root"):
+        result = self.json("sgd", "--loss", loss, *arguments, status=int(status != "near-root"))
+        self.assertEqual(result["status"], status)
+        return result
+
+    def table(self, header, *columns):
+        rows = (",".join(map(repr, row)) for row in zip(*columns))
+        return "--data", self.write("data.csv", "\n".join((header, *rows)) + "\n")
+
+    def line(self, mean, sd, rows=300, header="x,y"):
+        draw = random.Random(3)
+        xs = [draw.gauss(mean, sd) for _ in range(rows)]
+        ys = [2 + 3 * (x - mean) / sd + draw.gauss(0, 1) for x in xs]
+        return self.table(header, xs, ys), least_squares(xs, ys)
+
+    def assert_close(self, found, expected):
+        self.assertEqual(len(found), len(expected))
+        for ours, theirs in zip(found, expected):
+            self.assertAlmostEqual(ours, theirs, delta=1e-7 * abs(theirs))
+
+    def test_half_the_squared_error_is_mean_estimation(self):
+        for batch in (1, 16):
+            result = self.sgd("(w - x)^2/2", "--sample", "normal:1,2", "--batch", batch,
+                              "--steps", 100, "--start", 99)
+            sd = 2 / math.sqrt(100 * batch)
+            self.assertEqual(result["parameters"]["step"], "1/k")
+            self.assertAlmostEqual(result["final"]["mean"], 1, delta=Z * sd / math.sqrt(1000))
+            self.assertAlmostEqual(result["final"]["sd"] / sd, 1, delta=Z / math.sqrt(2000))
+            self.assertEqual([each["status"] for each in result["conditions"]], ["met"] * 3)
+
+    def test_with_no_samples_the_descent_is_exact(self):
+        result = self.sgd("w1^2 + 2*w2^2", "--start", "1,-4", "--step", 0.125, "--steps", 2,
+                          status="not-yet")
+        self.assertEqual([each["mean"] for each in result["final"]], [0.75**2, -4 * 0.5**2])
+
+    def test_regression_reaches_least_squares(self):
+        data, exact = self.line(0, 1, rows=20000)
+        result = self.sgd("(w1 + w2*x - y)^2", *data, "--csv", "w.csv", "--plot", "w.svg")
+        self.assert_close(result["root"], exact)
+        for final, target in zip(result["final"], exact):
+            self.assertAlmostEqual(final["mean"], target, delta=Z * final["standard_error"])
+        self.assertEqual([each["status"] for each in result["conditions"]],
+                         ["met", "met", "violated"])
+        self.assertIn("\nw2,1001,1000,", (self.folder / "w.csv").read_text())
+        self.assertIn("minimiser", (self.folder / "w.svg").read_text())
+
+    def test_badly_scaled_data_is_stable_and_the_advice_works(self):
+        for mean, sd in ((170, 10), (5e5, 1e5), (0, 1e-3)):
+            data, exact = self.line(mean, sd, header="Body Height,y")
+            result = self.sgd("(w1 + w2*body_height - y)^2", *data, status="not-yet")
+            self.assertEqual(result["diverged"], 0)
+            self.assert_close(result["root"], exact)
+            standard = re.search(r'\("Body Height".*?\)/\S+(?=\. )', result["remedy"])[0]
+            self.sgd(f"(w1 + w2*{standard} - y)^2", *data)
+
+    def test_harmonic_steps_overflow_on_such_data(self):
+        data, _ = self.line(170, 10)
+        result = self.sgd("(w1 + w2*x - y)^2", *data, "--step", "1/k", status="diverged")
+        self.assertEqual(result["diverged"], 1000)
+        self.assertIsNone(result["final"][0]["mean"])
+        self.assertIn("1/(k+k0)", result["remedy"])
+
+    def test_logistic_regression_in_each_spelling(self):
+        # With one binary column, the fit is the log odds of each group: 1 in 4, and 3 in 4.
+        data = self.table("x,y", [0] * 4 + [1] * 4, [1, 0, 0, 0, 1, 1, 1, 0])
+        for loss in ("log(1 + exp(Z)) - y*Z", "log(1 + exp(-(2*y - 1)*Z))",
+                     "-y*log(1/(1 + exp(-Z))) - (1 - y)*log(1 - 1/(1 + exp(-Z)))"):
+            loss = loss.replace("Z", "(w0 + w1*x)")
+            result = self.sgd(loss, *data, "--paths", 200, status="not-yet")
+            self.assert_close(result["root"], [-math.log(3), 2 * math.log(3)])
+            advice = result["suggestion"]
+            self.sgd(loss, *data, "--paths", 200, "--step", advice["step"],
+                     "--steps", advice["steps"])
+
+    def test_separable_classes_have_no_minimum(self):
+        data = self.table("x,y", [-2, -1, 1, 3], [-1, -1, 1, 1])
+        result = self.sgd("log(1 + exp(-y*(w1 + w2*x)))", *data, status="not-yet")
+        self.assertIsNone(result["root"])
+        self.assertIn("penalty", result["remedy"])
+
+    def test_losses_with_kinks(self):
+        self.assertAlmostEqual(self.sgd("abs(w - x)", "--sample", "normal:1,1")["root"], 1)
+        data = self.table("x,y", [-2, -1, 0, 1, 2], [-3, -1, 1, 30, 5])
+        result = self.sgd("abs(w1 + w2*x - y)", *data, "--step", "5/k")
+        for found, exact in zip(result["root"], (1, 2)):
+            self.assertAlmostEqual(found, exact, places=4)
+
+    def test_a_repeated_column_breaks_condition_one_but_not_the_fit(self):
+        data, exact = self.line(0, 1)
+        result = self.sgd("(w0 + w1*x + w2*x - y)^2", *data)
+        self.assertEqual(result["conditions"][0]["status"], "violated")
+        self.assertAlmostEqual(result["root"][1] + result["root"][2], exact[1])
+
+    def test_a_concave_loss_diverges(self):
+        for loss in ("-(w - x)^2", "-(w1 - x)^2 - (w2 - x)^2"):
+            result = self.sgd(loss, "--sample", "normal:1,1", status="diverged")
+            self.assertIn("negate the loss", result["remedy"])
+
+    def test_the_largest_number_of_unknowns(self):
+        draw = random.Random(4)
+        columns = [[draw.gauss(0, 1) for _ in range(200)] for _ in range(64)]
+        ys = [sum(j * x for j, x in enumerate(row)) for row in zip(*columns)]
+        data = self.table(",".join(f"x{j}" for j in range(64)) + ",y", *columns, ys)
+        loss = "(" + "+".join(f"w{j}*x{j}" for j in range(64)) + " - y)^2"
+        result = self.sgd(loss, *data, "--steps", 10, "--paths", 100, status="not-yet")
+        for j, found in enumerate(result["root"]):
+            self.assertAlmostEqual(found, j)
+
+    def test_bad_input(self):
+        self.write("gaps.csv", "x,y,note\n1,2,a\n2,NA,b\n3,4,c\n")
+        sample = "--sample", "normal:0,1"
+        self.refused("sgd", *sample, naming="needs --loss")
+        self.refused("sgd", "--loss", "(w*x - y)^2", "--data", "gaps.csv", naming=["gaps.csv", "3"])
+        self.refused("sgd", "--loss", "(w1 + w2*x)^2", *sample, "--start", "1,2,3",
+                     naming="has 2 unknowns")
+        self.refused("sgd", "--loss", "(w - x)^2", *sample, "--batch", 0, naming="batch")
+        self.refused("sgd", "--loss", "(w - log(x))^2", *sample, naming="for some samples")
