@@ -19,6 +19,8 @@ OTHER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
 .PHONY: $(MAKECMDGOALS)
 deps:
 	@sh src/packages.sh install $(or $(OTHER_GOALS),all)
+	$(if $(filter bench,$(OTHER_GOALS)),test -d $(BUILD)/bench/peers || micromamba create -y -p \
+		./$(BUILD)/bench/peers -c conda-forge --file tests/bench/peers.txt)
 	$(if $(OTHER_GOALS),@+$(MAKE) $(OTHER_GOALS))
 $(OTHER_GOALS): deps
 	@:

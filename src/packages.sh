@@ -47,7 +47,7 @@ groups_of() {
     all | book | confirm) echo build figures book ;;
     figures) echo build figures ;;
     install) echo build figures python course ;;
-    test* | sanitize) echo build figures book python course unit test ;;
+    test* | sanitize | distcheck) echo build figures book python course unit test ;;
     mutants | calibrate) echo build python ;;
     bench) echo build figures ;;
     fuzz | same-bits) echo build clang ;;

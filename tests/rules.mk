@@ -22,12 +22,19 @@ $(BUILD)/tools/%: $(BUILD)/obj/tests/%.o $(BUILD)/lib/libmcsa.a
 	$(call say,link)
 	$(Q)$(LINK) $^ $(LIBRARY_LIBS) -o $@
 
-.PHONY: test test-unit test-cli
+.PHONY: test test-unit test-cli sanitize
 test: $(UNIT_PROGRAMS) $(PACKAGE) | $(foreach group,figures book python test,$(call needs,$(group))) ## run the tests
-	@$(PYTHON) -B tests/run.py $(MCSA) $(UNIT_PROGRAMS) $(wildcard tests/*/test_*.py)
+	@$(PYTHON) -B tests/run.py $(MCSA) $(UNIT_PROGRAMS) \
+		$(filter-out $(LEAVE_OUT),$(wildcard tests/*/test_*.py))
 test-unit: $(UNIT_PROGRAMS) $(MCSA) | $(call needs,python)
 	@$(PYTHON) -B tests/run.py $(MCSA) $(UNIT_PROGRAMS)
 test-cli: $(MCSA) | $(call needs,python)
 	@$(PYTHON) -B tests/run.py $(MCSA) $(wildcard tests/cli/test_*.py)
+
+# tests/package links users' programs against the library, so it needs an ordinary build.
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+sanitize: ## run the tests under ASan and UBSan
+	@ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 $(MAKE) test \
+		BUILD=$(BUILD)/sanitize DISPATCH=0 CFLAGS='-O2 -g1 $(SANITIZERS)' LEAVE_OUT='tests/package/% tests/book/%'
 
 include $(wildcard tests/*/rules.mk)

@@ -1,5 +1,6 @@
 /* Exit 0: done. Exit 1: it ran, and the answer is bad news. Exit 2: it could not run. */
 #include <gsl/gsl_errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,6 +59,7 @@ int main(int count, char **words)
 {
     MCSA_SCRATCH(arena);
     gsl_set_error_handler_off();
+    signal(SIGXFSZ, SIG_IGN); /* so that a file past its quota is a failed write like any other */
     json_set_alloc_funcs(allocate_or_stop, free);
     cli_call call = {.arena = &arena};
     mcsa_status status = run(&call, count - 1, words + 1);

@@ -67,7 +67,7 @@ static void write_text(FILE *out, const char *text)
     MCSA_SCRATCH(scratch);
     if (looks_like_formula(text))
         text = mcsa_format(&scratch, "'%s", text);
-    if (strpbrk(text, ",;\"\t\r\n"))
+    if (strpbrk(text, ",;\"\t\r\n#`"))
         csv_fwrite(out, text, strlen(text));
     else
         fputs(text, out);

@@ -10,6 +10,8 @@ ROOT = Path(__file__).resolve().parents[2]
 MCSA = os.environ.get("MCSA", str(ROOT / "build" / "mcsa"))
 DATA = Path(os.environ.get("SHARED", "/nonexistent")).resolve() / "data"
 needs_outside_data = unittest.skipUnless(DATA.is_dir(), "SHARED does not name the outside data")
+SANITIZED = "ASAN_OPTIONS" in os.environ
+needs_own_allocator = unittest.skipIf(SANITIZED, "the sanitizer replaces malloc")
 
 
 class CommandTest(unittest.TestCase):

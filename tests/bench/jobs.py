@@ -1,0 +1,115 @@
+"""The work that is timed: how mcsa is asked for each job, and how to read its answer."""
+import math
+from types import SimpleNamespace as Job
+
+import numpy as np
+import pandas as pd
+
+import inputs
+from inputs import EPSILON, GAMMA, OFFSET, saved
+from peer_quantecon import problem
+
+# Two independent estimates differ by more than this many standard errors once in 1e8 times.
+APART = 5.8 * math.sqrt(2)
+
+
+def recursion(_, kind, count, steps):
+    """The variance after K steps of 1/k is about 1/K, or less where g is steeper."""
+    g = {"mean": "w - 1", "root": "w + 0.5*sin(w) - 1"}[kind]
+    return Job(kind=kind, count=count, steps=steps,
+               command=["root", "--g", g, "--paths", count, "--steps", steps],
+               answer=lambda out: (out["final"]["mean"], APART / math.sqrt(count * steps)))
+
+
+def sgd(folder, count, steps, size=1000):
+    return Job(kind="sgd", count=count, steps=steps, size=size,
+               command=["sgd", "--loss", "(w1*a + w2*b + w3*c - y)^2/2", "--paths", count,
+                        "--data", saved(folder, inputs.regression_table, size), "--steps", steps,
+                        "--step", f"1/(k+{OFFSET})"],
+               answer=lambda out: (out["final"][0]["mean"],
+                                   APART * out["final"][0]["sd"] / math.sqrt(count)))
+
+
+def on_model(folder, size, command, *options, **job):
+    file = saved(folder, inputs.model_table, size)
+    return Job(size=size, file=file, command=[command, file, "--gamma", GAMMA, *options], **job)
+
+
+def episodes(folder, size, count, steps=100):
+    def answer(out):
+        q = pd.DataFrame(out["q"])
+        return q.estimate.mean(), APART * math.sqrt((q.exact_standard_error**2).sum()) / len(q)
+    return on_model(folder, size, "estimate", "--policy", saved(folder, inputs.policy_table, size),
+                    "--epsilon", EPSILON, "--episodes", count, "--horizon", steps - 1,
+                    kind="episodes", count=count, steps=steps, answer=answer)
+
+
+def learning(folder, method, count, *options, size=100, steps=100, **job):
+    """A gross check: the learned policies' values agree to a fifth of what there is to gain."""
+    def value(policy):
+        return problem(size).evaluate_policy(policy).mean()
+
+    def answer(out):
+        gain = np.mean(out["optimal_values"]) - value(np.zeros(size, int))
+        return np.mean(out["values"]), gain / 5
+    return on_model(folder, size, "learn", "--method", method, "--episodes", count, "--horizon",
+                    steps - 1, *options, count=count, steps=steps, answer=answer, score=value,
+                    **job)
+
+
+def mc_basic(folder, count, iterations=3):
+    return learning(folder, "mc-basic", count, "--iterations", iterations, kind="mc_basic",
+                    iterations=iterations)
+
+
+def control(folder, count):
+    return learning(folder, "epsilon-greedy", count, "--tail", 0, kind="control")
+
+
+def solve(folder, size):
+    return on_model(folder, size, "solve", "--tolerance", 1e-8, kind="solve",
+                    answer=lambda out: (np.mean(out["values"]), 2e-8))
+
+
+def read(folder, size):
+    """Solving for one step ahead adds almost nothing to the reading."""
+    return on_model(folder, size, "solve", "--horizon", 0, kind="read",
+                    answer=lambda out: (len(out["states"]), 0))
+
+
+def column_mean(folder, size):
+    file = saved(folder, inputs.numbers_table, size)
+    return Job(kind="column_mean", file=file, command=["mean", file],
+               answer=lambda out: (out["estimate"], size * 2**-52))
+
+
+def figure(folder):
+    file = folder / "fig-2-2.csv"
+    return Job(kind="figure", file=file, command=["figure", "fig-2-2", "--out", folder],
+               answer=lambda _: (len(pd.read_csv(file)), 0))
+
+
+JOBS = {
+    "mean, 1e4 paths x 1e3": (recursion, "mean", 10**4, 1000),
+    "mean, 1e5 paths x 1e3": (recursion, "mean", 10**5, 1000),
+    "mean, 1e5 paths x 1e4": (recursion, "mean", 10**5, 10**4),
+    "root, 1e4 paths x 1e3": (recursion, "root", 10**4, 1000),
+    "root, 1e5 paths x 3e3": (recursion, "root", 10**5, 3000),
+    "episodes, 100 states, N = 1e3": (episodes, 100, 1000),
+    "episodes, 100 states, N = 1e4": (episodes, 100, 10**4),
+    "episodes, 1e5 states, N = 10": (episodes, 10**5, 10),
+    "mc-basic, N = 300": (mc_basic, 300),
+    "mc-basic, N = 3,000": (mc_basic, 3000),
+    "sgd, 1e4 paths x 1e3": (sgd, 10**4, 1000),
+    "sgd, 1e5 paths x 1e3": (sgd, 10**5, 1000),
+    "solve, 1e3 states": (solve, 1000),
+    "solve, 1e5 states": (solve, 10**5),
+    "read, 1e5 rows": (read, 3125),
+    "read, 1e6 rows": (read, 31250),
+    "column mean, 1e6 rows": (column_mean, 10**6),
+    "column mean, 1e7 rows": (column_mean, 10**7),
+    "figure 2.2, three formats": (figure,),
+    "one path of mean, 1e7": (recursion, "mean", 1, 10**7),
+    "one path of root, 1e7": (recursion, "root", 1, 10**7),
+    "control, 1e5 episodes": (control, 10**5),
+}

@@ -1,0 +1,88 @@
+/* The benchmark's simulations as plain GSL loops under OpenMP, with GSL's fastest good generator,
+ * its ziggurat and its alias tables. Paths advance in groups, which hides their latency. */
+#include <gsl/gsl_randist.h>
+#include <math.h>
+
+#include "tests/bench/timed.h"
+
+enum { GROUP = 64 };
+
+static inline double robbins_monro(bench_job job, double wave)
+{
+    double total = 0;
+#pragma omp parallel for reduction(+ : total)
+    for (uint64_t first = 0; first < job.count; first += GROUP) {
+        gsl_rng *generator = gsl_rng_alloc(gsl_rng_taus2);
+        gsl_rng_set(generator, 1 + first);
+        size_t count = mcsa_min(GROUP, job.count - first);
+        double w[GROUP] = {0};
+        for (uint64_t k = 1; k <= job.steps; k++) {
+            double alpha = 1 / (double)k;
+            for (size_t p = 0; p < count; p++) {
+                double noise = gsl_ran_gaussian_ziggurat(generator, 1);
+                w[p] -= alpha * ((wave != 0 ? w[p] + wave * sin(w[p]) : w[p]) + (noise - 1));
+            }
+        }
+        for (size_t p = 0; p < count; p++)
+            total += w[p];
+        gsl_rng_free(generator);
+    }
+    return total / (double)job.count;
+}
+
+static double mean(bench_job job)
+{
+    return robbins_monro(job, 0);
+}
+
+static double root(bench_job job)
+{
+    return robbins_monro(job, 0.5);
+}
+
+/* The sum of a group's returns. The greedy action is always the first. */
+static double run_group(bench_job job, gsl_ran_discrete_t *const *moves, uint64_t first,
+                        size_t count)
+{
+    const mcsa_mdp *mdp = job.mdp;
+    double actions = (double)mcsa_action_count(&mdp->shape, 0), total = 0, discount = 1;
+    gsl_rng *generator = gsl_rng_alloc(gsl_rng_taus2);
+    gsl_rng_set(generator, 1 + first);
+    size_t pair[GROUP];
+    for (size_t p = 0; p < count; p++)
+        pair[p] = (first + p) / job.count;
+    for (uint64_t t = 0; t < job.steps; t++, discount *= GAMMA)
+        for (size_t p = 0; p < count; p++) {
+            size_t move =
+                mdp->first_transition[pair[p]] + gsl_ran_discrete(generator, moves[pair[p]]);
+            double u = gsl_rng_uniform(generator);
+            total += discount * mdp->reward[move];
+            pair[p] = mdp->shape.first_pair[mdp->next[move]] +
+                      (size_t)(u < EPSILON) * (size_t)(u * (actions / EPSILON));
+        }
+    gsl_rng_free(generator);
+    return total;
+}
+
+static double episodes(bench_job job)
+{
+    const size_t pairs = job.mdp->shape.pairs, *first = job.mdp->first_transition;
+    gsl_ran_discrete_t **moves = MCSA_NEW(job.arena, gsl_ran_discrete_t *, pairs);
+    must(mcsa_arena_status(job.arena));
+    for (size_t i = 0; i < pairs; i++)
+        moves[i] =
+            gsl_ran_discrete_preproc(first[i + 1] - first[i], job.mdp->probability + first[i]);
+    double total = 0;
+#pragma omp parallel for reduction(+ : total)
+    for (uint64_t episode = 0; episode < pairs * job.count; episode += GROUP)
+        total += run_group(job, moves, episode, mcsa_min(GROUP, pairs * job.count - episode));
+    for (size_t i = 0; i < pairs; i++)
+        gsl_ran_discrete_free(moves[i]);
+    return total / (double)(pairs * job.count);
+}
+
+int main(int count, char **words)
+{
+    static const bench_work work[] = {{"mean", mean}, {"root", root}, {"episodes", episodes}, {0}};
+    return time_work(count, words, work);
+}

@@ -1,0 +1,140 @@
+"""Numba: compiled loops with fastmath over groups of paths, with a thread for each core. Its
+Generator on SFC64 is much faster than the np.random functions that prange allows."""
+import math
+
+import numba
+import numpy as np
+
+import inputs
+from inputs import ACTIONS, EPSILON, FEATURES, GAMMA, OFFSET, SUCCESSORS, on_every_core
+
+NAME = "Numba"
+GROUP, EVERYTHING = 256, 2**62
+compiled = numba.njit(nogil=True, fastmath=True, error_model="numpy")
+
+
+def robbins_monro(job, wave):
+    @compiled
+    def paths(generator, count, steps):
+        final = np.zeros(count)
+        for first in range(0, count, GROUP):
+            w = final[first:first + GROUP]
+            for k in range(1, steps + 1):
+                alpha = 1 / k
+                for p in range(len(w)):
+                    g = w[p] + wave * math.sin(w[p]) if wave else w[p]
+                    w[p] -= alpha * (g - 1 + generator.standard_normal())
+        return final
+    return lambda: on_every_core(lambda generator, first, last: paths(
+        generator, last - first, job.steps), job.count, EVERYTHING).mean()
+
+
+def mean(job):
+    return robbins_monro(job, 0.0)
+
+
+def root(job):
+    return robbins_monro(job, 0.5)
+
+
+@numba.njit(inline="always")
+def move_from(model, pair, u):
+    column = np.uint32(u * SUCCESSORS)
+    alias = np.uint32(model.alias[pair, column])
+    return column if u * SUCCESSORS - column < model.keep[pair, column] else alias
+
+
+@compiled
+def returns(generator, model, greedy, epsilon, first, last, each, steps):
+    total = np.zeros(last - first)
+    for start in range(first, last, GROUP):
+        pairs = (np.arange(start, min(start + GROUP, last)) // each).astype(np.uint32)
+        group, discount = total[start - first:], 1.0
+        for _ in range(steps):
+            moves = generator.random(len(pairs))
+            coins = generator.random(len(pairs)) if epsilon else moves
+            for p in range(len(pairs)):
+                move = move_from(model, pairs[p], moves[p])
+                group[p] += discount * model.reward[pairs[p], move]
+                state = np.uint32(model.next[pairs[p], move])
+                pairs[p] = state * ACTIONS + (
+                    int(coins[p] * (ACTIONS / EPSILON)) if coins[p] < epsilon else greedy[state])
+            discount *= GAMMA
+    return total
+
+
+def action_values(job, greedy, epsilon):
+    model = inputs.model(job.size)
+    return on_every_core(
+        lambda generator, first, last: returns(generator, model, greedy, epsilon, first, last,
+                                               job.count, job.steps),
+        job.size * ACTIONS * job.count, EVERYTHING).reshape(job.size, ACTIONS, -1).mean(2)
+
+
+def episodes(job):
+    return lambda: action_values(job, np.zeros(job.size, np.int8), EPSILON).mean()
+
+
+def mc_basic(job):
+    def learn():
+        greedy = np.zeros(job.size, np.int8)
+        for _ in range(job.iterations):
+            greedy = action_values(job, greedy, 0.0).argmax(1).astype(np.int8)
+        return greedy
+    return learn
+
+
+@compiled
+def first_visit_control(generator, model, states, count, steps):
+    q, visits = np.zeros((2, states * ACTIONS))
+    first_at, greedy = np.zeros(states * ACTIONS, np.int64), np.zeros(states, np.int64)
+    pairs, rewards = np.zeros(steps, np.uint32), np.zeros(steps)
+    for _ in range(count):
+        state = int(generator.random() * states)
+        for t in range(steps):
+            u = generator.random()
+            pairs[t] = state * ACTIONS + (int(u * ACTIONS / EPSILON) if u < EPSILON
+                                          else greedy[state])
+            move = move_from(model, pairs[t], generator.random())
+            rewards[t], state = model.reward[pairs[t], move], model.next[pairs[t], move]
+        for t in range(steps - 1, -1, -1):
+            first_at[pairs[t]] = t
+        g = 0.0
+        for t in range(steps - 1, -1, -1):
+            g, pair = rewards[t] + GAMMA * g, pairs[t]
+            if first_at[pair] == t:
+                visits[pair] += 1
+                q[pair] += (g - q[pair]) / visits[pair]
+                row, best = pair - pair % ACTIONS, 0
+                for action in range(1, ACTIONS):
+                    best = action if q[row + action] > q[row + best] else best
+                greedy[pair // ACTIONS] = best
+    return greedy
+
+
+def control(job):
+    return lambda: first_visit_control(np.random.Generator(np.random.SFC64(1)),
+                                       inputs.model(job.size), job.size, job.count, job.steps)
+
+
+@compiled
+def least_squares(generator, data, count, steps):
+    final = np.zeros((count, FEATURES))
+    for first in range(0, count, GROUP):
+        w = final[first:first + GROUP]
+        for k in range(1, steps + 1):
+            alpha, draws = 1 / (k + OFFSET), generator.random(len(w))
+            for p in range(len(w)):
+                row = np.uint32(draws[p] * len(data))
+                residual = -data[row, FEATURES]
+                for j in range(FEATURES):
+                    residual += w[p, j] * data[row, j]
+                for j in range(FEATURES):
+                    w[p, j] -= alpha * residual * data[row, j]
+    return final[:, 0]
+
+
+def sgd(job):
+    data = np.ascontiguousarray(inputs.regression_table(job.size))
+    return lambda: on_every_core(lambda generator, first, last: least_squares(
+        generator, data, last - first, job.steps), job.count, EVERYTHING).mean()

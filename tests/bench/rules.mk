@@ -1,0 +1,9 @@
+# The benchmark. Its peers come from conda-forge, and nothing else uses them.
+
+BENCH_PYTHON ?= $(BUILD)/bench/peers/bin/python
+
+.PHONY: bench
+bench: $(MCSA) $(BUILD)/tools/bench/library $(BUILD)/tools/bench/peer_gsl | $(call needs,figures) ## time mcsa beside its peers (ONLY=GLOB)
+	@command -v $(BENCH_PYTHON) >/dev/null || { echo "The peers are missing. Run 'make deps bench'," \
+		"which needs micromamba, or set BENCH_PYTHON."; exit 2; }
+	@$(BENCH_PYTHON) -B tests/bench/run.py $(BUILD) '$(ONLY)'

@@ -1,0 +1,94 @@
+"""Time mcsa beside its peers, and print a Markdown table: run.py BUILD GLOB"""
+import fnmatch
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import peer_jax
+import peer_matplotlib
+import peer_numba
+import peer_numpy
+import peer_pandas
+import peer_quantecon
+from jobs import JOBS
+
+PEERS = [peer_numpy, peer_jax, peer_numba, peer_quantecon, peer_pandas, peer_matplotlib]
+MOST_RUNS, ENOUGH_SECONDS = 7, 4
+
+
+def best_of(run):
+    """The fastest (seconds, answer) of several runs. The first may include compiling."""
+    runs, began = [run()], time.perf_counter()
+    while len(runs) < MOST_RUNS and time.perf_counter() - began < ENOUGH_SECONDS:
+        runs.append(run())
+    return min(runs, key=lambda timed: timed[0])
+
+
+def time_call(call):
+    def run():
+        began = time.perf_counter()
+        answer = call()
+        return time.perf_counter() - began, answer
+    return best_of(run)
+
+
+def output_of(*command):
+    done = subprocess.run(list(map(str, command)), stdout=subprocess.PIPE)
+    if done.returncode not in (0, 1):
+        sys.exit(f"{command} failed")
+    return done.stdout
+
+
+def time_program(program, job):
+    """A C program times itself, and prints nothing for work that it does not do."""
+    words = [job.kind, getattr(job, "count", 0), getattr(job, "steps", 0)]
+    words += [job.file] if hasattr(job, "file") else []
+    if output_of(program, *words):
+        return best_of(lambda: tuple(map(float, output_of(program, *words).split())))
+
+
+def time_peers(build, job):
+    timed = {"GSL": time_program(build / "tools/bench/peer_gsl", job)}
+    for peer in PEERS:
+        if call := getattr(peer, job.kind, lambda _: None)(job):
+            seconds, answer = time_call(call)
+            timed[peer.NAME] = seconds, getattr(job, "score", float)(answer)
+    return {name: result for name, result in timed.items() if result}
+
+
+def milliseconds(seconds):
+    return f"{float(f'{1000 * seconds:.3g}'):,g}"
+
+
+def table_row(build, name, job):
+    command, _ = time_call(lambda: output_of(build / "mcsa", *job.command))
+    ours, tolerance = job.answer(json.loads(output_of(build / "mcsa", *job.command, "--json")))
+    library, peers = time_program(build / "tools/bench/library", job), time_peers(build, job)
+    for who, (_, answer) in {**peers, "the library": library or (0, ours)}.items():
+        if not abs(answer - ours) <= tolerance:
+            sys.exit(f"{name}: {who} gives {answer}, and the command {ours}")
+    fastest = min(seconds for seconds, _ in peers.values())
+    # The command has to read its model, so against it a peer is charged for reading too.
+    reads = job.kind in ("solve", "episodes", "mc_basic", "control")
+    reading = time_call(peer_pandas.read(job))[0] if reads else 0
+    times = ", ".join(f"{who} {milliseconds(seconds)}"
+                      for who, (seconds, _) in sorted(peers.items(), key=lambda p: p[1][0]))
+    direct = [milliseconds(library[0]), f"**{fastest / library[0]:.1f}**"] if library else ["", ""]
+    return [name, times + (f"; reading {milliseconds(reading)}" if reads else ""),
+            milliseconds(command), f"**{(fastest + reading) / command:.1f}**", *direct]
+
+
+def main(build, pattern):
+    folder = Path(build) / "bench/inputs"
+    folder.mkdir(parents=True, exist_ok=True)
+    print("| Work | Peers (ms) | Command (ms) | Ratio | Library (ms) | Ratio |")
+    print("|---|---|--:|--:|--:|--:|")
+    for name in fnmatch.filter(JOBS, pattern or "*"):
+        make, *sizes = JOBS[name]
+        print("|", " | ".join(table_row(Path(build), name, make(folder, *sizes))), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
