@@ -68,6 +68,22 @@ static mcsa_status bound_followed(const certificate *c, double *bound)
     return total_drift(c, question, residual / 4, bound);
 }
 
+/* Under epsilon, large drifts cancel in each state's backup, and their rounding would swamp the
+ * small sum. So the gaps between a state's drifts are capped, and its backup is set to `residual`.
+ * That lowers the softened drift of no action. */
+static void cap_gaps(const certificate *c, double residual)
+{
+    const mcsa_shape *shape = &c->search->mdp->shape;
+    for (size_t s = 0; s < shape->states; s++) {
+        double best = mcsa_backup(shape, &(mcsa_question){0}, s, c->drift);
+        for (size_t i = shape->first_pair[s]; i < shape->first_pair[s + 1]; i++)
+            c->drift[i] = fmax(c->drift[i] - best, -0x1p36 * residual);
+        double shortfall = residual - mcsa_backup(shape, &c->search->question, s, c->drift);
+        for (size_t i = shape->first_pair[s]; i < shape->first_pair[s + 1]; i++)
+            c->drift[i] += shortfall;
+    }
+}
+
 /* No policy exceeds the values by more than this. */
 static mcsa_status bound_best(const certificate *c, double *bound)
 {
@@ -82,6 +98,8 @@ static mcsa_status bound_best(const certificate *c, double *bound)
         rise = fmax(rise, raised[s] - search->v[s]);
     double residual =
         mcsa_bracket_advantages(search->mdp, &search->question, raised, c->low, c->drift);
+    if (search->question.epsilon > 0)
+        cap_gaps(c, residual);
     MCSA_TRY(total_drift(c, search->question, residual / 4, bound));
     *bound += rise;
     return mcsa_ok();

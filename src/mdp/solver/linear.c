@@ -151,8 +151,11 @@ mcsa_status mcsa_linear_solve(mcsa_linear *linear, const double *pi, double targ
     mcsa_chain_follow(chain, pi);
     if (chain->mdp->gamma == 1)
         MCSA_TRY(mcsa_chain_end_loops(chain));
+    /* Where the guess saves nothing it is dropped, so that a value of 0 comes out as just that. */
+    bool afresh =
+        chain->states <= FEW_STATES || mcsa_largest_size(chain->states, chain->reward) == 0;
     for (size_t s = 0; s < chain->states; s++)
-        v[s] = chain->first[s] == chain->first[s + 1] ? 0 : v[s];
+        v[s] = afresh || chain->first[s] == chain->first[s + 1] ? 0 : v[s];
     for (;; linear->effort = mcsa_max(MCSA_LEAST_EFFORT, 4 * linear->effort)) {
         MCSA_SCRATCH(scratch);
         preconditioner m = level_shift(chain);

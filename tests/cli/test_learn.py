@@ -1,0 +1,117 @@
+"""mcsa learn, on models where the right outcome does not depend on luck."""
+from harness import CommandTest
+from tables import table
+
+METHODS = "mc-basic", "exploring-starts", "epsilon-greedy"
+FORK = [("s", "loop", "s", 1, 0), ("s", "leave", "end", 1, 1), ("end",)]
+
+
+class Learn(CommandTest):
+    def learn(self, rows, gamma, method, *options, **naming):
+        self.write("m.csv", table(rows, **naming))
+        return self.json("learn", "m.csv", "--gamma", gamma, "--method", method, "--episodes", 500,
+                         *options)
+
+    def test_first_and_every_visit(self):
+        rows = [("s", "a", "s", 1, 1)]
+        for visit, q in ("first", 3), ("every", 2):
+            answer = self.learn(rows, 1, "exploring-starts", "--horizon", 2, "--visit", visit)
+            self.assertAlmostEqual(answer["q"][0]["estimate"], q, 12)
+            self.assertEqual((answer["values"], answer["rewards"]), ([None], 1500))
+
+    def test_late_visits_do_not_bias_the_default(self):
+        rows = [("s", "a", "s", 1, 1)]
+        default = self.learn(rows, 0.9, "epsilon-greedy", "--visit", "every")
+        self.assertAlmostEqual(default["q"][0]["estimate"], 10, delta=default["truncation_bound"])
+        self.assertLess(default["truncation_bound"], 1e-5)
+        textbook = self.learn(rows, 0.9, "epsilon-greedy", "--visit", "every", "--tail", 0)
+        self.assertLess(textbook["q"][0]["estimate"], 9.7)
+
+    def test_ties_do_not_lock_in_the_first_action(self):
+        for method in METHODS:
+            answer = self.learn(FORK, 0.9, method)
+            self.assertEqual(answer["policy"], ["leave", None])
+            self.assertEqual(answer["values"], answer["optimal_values"])
+            self.assertEqual(answer["curve"][-1]["worst_loss"], 0)
+
+    def test_the_soft_policy_has_its_own_value(self):
+        rows = [("s", "a", "s", 1, 1), ("s", "b", "s", 1, 0)]
+        for method in METHODS:
+            answer = self.learn(rows, 0, method, "--epsilon", 0.5)
+            self.assertEqual((answer["values"], answer["behaviour_values"]), ([1], [0.75]))
+
+    def test_epsilon_decays_by_episode(self):
+        self.assertEqual(self.learn(FORK, 0.9, "epsilon-greedy", "--epsilon", "5/k")["epsilon"],
+                         0.01)
+
+    def test_costs_are_minimised(self):
+        rows = [("s", "dear", "end", 1, 3), ("s", "cheap", "end", 1, 1), ("end",)]
+        for method in METHODS:
+            answer = self.learn(rows, 0.9, method, paying="cost")
+            self.assertEqual((answer["policy"][0], answer["values"][0]), ("cheap", 1))
+            self.assertEqual([q["estimate"] for q in answer["q"]], [3, 1])
+
+    def test_exploring_starts_skip_no_pair(self):
+        answer = self.json("learn", "zhao-grid", "--method", "exploring-starts", "--episodes", 125,
+                           "--horizon", 0)
+        self.assertEqual([q["visits"] for q in answer["q"]], [1] * 125)
+
+    def test_mc_basic_solves_the_grid_and_counts_its_samples(self):
+        answer = self.json("learn", "zhao-grid", "--method", "mc-basic", "--episodes", 2,
+                           "--horizon", 49, "--iterations", 20)
+        self.assertEqual(answer["rewards"], 125 * 2 * 50 * 20)
+        self.assertEqual(answer["curve"][-1]["worst_loss"], 0)
+
+    def test_unvisited_pairs_are_named(self):
+        rows = FORK + [("island", "a", "end", 1, 0), ("island", "b", "end", 1, 7)]
+        answer = self.learn(rows, 0.9, "epsilon-greedy", "--start", "s")
+        self.assertEqual(answer["unvisited"], [{"state": "island", "action": a} for a in "ab"])
+        self.assertIsNone(answer["q"][-1]["estimate"])
+        self.assertEqual(answer["curve"][-1]["worst_loss"], 7)
+        shown = self.mcsa("learn", "m.csv", "--gamma", 0.9, "--method", "epsilon-greedy",
+                          "--start", "s", "--episodes", 9).stdout
+        for phrase in "starting at state s", "state island, action b", "not optimal":
+            self.assertIn(phrase, shown)
+
+    def test_the_start_is_the_option_else_the_files_else_uniform(self):
+        self.write("m.txt", "numStates 2\nnumActions 1\nstart 1\nend -1\ntransition 0 0 1 0 1\n"
+                   "transition 1 0 0 1 1\nmdptype continuing\ndiscount 0.5\n")
+        for arguments, start in (["m.txt"], "1"), (["m.txt", "--start", 0], "0"), (["zhao-grid"],
+                                                                                   None):
+            answer = self.json("learn", *arguments, "--method", "epsilon-greedy", "--episodes", 1)
+            self.assertEqual((answer["start"], answer["starts"]),
+                             (start, "state" if start else "uniform"))
+
+    def test_the_seed_alone_decides_the_bytes(self):
+        for method in METHODS:
+            runs = [self.json("learn", "job-search", "--method", method, "--episodes", 20,
+                              *options)["q"]
+                    for options in [["--threads", 1], ["--threads", 3], ["--seed", 2]]]
+            self.assertEqual([runs.index(run) for run in runs], [0, 0, 2])
+
+    def test_files(self):
+        answer = self.json("learn", "zhao-grid", "--method", "epsilon-greedy", "--episodes", 50,
+                           "--csv", "p.csv", "--plot", "loss.svg", "--plot-policy", "p.svg")
+        exact = self.json("solve", "zhao-grid", "--policy", "p.csv")
+        for ours, checked in zip(answer["values"], exact["values"]):
+            self.assertAlmostEqual(ours, checked, delta=2 * exact["error_bound"])
+        self.assertIn("rewards sampled", (self.folder / "loss.svg").read_text())
+        self.assertIn("epsilon-greedy", (self.folder / "p.svg").read_text())
+
+    def test_bad_options(self):
+        self.refused("learn", "zhao-grid", naming="--method")
+        self.refused("learn", "zhao-grid", "--method", "mc-basic", "--start", "r1c1",
+                     naming="does not apply")
+        for options, phrase in [(["--method", "sarsa"], "mc-basic"),
+                                (["--visit", "last"], "--visit"),
+                                (["--epsilon", 2], "between 0 and 1"),
+                                (["--epsilon", "1-k/9"], "k = 10"),
+                                (["--epsilon", "1/n"], "--epsilon"), (["--start", "r1c9"], "r1c"),
+                                (["--iterations", 3], "does not apply"),
+                                (["--gamma", 1], "--horizon"),
+                                (["--episodes", 10 ** 15], "limit"),
+                                (["--episodes", 0], "at least one"),
+                                (["--horizon", 10 ** 9, "--episodes", 1], "at most"),
+                                (["--horizon", 5, "--tail", 6], "tail")]:
+            self.refused("learn", "zhao-grid", "--method", "epsilon-greedy", *options,
+                         naming=phrase)

@@ -1,0 +1,90 @@
+#include "tests/mdp/models.h"
+
+enum { STATES = 5, PAIRS = 2 * STATES };
+
+TEST(single_moves_follow_the_model_and_keep_their_own_rewards)
+{
+    enum { MOVES = 200000 };
+    const double chance[] = {0.1, 0.6, 0.3};
+    const mcsa_sampler *sampler =
+        sampler_of(arena, MODEL(2, 0.5, {0, 0, 0, 0.1, 0}, {0, 0, 1, 0.6, 1}, {0, 0, 1, 0.3, 2}));
+    mcsa_stream *stream = test_stream(arena, "moves");
+    double seen[3] = {0};
+    for (int i = 0; i < MOVES; i++) {
+        mcsa_move move = mcsa_sampler_move(sampler, 0, stream);
+        assert_int_equal(move.next, move.reward > 0);
+        seen[(size_t)move.reward]++;
+    }
+    for (size_t i = 0; i < 3; i++)
+        assert_close(seen[i] / MOVES, chance[i], hoeffding(1, MOVES));
+}
+
+/* A full block of episodes from pair 0. */
+static mcsa_walk *walk_from_the_first_pair(mcsa_arena *arena, const mcsa_route *route,
+                                           uint64_t index)
+{
+    static const size_t start[MCSA_BLOCK];
+    mcsa_walk *walk;
+    mcsa_block block = {.index = index, .count = MCSA_BLOCK, .arena = arena};
+    assert_ok(mcsa_walk_open(route, test_source("walk"), &block, start, &walk));
+    return walk;
+}
+
+TEST(walks_take_their_first_pair_and_then_follow_the_policy)
+{
+    enum { BLOCKS = 400, EPISODES = BLOCKS * MCSA_BLOCK };
+    mcsa_mdp *mdp = random_model(arena, 0, STATES, 2, 3, 0.5);
+    mcsa_policy policy = random_policy(arena, mdp);
+    const mcsa_route *route;
+    assert_ok(mcsa_route_open(arena, sampler_of(arena, mdp), &policy, &route));
+    double seen[PAIRS] = {0}, reach[STATES] = {0};
+    _Alignas(64) double reward[MCSA_BLOCK];
+    for (uint64_t b = 0; b < BLOCKS; b++) {
+        MCSA_SCRATCH(scratch);
+        mcsa_walk *walk = walk_from_the_first_pair(&scratch, route, b);
+        assert_true(mcsa_walk_step(walk, reward));
+        assert_int_equal(mcsa_walk_pair(walk, 9), 0);
+        size_t state = mcsa_walk_state(walk, 9);
+        assert_true(mcsa_walk_step(walk, reward));
+        assert_int_equal(mcsa_walk_pair(walk, 9) / 2, state);
+        for (size_t p = 0; p < MCSA_BLOCK; p++)
+            seen[mcsa_walk_pair(walk, p)]++;
+    }
+    for (size_t t = 0; t < mdp->first_transition[1]; t++)
+        reach[mdp->next[t]] += mdp->probability[t];
+    for (size_t pair = 0; pair < PAIRS; pair++)
+        assert_close(seen[pair] / EPISODES, reach[pair / 2] * policy.probability[pair],
+                     hoeffding(1, EPISODES));
+}
+
+TEST(an_ended_episode_gets_no_reward_and_no_noise)
+{
+    mcsa_transition rows[] = {{0, 0, 0, 0.5, 5}, {0, 0, 1, 0.5, 5}};
+    mcsa_mdp *mdp;
+    assert_ok(mcsa_mdp_build(
+        arena, (mcsa_mdp_spec){2, 2, rows, 1, .reward_noise = mcsa_law_of(MCSA_SIGN, 0, 1)}, &mdp));
+    mcsa_policy policy = uniform_policy(arena, mdp);
+    const mcsa_route *route;
+    assert_ok(mcsa_route_open(arena, sampler_of(arena, mdp), &policy, &route));
+    mcsa_walk *walk = walk_from_the_first_pair(arena, route, 0);
+    _Alignas(64) double reward[MCSA_BLOCK];
+    bool ended[MCSA_BLOCK] = {false};
+    for (int t = 0; t < 3; t++) {
+        assert_true(mcsa_walk_step(walk, reward));
+        for (size_t p = 0; p < MCSA_BLOCK; p++) {
+            assert_true(ended[p] ? reward[p] == 0 : fabs(reward[p] - 5) == 1);
+            assert_int_equal(mcsa_walk_pair(walk, p), ended[p]);
+            ended[p] = mcsa_walk_state(walk, p) == 1;
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        UNIT(single_moves_follow_the_model_and_keep_their_own_rewards),
+        UNIT(walks_take_their_first_pair_and_then_follow_the_policy),
+        UNIT(an_ended_episode_gets_no_reward_and_no_noise),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,67 @@
+#include "mdp/evaluation.h"
+#include "mdp/truncation.h"
+#include "tests/mdp/models.h"
+
+/* Adds up G and G^2 over every episode that goes on from this pair, each with its probability. */
+static void enumerate(const mcsa_mdp *mdp, const mcsa_policy *policy, size_t pair, int steps_left,
+                      double chance, double discount, double so_far, double sums[2])
+{
+    for (size_t t = mdp->first_transition[pair]; t < mdp->first_transition[pair + 1]; t++) {
+        double g = so_far + discount * mdp->reward[t], p = chance * mdp->probability[t];
+        const size_t *first = mdp->shape.first_pair + mdp->next[t];
+        sums[0] += steps_left ? 0 : p * g;
+        sums[1] += steps_left ? 0 : p * g * g;
+        for (size_t i = first[0]; steps_left && i < first[1]; i++)
+            enumerate(mdp, policy, i, steps_left - 1, p * policy->probability[i],
+                      discount * mdp->gamma, g, sums);
+    }
+}
+
+TEST(mean_and_variance_match_a_list_of_all_episodes)
+{
+    for (int horizon = 0; horizon < 5; horizon++) {
+        mcsa_mdp *mdp = random_model(arena, (uint64_t)horizon, 4, 2, 2, 0.8);
+        mcsa_policy policy = random_policy(arena, mdp);
+        mcsa_policy_choose(&policy, 0, 1);
+        double mean[8], variance[8];
+        assert_ok(mcsa_truncated_return(mdp, &policy, (uint64_t)horizon, mean, variance));
+        for (size_t pair = 0; pair < 8; pair++) {
+            double sums[2] = {0, 0};
+            enumerate(mdp, &policy, pair, horizon, 1, 1, 0, sums);
+            assert_close(mean[pair], sums[0], 1e-12);
+            assert_close(variance[pair], sums[1] - sums[0] * sums[0], 1e-12);
+        }
+    }
+}
+
+TEST(the_bound_holds_and_is_reached)
+{
+    mcsa_mdp *models[] = {MODEL(1, 0.9, {0, 0, 0, 1, -2}), random_model(arena, 0, 10, 1, 3, 0.9)};
+    for (size_t m = 0; m < 2; m++) {
+        mcsa_policy policy = uniform_policy(arena, models[m]);
+        double q[10], cut[10], bound = mcsa_truncation_bound(models[m], 9);
+        assert_ok(mcsa_evaluate_q(models[m], &policy, q));
+        assert_ok(mcsa_truncated_return(models[m], &policy, 9, cut, NULL));
+        assert_close(fabs(q[0] - cut[0]), m == 0 ? bound : 0, m == 0 ? 1e-13 : bound);
+    }
+}
+
+TEST(the_chosen_horizon_is_the_first_that_will_do)
+{
+    mcsa_stream *stream = test_stream(arena, "discounts");
+    for (int i = 0; i < 100; i++) {
+        double gamma = mcsa_next_uniform(stream), horizon = (double)mcsa_horizon_for(gamma, 1e-6);
+        assert_true(pow(gamma, horizon + 1) <= 1e-6 && pow(gamma, horizon) > 1e-6);
+    }
+    assert_int_equal(mcsa_horizon_for(0, 1e-6), 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        UNIT(mean_and_variance_match_a_list_of_all_episodes),
+        UNIT(the_bound_holds_and_is_reached),
+        UNIT(the_chosen_horizon_is_the_first_that_will_do),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
