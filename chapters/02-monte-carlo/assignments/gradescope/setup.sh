@@ -1,0 +1,13 @@
+#!/bin/sh
+# Gradescope runs this once, as root, to make its image: build mcsa from the source in the zip.
+set -eu
+cd "${AUTOGRADER:-/autograder}/source"
+chmod go-rwx .
+
+if ! { command -v make && /usr/bin/python3 -c 'import numpy'; } >/dev/null 2>&1; then
+    apt-get update
+    DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends make python3-numpy
+fi
+mkdir -p mcsa
+tar -xzf mcsa-source.tar.gz -C mcsa --strip-components=1
+make -C mcsa deps program

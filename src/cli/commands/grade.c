@@ -1,0 +1,130 @@
+#include <math.h>
+#include <time.h>
+
+#include "cli/console.h"
+#include "cli/course_options.h"
+#include "course/report.h"
+#include "io/output.h"
+
+enum { MOST_SECONDS = 3600, FEWEST_MEGABYTES = 64, MOST_MEGABYTES = 1 << 20 };
+
+static mcsa_status read_limits(const cli_call *call, course_limits *limits)
+{
+    double seconds = cli_number(call, "time-limit");
+    uint64_t megabytes = cli_count(call, "memory-limit");
+    if (!(seconds > 0 && seconds <= MOST_SECONDS))
+        return mcsa_bad_input("--time-limit must be above 0, and at most %d seconds", MOST_SECONDS);
+    if (megabytes < FEWEST_MEGABYTES || megabytes > MOST_MEGABYTES)
+        return mcsa_bad_input("--memory-limit must be from %d to %d megabytes", FEWEST_MEGABYTES,
+                              MOST_MEGABYTES);
+    *limits = (course_limits){!cli_has(call, "no-sandbox"), (uint64_t)ceil(seconds), megabytes};
+    return mcsa_ok();
+}
+
+/* marks.csv has marks.seed and marks-feedback beside it. */
+static const char *beside_gradebook(const cli_call *call, const char *ending)
+{
+    const char *path = cli_text(call, "csv"), *dot = path ? strrchr(basename(path), '.') : NULL;
+    bool is_csv = dot && strcasecmp(dot, ".csv") == 0;
+    return path ? mcsa_format(call->arena, "%.*s%s",
+                              (int)(is_csv ? (size_t)(dot - path) : strlen(path)), path, ending)
+                : NULL;
+}
+
+static mcsa_status save_results(const cli_call *call, course_gradebook book, double seconds)
+{
+    FILE *draft;
+    json_auto_t *results = course_entry_json(book.rubric, book.entries);
+    MCSA_TRY(mcsa_draft_open(call->arena, &draft));
+    if (json_object_set_new(results, "execution_time", json_real(seconds)) != 0 ||
+        json_dumpf(results, draft, JSON_INDENT(1)) != 0)
+        return mcsa_system_error("cannot write %s", cli_text(call, "gradescope"));
+    return mcsa_draft_save(draft, cli_text(call, "gradescope"));
+}
+
+static mcsa_status report(const cli_call *call, course_gradebook book)
+{
+    mcsa_sheet sheet;
+    const char *feedback = beside_gradebook(call, "-feedback");
+    MCSA_TRY(course_sheet(call->arena, book, &sheet));
+    if (feedback) {
+        MCSA_TRY(course_save_feedback(book, feedback));
+        MCSA_TRY(mcsa_sheet_save(sheet, cli_text(call, "csv")));
+    }
+    if (call->json) {
+        json_t *submissions = json_array();
+        for (size_t i = 0; i < book.count; i++)
+            json_array_append_new(submissions, course_entry_json(book.rubric, &book.entries[i]));
+        return cli_print_json(json_pack("{ss so}", "assignment", book.rubric->assignment->name,
+                                        "submissions", submissions));
+    }
+    cli_clear_progress();
+    if (book.count == 1) {
+        course_write_feedback(stdout, book.rubric, book.entries);
+        return mcsa_ok();
+    }
+    mcsa_sheet_print(stdout, sheet, SIZE_MAX);
+    if (feedback)
+        printf("\nEach student's feedback is in %s.\n", feedback);
+    else
+        puts("\nAdd --csv FILE to save the gradebook, with feedback for each student.");
+    return mcsa_ok();
+}
+
+static mcsa_status grade(cli_call *call)
+{
+    course_limits limits;
+    course_rubric rubric;
+    course_roster roster;
+    course_gradebook book;
+    uint64_t seed;
+    time_t began = time(NULL);
+    MCSA_TRY(read_limits(call, &limits));
+    MCSA_TRY(course_rubric_load(call->arena, call->operands[0], cli_text(call, "rubric"), &rubric));
+    MCSA_TRY(cli_load_class(call, &roster));
+    MCSA_TRY(course_gradebook_open(call->arena, &rubric, call->operand_count - 1,
+                                   call->operands + 1, cli_text(call, "student"), roster, &book));
+    if (cli_has(call, "gradescope") && book.count != 1)
+        return mcsa_bad_input("--gradescope reports on one submission, not on a class");
+    MCSA_TRY(cli_secret_seed(call,
+                             cli_has(call, "seed-file") ? cli_text(call, "seed-file")
+                                                        : beside_gradebook(call, ".seed"),
+                             &seed));
+    mcsa_source secret = mcsa_source_seeded(seed);
+    secret.workers = call->source.workers;
+    MCSA_TRY(course_grade(book, limits, secret));
+    if (cli_has(call, "gradescope"))
+        MCSA_TRY(save_results(call, book, difftime(time(NULL), began)));
+    return report(call, book);
+}
+
+static const cli_option options[] = {
+    CLI_COURSE_OPTIONS,
+    {"seed-file", CLI_TEXT, "FILE", NULL,
+     "where that seed is kept; otherwise beside the gradebook"},
+    {"csv", CLI_TEXT, "FILE", NULL, "save the gradebook, with feedback and the seed beside it"},
+    {"gradescope", CLI_TEXT, "FILE", NULL, "save one submission's results.json"},
+    {"time-limit", CLI_NUMBER, "S", "10", "seconds of processor time for each function"},
+    {"memory-limit", CLI_COUNT, "MB", "1024", "address space for each process"},
+    {"threads", CLI_COUNT, "N", NULL, "submissions to grade at once; otherwise one a core"},
+    {"no-sandbox", CLI_FLAG, NULL, NULL, "run without bubblewrap: only for code that you trust"},
+    {0},
+};
+
+const cli_command grade_command = {
+    .name = "grade",
+    .operands = "NAME SUBMISSION...",
+    .summary = "grade submissions of an assignment",
+    .description = "A submission is a Python or C file, or a folder that holds solution.py, "
+                   "solution.c or a program "
+                   "called run. It is judged by its behaviour on public and hidden cases, in a "
+                   "sandbox. With a "
+                   "roster, its name is the student's ID. Low marks do not change the exit status.",
+    .examples = "mcsa grade mc-basic solution.py\n"
+                "mcsa grade sgd handed-in/* --roster class.csv --csv marks.csv",
+    .position = 51,
+    .fewest_operands = 2,
+    .most_operands = SIZE_MAX,
+    .options = options,
+    .run = grade,
+};

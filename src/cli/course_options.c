@@ -1,0 +1,21 @@
+#include "cli/course_options.h"
+
+#include "course/secret.h"
+
+mcsa_status cli_load_class(const cli_call *call, course_roster *roster)
+{
+    *roster = (course_roster){0};
+    if (cli_has(call, "student") && cli_has(call, "roster"))
+        return mcsa_bad_input("give --student or --roster, not both");
+    if (cli_has(call, "student"))
+        return course_check_id(cli_text(call, "student"));
+    return cli_has(call, "roster")
+               ? course_roster_load(call->arena, cli_text(call, "roster"), roster)
+               : mcsa_ok();
+}
+
+mcsa_status cli_secret_seed(const cli_call *call, const char *path, uint64_t *seed)
+{
+    *seed = cli_count(call, "seed");
+    return cli_has(call, "seed") ? course_check_seed(*seed) : course_secret_seed(path, seed);
+}

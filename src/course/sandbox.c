@@ -1,0 +1,229 @@
+#include "course/sandbox.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "course/protocol.h"
+#include "io/output.h"
+
+enum { MOST_WORDS = 128, CLOCK_FACTOR = 3, OUTPUT_MEGABYTES = 32, SIGNALLED = 128 };
+
+#define NOBODY "65534"
+#define SYSTEM_PATH "/usr/bin:/bin:/usr/local/bin"
+
+typedef struct {
+    size_t count;
+    const char *at[MOST_WORDS];
+} word_list;
+
+static void add_all(word_list *list, const char *const *words)
+{
+    while (*words)
+        list->at[list->count++] = *words++;
+}
+
+#define ADD(list, ...) add_all(list, (const char *const[]){__VA_ARGS__, NULL})
+
+/* Not the whole of /usr, since people keep their own files in /usr/src and /usr/local. The compiler
+ * and NumPy's BLAS are found through /etc/alternatives. */
+static void add_bubblewrap(word_list *list, course_command command)
+{
+    static const char *const software[] = {"/bin",
+                                           "/lib",
+                                           "/lib64",
+                                           "/usr/bin",
+                                           "/usr/lib",
+                                           "/usr/lib64",
+                                           "/usr/libexec",
+                                           "/usr/include",
+                                           "/usr/share",
+                                           "/usr/local/bin",
+                                           "/usr/local/lib",
+                                           "/etc/alternatives",
+                                           "/etc/ld.so.cache"};
+    ADD(list, "bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL",
+        "--clearenv");
+    for (size_t i = 0; i < MCSA_COUNT(software); i++)
+        ADD(list, "--ro-bind-try", software[i], software[i]);
+    ADD(list, "--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev", "--size", "67108864",
+        "--tmpfs", "/tmp");
+    ADD(list, command.keeps_files ? "--bind" : "--ro-bind", command.folder, "/submission");
+    ADD(list, "--remount-ro", "/", "--chdir", "/submission");
+    if (!command.keeps_files)
+        ADD(list, "/bin/sh", "-c", "cp -R . /tmp/work && cd /tmp/work && exec \"$@\"", "sh");
+}
+
+/* The limits are set last. Inside the sandbox, the limit on processes counts only its own; outside,
+ * it counts all of a user's, so there it is set only for nobody, and higher. */
+static word_list command_line(mcsa_arena *arena, course_limits limits, course_command command)
+{
+    word_list list = {0};
+    bool root = geteuid() == 0;
+    const char *home = limits.confined ? "/tmp" : command.folder;
+    ADD(&list, "/usr/bin/setpriv", "--pdeathsig=KILL");
+    if (root)
+        ADD(&list, "--reuid=" NOBODY, "--regid=" NOBODY, "--clear-groups");
+    if (limits.confined)
+        add_bubblewrap(&list, command);
+    else
+        ADD(&list, "--no-new-privs");
+    ADD(&list, "/usr/bin/env", "-i", "PATH=" SYSTEM_PATH, "OPENBLAS_NUM_THREADS=1",
+        "OMP_NUM_THREADS=1", mcsa_format(arena, "HOME=%s", home),
+        mcsa_format(arena, "TMPDIR=%s", home));
+    ADD(&list, "prlimit", "--core=0", mcsa_format(arena, "--fsize=%d", OUTPUT_MEGABYTES << 20),
+        mcsa_format(arena, "--cpu=%" PRIu64 ":%" PRIu64, limits.seconds, limits.seconds + 1),
+        mcsa_format(arena, "--as=%" PRIu64, limits.megabytes << 20));
+    if (limits.confined || root)
+        ADD(&list, limits.confined ? "--nproc=32" : "--nproc=512");
+    add_all(&list, command.words);
+    return list;
+}
+
+/* The child gets a session of its own, the three streams, and nothing else that we have open. */
+static mcsa_status start(const char *const *words, const char *folder, FILE *const *streams,
+                         pid_t *child)
+{
+    MCSA_SCRATCH(scratch);
+    const char *path = getenv("PATH");
+    const char *environment[] = {mcsa_format(&scratch, "PATH=%s", path ? path : SYSTEM_PATH), NULL};
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    int error = posix_spawn_file_actions_init(&actions) | posix_spawnattr_init(&attributes);
+    for (int i = 0; streams && i < 3; i++)
+        error |= posix_spawn_file_actions_adddup2(&actions, fileno(streams[i]), i);
+    error |= posix_spawn_file_actions_addclosefrom_np(&actions, 3) |
+             posix_spawn_file_actions_addchdir_np(&actions, folder) |
+             posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+    if (!error)
+        error = posix_spawn(child, *words, &actions, &attributes, (char *const *)words,
+                            (char *const *)environment);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    return error ? mcsa_failure("cannot start %s: %s", *words, strerror(error)) : mcsa_ok();
+}
+
+static mcsa_status run_tool(const char *const *words)
+{
+    pid_t child;
+    int result;
+    MCSA_TRY(start(words, "/", NULL, &child));
+    return waitpid(child, &result, 0) == child && result == 0 ? mcsa_ok()
+                                                              : mcsa_failure("%s failed", *words);
+}
+
+static void remove_folder(void *folder)
+{
+    run_tool((const char *const[]){"/bin/rm", "-rf", folder, NULL});
+}
+
+/* In /tmp, because nobody may be unable to reach $TMPDIR. */
+mcsa_status course_folder_open(mcsa_arena *arena, const char **folder)
+{
+    char *name = mcsa_adopt(arena, strdup("/tmp/mcsa-grade-XXXXXX"), free);
+    if (!name || !mkdtemp(name))
+        return mcsa_system_error("cannot make a folder in /tmp");
+    *folder = mcsa_adopt(arena, name, remove_folder);
+    return mcsa_arena_status(arena);
+}
+
+mcsa_status course_folder_hand_over(const char *folder)
+{
+    return geteuid() == 0 ? run_tool((const char *const[]){"/bin/chown", "-R", NOBODY ":" NOBODY,
+                                                           folder, NULL})
+                          : mcsa_ok();
+}
+
+static bool is_full(FILE *stream)
+{
+    struct stat about;
+    return fstat(fileno(stream), &about) == 0 && about.st_size >= OUTPUT_MEGABYTES << 20;
+}
+
+/* Waits, then ends whatever is left of the child's group. Gives a status as a shell or bubblewrap
+ * would, or -1 if the clock ran out. Counting naps, unlike reading a clock, forgives a suspended
+ * machine. */
+static int finish(pid_t child, uint64_t seconds, FILE *const *streams)
+{
+    enum { NAPS_A_SECOND = 250 };
+    siginfo_t ended = {0};
+    for (uint64_t naps = 0;
+         naps < seconds * NAPS_A_SECOND && !is_full(streams[1]) && !is_full(streams[2]); naps++) {
+        if (waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid)
+            break;
+        nanosleep(&(struct timespec){0, 1000000000 / NAPS_A_SECOND}, NULL);
+    }
+    kill(-child, SIGKILL);
+    waitpid(child, NULL, 0);
+    return !ended.si_pid ? -1 : ended.si_status + (ended.si_code == CLD_EXITED ? 0 : SIGNALLED);
+}
+
+static course_run explain(mcsa_arena *arena, course_limits limits, int status, bool flooded)
+{
+    if (flooded || status == SIGNALLED + SIGXFSZ)
+        return (course_run){COURSE_FLOODED,
+                            .how = mcsa_format(arena, "wrote more than %d MB", OUTPUT_MEGABYTES)};
+    if (status < 0)
+        return (course_run){COURSE_TIMEOUT,
+                            .how = mcsa_format(arena,
+                                               "was still running or asleep after %" PRIu64 " s",
+                                               CLOCK_FACTOR * limits.seconds)};
+    if (status == SIGNALLED + SIGXCPU || status == SIGNALLED + SIGKILL)
+        return (course_run){COURSE_TIMEOUT,
+                            .how = mcsa_format(arena, "used up its %" PRIu64 " s of processor time",
+                                               limits.seconds)};
+    if (status == COURSE_EXIT_OUT_OF_MEMORY)
+        return (course_run){COURSE_OUT_OF_MEMORY,
+                            .how = mcsa_format(arena, "needed more than %" PRIu64 " MB of memory",
+                                               limits.megabytes)};
+    if (status > SIGNALLED && sigdescr_np(status - SIGNALLED))
+        return (course_run){COURSE_CRASHED, .how = mcsa_format(arena, "crashed (%s)",
+                                                               sigdescr_np(status - SIGNALLED))};
+    return (course_run){status ? COURSE_CRASHED : COURSE_FINISHED,
+                        .how = mcsa_format(arena, "stopped with exit status %d", status)};
+}
+
+/* The streams are nameless files, so nothing can block on them and one limit caps them. */
+mcsa_status course_execute(mcsa_arena *arena, course_limits limits, course_command command,
+                           course_run *run)
+{
+    MCSA_SCRATCH(scratch);
+    FILE *streams[3] = {command.input};
+    for (size_t i = 0; i < 3; i++) {
+        if (!streams[i])
+            MCSA_TRY(mcsa_draft_open(&scratch, &streams[i]));
+        /* The mode lets a program that runs as nobody open /dev/stdin and the like. */
+        if (fflush(streams[i]) != 0 || fchmod(fileno(streams[i]), 0666) != 0 ||
+            lseek(fileno(streams[i]), 0, SEEK_SET) != 0)
+            return mcsa_system_error("cannot write a temporary file");
+    }
+    word_list line = command_line(&scratch, limits, command);
+    MCSA_TRY(mcsa_arena_status(&scratch));
+    pid_t child;
+    MCSA_TRY(start(line.at, command.folder, streams, &child));
+    int status = finish(child, CLOCK_FACTOR * limits.seconds, streams);
+    *run = explain(arena, limits, status, is_full(streams[1]) || is_full(streams[2]));
+    MCSA_TRY(course_read_open(arena, streams[1], "a program's output", &run->output));
+    return course_read_open(arena, streams[2], "a program's output", &run->errors);
+}
+
+mcsa_status course_probe(course_limits limits, const char *program)
+{
+    MCSA_SCRATCH(scratch);
+    const char *words[] = {"sh", "-c", "(command -v \"$0\") || ! echo \"$0 is not in $PATH\" >&2",
+                           program, NULL};
+    course_command command = {.words = words};
+    course_run run;
+    MCSA_TRY(course_folder_open(&scratch, &command.folder));
+    MCSA_TRY(course_folder_hand_over(command.folder));
+    MCSA_TRY(course_execute(&scratch, limits, command, &run));
+    if (run.ending == COURSE_FINISHED)
+        return mcsa_ok();
+    return mcsa_failure("%.*s", (int)mcsa_min(strcspn(run.errors.at, "\n"), 200), run.errors.at);
+}
