@@ -53,7 +53,7 @@ def correct_solutions(assignment):
 
 def with_mistakes(mistakes):
     """A solution in which each named function has its own mistake, and no other is affected."""
-    return PLAIN + "".join(
+    return f"scope = {{}}\nexec({PLAIN!r}, scope)\nglobals().update(scope)\n" + "".join(
         f"\nscope = {{}}\nexec({edited(PLAIN, old, new)!r}, scope)\n{name} = scope[{name!r}]\n"
         for name, old, new, _ in mistakes)
 

@@ -1,4 +1,4 @@
-"""For each assignment and function: an edit to solutions/plain.py, and a phrase of its diagnosis."""
+"""By assignment: a function, an edit to solutions/plain.py, and a phrase of its diagnosis."""
 
 GREEDY = "pi[q.index(max(q))] += 1 - epsilon"
 SHARED_OUT = "pi = [epsilon / (len(q) - 1)] * len(q); " + GREEDY.replace("+", "")

@@ -15,13 +15,15 @@ class Gradebook(CourseTest):
 
     def test_missing_duplicate_and_unknown_ids_get_rows(self):
         self.write("roster.csv", "id\ns001\ns002\ns003\n")
-        paths = [self.write(name, PART) for name in ("s009.py", "s003.py", "S003/solution.py", "s001.py")]
+        paths = [self.write(name, PART)
+                 for name in ("s009.py", "s003.py", "S003/solution.py", "s001.py")]
         self.assertEqual(self.rows(*paths, "--roster", "roster.csv"), [
             ("s001", "2", "graded"), ("s002", "0", "missing"), ("s003", "2", "duplicate"),
             ("s003", "2", "duplicate"), ("s009", "2", "unknown")])
 
     def test_work_is_found_as_students_hand_it_in(self):
-        self.write("nested/unzipped/solution.py", "\ufefffrom mine import *\r\nprint('é', end='')\r\n")
+        self.write("nested/unzipped/solution.py",
+                   "\ufefffrom mine import *\r\nprint('é', end='')\r\n")
         self.write("nested/unzipped/mine.py", PART)
         self.write("nested/unzipped/support/runner.py", "raise SystemExit('not this one')")
         self.write("nested/__MACOSX/solution.py", b"\0")
@@ -41,10 +43,10 @@ class Gradebook(CourseTest):
         self.assertIn("  ?[2J??\n  steps_qualify", feedback)
 
     def test_the_seed_is_drawn_kept_reused_and_never_shown(self):
-        self.write("s001.py", "def steps_qualify(power):\n    return 0.5 < power <= 1\n"
-                   "def step_sizes(scale, offset, power, count, calls=[]):\n"
+        self.write("s001.py", "def step_sizes(scale, offset, power, count, calls=[]):\n"
                    "    calls.append(1)\n"
-                   "    return [scale / (k + 1 + offset) ** power + (len(calls) > 2) for k in range(count)]\n")
+                   "    return [scale / (k + 1 + offset) ** power + (len(calls) > 2)\n"
+                   "            for k in range(count)]\n")
         first, again, other = (self.grade("robbins-monro", "s001.py", "--csv", name)
                                for name in ("a.csv", "a.csv", "b.csv"))
         self.assertIn("hidden", first[0]["tests"][0]["output"])
@@ -57,18 +59,20 @@ class Gradebook(CourseTest):
         self.assertNotIn(seed, str(first) + (self.folder / "a-feedback/s001.txt").read_text())
 
     def test_a_teacher_can_change_the_points(self):
-        rubric = "function,points,criterion\nsteps_qualify,7.5,a\nstep_sizes,0,b\nrobbins_monro,1,c\n"
+        rubric = "function,points,criterion\nsteps_qualify,7.5,a\nstep_sizes,0,b\n"
         self.write("s001.py", PART)
         self.write("rubric.csv", rubric)
-        self.refused("grade", "robbins-monro", "s001.py", "--rubric", "rubric.csv", naming="final_iterates")
-        self.write("rubric.csv", rubric + "final_iterates,1,d\n")
+        self.refused("grade", "robbins-monro", "s001.py", "--rubric", "rubric.csv",
+                     naming="no row for 'robbins_monro'")
+        self.write("rubric.csv", rubric + "robbins_monro,1,c\nfinal_iterates,1,d\n")
         result = self.grade("robbins-monro", "s001.py", "--rubric", "rubric.csv")[0]
         self.assertEqual((result["score"], result["max_score"]), (7.5, 9.5))
 
     def test_bad_requests_are_refused(self):
         self.write("s001.py", PART)
         self.write("bad.seed", "twelve")
-        for options, cause in [(["absent.py"], "absent.py"), (["--seed", 20260725], "default seed"),
-                               (["--time-limit", 0], "--time-limit"), (["--csv", "bad.csv"], "bad.seed"),
+        for options, cause in [(["absent.py"], "absent.py"), (["--seed", 20260725], "default"),
+                               (["--time-limit", 0], "--time-limit"),
+                               (["--csv", "bad.csv"], "bad.seed"),
                                (["s001.py", "--gradescope", "r.json"], "one submission")]:
             self.refused("grade", "sgd", "s001.py", *options, naming=cause)

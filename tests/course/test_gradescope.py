@@ -59,6 +59,7 @@ class Gradescope(CourseTest):
         results = json.loads(text)
         self.assertEqual((results["score"], results["student"]), (8, "s001"))
         self.assertLessEqual({"execution_time", "output"}, set(results))
-        self.assertEqual([(t["status"], t["visibility"], t["output_format"]) for t in results["tests"]],
+        tests = results["tests"]
+        self.assertEqual([(t["status"], t["visibility"], t["output_format"]) for t in tests],
                          [(s, "visible", "text") for s in ("passed", "passed", "failed", "passed")])
         self.assertNotIn((root / "source/seed").read_text().strip(), text)

@@ -7,7 +7,8 @@ from tests.course.coursework import PLAIN, CourseTest, edited, failures, in_c, n
 
 def python_that(statements):
     """Correct, except for what it does first in the 2-point function `steps_qualify`."""
-    return "import os, socket, time\n" + edited(PLAIN, "return 0.5 <", f"{statements}; return 0.5 <")
+    return "import os, socket, time\n" + edited(
+        PLAIN, "return 0.5 <", f"{statements}; return 0.5 <")
 
 
 def c_that(statements):
@@ -18,7 +19,7 @@ def c_that(statements):
 class Guards(CourseTest):
     def outcomes(self, texts, *options):
         results = self.grade_texts("robbins-monro", texts, *options)
-        return {name: (result["score"], result["status"]) for name, result in results.items()}, results
+        return {name: (r["score"], r["status"]) for name, r in results.items()}, results
 
     def test_each_way_of_failing_has_its_status_and_costs_one_function(self):
         texts = {
@@ -33,10 +34,11 @@ class Guards(CourseTest):
             "raises.py": python_that("1 / 0"),
         }
         outcomes, results = self.outcomes(texts, "--time-limit", 1, "--memory-limit", 200)
-        statuses = {"loops": "timeout", "sleeps": "timeout", "crashes": "crashed", "quits": "crashed",
-                    "floods": "too-much-output", "hoards": "out-of-memory", "raises": "graded"}
+        statuses = {"loops": "timeout", "sleeps": "timeout", "crashes": "crashed",
+                    "quits": "crashed", "floods": "too-much-output", "hoards": "out-of-memory",
+                    "raises": "graded"}
         self.assertEqual(outcomes, {name: (8, statuses[name.split(".")[0]]) for name in texts})
-        for name, phrase in [("crashes.c", "Segmentation fault"), ("raises.py", "solution.py, line")]:
+        for name, phrase in [("crashes.c", "Segmentation fault"), ("raises.py", "py, line")]:
             self.assertIn(phrase, failures(results[name])["steps_qualify"]["output"])
 
     def test_nonsense_is_not_an_answer(self):
@@ -59,7 +61,8 @@ class Guards(CourseTest):
             folder.chmod(0o755)
         broken = dict(os.environ, PATH=f"{self.folder}/tools")
         self.write("s001.py", PLAIN)
-        self.refused("grade", "sgd", "s001.py", env=broken, naming=["no namespaces", "--no-sandbox"])
+        self.refused("grade", "sgd", "s001.py", env=broken,
+                     naming=["no namespaces", "--no-sandbox"])
         graded = self.json("grade", "sgd", "s001.py", "--no-sandbox", env=broken)
         self.assertEqual(graded["submissions"][0]["score"], 10)
 
@@ -69,16 +72,18 @@ class Guards(CourseTest):
         secret = self.write("secret.h", "/* the gradebook */\n")
         secret.chmod(0o666)
         with socket.create_server(("127.0.0.1", 0)) as listener:
+            address = listener.getsockname()
             texts = {
                 "reads.py": python_that(f"open({str(secret)!r}).close()"),
                 "writes.py": python_that(f"open({str(secret)!r} + '.new', 'w').close()"),
-                "calls.py": python_that(f"socket.create_connection({listener.getsockname()}).close()"),
+                "calls.py": python_that(f"socket.create_connection({address}).close()"),
                 "includes.c": f'#include "{secret}"\n' + in_c("robbins-monro"),
             }
             confined = self.outcomes(texts)[0]
             self.assertEqual([score for score, _ in confined.values()], [8, 8, 8, 0])
             self.assertFalse(secret.with_suffix(".h.new").exists())
-            self.assertEqual(set(self.outcomes(texts, "--no-sandbox")[0].values()), {(10, "graded")})
+            unconfined = self.outcomes(texts, "--no-sandbox")[0]
+            self.assertEqual(set(unconfined.values()), {(10, "graded")})
 
     @needs_sandbox
     def test_processes_and_files_are_limited_and_root_is_dropped(self):

@@ -38,7 +38,8 @@ class Handouts(CourseTest):
             self.assertEqual(passed.returncode, 0, passed.stdout + passed.stderr)
             self.assertIn("10 of 10 points", passed.stdout)
             (folder / file).write_text(wrong)
-            failed, graded = self.self_check(folder), self.grade(assignment, folder, "--student", "s001")[0]
+            failed = self.self_check(folder)
+            graded = self.grade(assignment, folder, "--student", "s001")[0]
             self.assertEqual(failed.returncode, 1)
             self.assertIn(f"{graded['score']:g} of 10 points", failed.stdout)
             said = re.findall(r"(?:input|expected|likely) .*", failed.stdout)
@@ -75,7 +76,8 @@ done </dev/stdin
         self.assertNotEqual(cases[1], cases[2])
 
     def test_an_id_stays_text_in_the_page(self):
-        page = (self.hand_out("sgd", "c", "--student", "<b>{{title}}&") / "handout.html").read_text()
+        folder = self.hand_out("sgd", "c", "--student", "<b>{{title}}&")
+        page = (folder / "handout.html").read_text()
         self.assertIn("&#60;b&#62;{{title}}&#38;", page)
 
     def test_work_is_never_overwritten(self):

@@ -1,4 +1,5 @@
-"""The right marks and diagnoses, on fresh hidden numbers at every run. Set CLASS for a larger class."""
+"""The right marks and diagnoses, on fresh hidden numbers at every run.
+CLASS and ASSIGNMENT choose the size and the subject of the made-up class."""
 import csv
 import os
 import random
@@ -48,8 +49,8 @@ class Marks(CourseTest):
         points = {item["function"]: item["points"] for item in rubric}
         kinds = [(name[name.index("."):], text, 10, "graded")
                  for name, text in correct_solutions(assignment).items()]
-        kinds += [(".py", with_mistakes(mistakes), 10 - sum(points[m[0]] for m in mistakes), "graded")
-                  for mistakes in rounds_of_mistakes(assignment)[-2:]]
+        kinds += [(".py", with_mistakes(made), 10 - sum(points[m[0]] for m in made), "graded")
+                  for made in rounds_of_mistakes(assignment)[-2:]]
         kinds += [(".c", "int", 0, "does-not-compile"), (".py", "def", 0, "does-not-compile"),
                   (".txt", "my essay", 0, "unreadable"), (None, None, 0, "missing")]
         size = int(os.environ.get("CLASS", len(kinds)))

@@ -64,7 +64,7 @@ def check_function(lines: Iterator[str], call: Caller) -> bool:
 
 
 def main(command: list[str]) -> int:
-    call: Caller = partial(call_program, command) if command else partial(runner.call, runner.load())
+    call = partial(call_program, command) if command else partial(runner.call, runner.load())
     with open(os.path.join(runner.FOLDER, "support", "cases.txt"), encoding="utf-8") as file:
         lines = iter(file.read().splitlines())
     score = total = 0.0

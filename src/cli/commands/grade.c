@@ -4,7 +4,6 @@
 #include "cli/console.h"
 #include "cli/course_options.h"
 #include "course/report.h"
-#include "io/output.h"
 
 enum { MOST_SECONDS = 3600, FEWEST_MEGABYTES = 64, MOST_MEGABYTES = 1 << 20 };
 
@@ -33,13 +32,9 @@ static const char *beside_gradebook(const cli_call *call, const char *ending)
 
 static mcsa_status save_results(const cli_call *call, course_gradebook book, double seconds)
 {
-    FILE *draft;
     json_auto_t *results = course_entry_json(book.rubric, book.entries);
-    MCSA_TRY(mcsa_draft_open(call->arena, &draft));
-    if (json_object_set_new(results, "execution_time", json_real(seconds)) != 0 ||
-        json_dumpf(results, draft, JSON_INDENT(1)) != 0)
-        return mcsa_system_error("cannot write %s", cli_text(call, "gradescope"));
-    return mcsa_draft_save(draft, cli_text(call, "gradescope"));
+    json_object_set_new(results, "execution_time", json_real(seconds));
+    return mcsa_json_save(results, cli_text(call, "gradescope"));
 }
 
 static mcsa_status report(const cli_call *call, course_gradebook book)
