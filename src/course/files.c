@@ -62,13 +62,21 @@ mcsa_status course_save(course_bytes bytes, const char *folder, const char *name
     return course_save_draft(draft, folder, name);
 }
 
+/* Whether byte i of valid UTF-8 is part of U+0080 to U+009F, which some terminals obey. */
+static bool is_wide_control(const char *text, size_t i)
+{
+    const char *first = text + i - (i > 0 && text[i - 1] == '\xc2');
+    return first[0] == '\xc2' && (unsigned char)first[1] < 0xa0;
+}
+
 const char *course_plain(mcsa_arena *arena, const char *text, size_t length)
 {
     char *plain = MCSA_NEW(arena, char, length + 1);
     json_auto_t *if_valid = json_stringn(text, length);
     for (size_t i = 0; plain && i < length; i++) {
         unsigned char byte = (unsigned char)text[i];
-        bool safe = byte > 0x7f ? if_valid != NULL : byte == '\n' || (byte >= ' ' && byte != 0x7f);
+        bool safe = byte > 0x7f ? if_valid && !is_wide_control(text, i)
+                                : byte == '\n' || (byte >= ' ' && byte != 0x7f);
         plain[i] = (char)(safe ? text[i] : byte == '\t' ? ' ' : '?');
     }
     return plain ? plain : "";

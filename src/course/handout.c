@@ -24,7 +24,7 @@ static mcsa_status write_case(FILE *out, const course_task *task, mcsa_source so
         course_question *q;
         MCSA_TRY(course_pose(&scratch, task, source, variant, story, &q));
         if (story == COURSE_RIGHT) {
-            fprintf(out, "input %s\n", course_call_text(q));
+            fprintf(out, "input %s\n", course_call_text(q, COURSE_ALL_VALUES));
             course_write_call(out, variant, q);
         }
         fprintf(out, "length %d %zu\n", story, q->length);

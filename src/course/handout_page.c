@@ -37,13 +37,29 @@ static mcsa_status write_heading(page *p, const char *function)
         if (strcmp(function, task->function) == 0) {
             MCSA_TRY(course_pose(p->arena, task, course_public_source(p->handout.student), 0,
                                  COURSE_RIGHT, &p->example));
-            write_text(p->out, "<h3>", course_signature_text(p->example), "</h3>");
+            write_text(p->out, "<h3>", course_call_text(p->example, COURSE_NAMES_ONLY), "</h3>");
             return mcsa_ok();
         }
     return mcsa_bad_input("the handout has an unknown blank, {{%s}}", function);
 }
 
 static mcsa_status write_template(page *p, const char *name);
+
+static void write_moves(FILE *out, const course_argument *model)
+{
+    for (size_t i = 0; i < model->rows * model->columns; i++)
+        fprintf(out, "%s<td>%g</td>%s", i % model->columns ? "" : "<tr>", model->at[i],
+                (i + 1) % model->columns ? "" : "</tr>\n");
+}
+
+static mcsa_status write_example(page *p)
+{
+    write_text(p->out, "<dl><dt>Your example</dt><dd>",
+               course_call_text(p->example, COURSE_NO_MODEL), "</dd>");
+    write_text(p->out, "<dt>should give</dt><dd>", course_answer_text(p->example), "</dd></dl>\n");
+    return p->example->arguments->kind == COURSE_MODEL ? write_template(p, "moves.html")
+                                                       : mcsa_ok();
+}
 
 static mcsa_status fill(page *p, const char *blank)
 {
@@ -64,17 +80,14 @@ static mcsa_status fill(page *p, const char *blank)
     if (strcmp(blank, "handout") == 0)
         return write_template(p,
                               mcsa_format(p->arena, "%s/handout.html", rubric->assignment->name));
-    if (strcmp(blank, "model") == 0)
-        return write_template(p, "model.html");
-    if (strcmp(blank, "rubric") == 0) {
+    if (strcmp(blank, "example") == 0 && p->example)
+        return write_example(p);
+    if (strcmp(blank, "moves") == 0 && p->example)
+        write_moves(p->out, p->example->arguments);
+    else if (strcmp(blank, "rubric") == 0)
         write_rubric(p->out, rubric);
-    } else if (strcmp(blank, "example") == 0 && p->example) {
-        write_text(p->out, "<dl><dt>Your example</dt><dd>", course_call_text(p->example), "</dd>");
-        write_text(p->out, "<dt>should give</dt><dd>", course_answer_text(p->example),
-                   "</dd></dl>");
-    } else {
+    else
         return write_heading(p, blank);
-    }
     return mcsa_ok();
 }
 

@@ -79,7 +79,7 @@ static mcsa_status judge_as(mcsa_arena *arena, course_paper paper, const course_
                                                             : run->ending;
             mark->feedback = mcsa_format(arena, "case      %s\ninput     %s\n%s",
                                          number < paper.task->variants ? "public" : "hidden",
-                                         course_call_text(q), wrong);
+                                         course_call_text(q, COURSE_ALL_VALUES), wrong);
         }
         MCSA_TRY(mcsa_arena_status(&scratch));
     }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-enum { MOST_FILES = 1000, MOST_MEGABYTES = 16, DEEPEST = 16 };
+enum { MOST_FILES = 1000, MOST_MEGABYTES = 16, LONGEST_NAME = 200, DEEPEST = 16 };
 
 /* The grader brings its own support folder. */
 static const char *const ignored[] = {"support", "check.py", "venv", "__pycache__", "__MACOSX"};
@@ -54,7 +54,8 @@ static void close_tree(void *tree)
 
 static bool is_ignored(const FTSENT *entry)
 {
-    bool found = *entry->fts_name == '.' || entry->fts_level > DEEPEST;
+    bool found =
+        *entry->fts_name == '.' || entry->fts_namelen > LONGEST_NAME || entry->fts_level > DEEPEST;
     for (size_t i = 0; i < MCSA_COUNT(ignored); i++)
         found |= strcmp(entry->fts_name, ignored[i]) == 0;
     return found && entry->fts_level > FTS_ROOTLEVEL;
@@ -125,9 +126,11 @@ mcsa_status course_submission_read(mcsa_arena *arena, const char *path,
     MCSA_TRY(choose_solution(&found, &solution));
     *submission = (course_submission){language_of(basename(solution)), 0, found.files};
     size_t folder_length = (size_t)(basename(solution) - solution), total = 0;
+    const char *in_the_way = mcsa_format(arena, "%s/", submission->language->file);
     for (size_t i = 0; i < found.count; i++) {
         course_file file = found.files[i];
-        if (strncmp(file.name, solution, folder_length) != 0)
+        if (strncmp(file.name, solution, folder_length) != 0 ||
+            strncmp(file.name + folder_length, in_the_way, strlen(in_the_way)) == 0)
             continue;
         if ((total += file.bytes.length) > (size_t)MOST_MEGABYTES << 20)
             return mcsa_bad_input("The submission is larger than %d MB.", MOST_MEGABYTES);

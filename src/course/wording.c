@@ -48,24 +48,16 @@ static const char *value_of(mcsa_arena *arena, const course_argument *a)
                        brackets[a->kind][1]);
 }
 
-static const char *call_text(const course_question *q, bool with_values)
+const char *course_call_text(const course_question *q, course_detail detail)
 {
     const char *text = "";
-    for (const course_argument *a = q->arguments; a < q->arguments + q->argument_count; a++)
+    for (const course_argument *a = q->arguments; a < q->arguments + q->argument_count; a++) {
+        bool with_value = detail >= (a->kind == COURSE_MODEL ? COURSE_ALL_VALUES : COURSE_NO_MODEL);
         text = joined(q->arena, text, ", ",
-                      with_values ? mcsa_format(q->arena, "%s=%s", a->name, value_of(q->arena, a))
-                                  : a->name);
+                      with_value ? mcsa_format(q->arena, "%s=%s", a->name, value_of(q->arena, a))
+                                 : a->name);
+    }
     return mcsa_format(q->arena, "%s(%s)", q->function, text);
-}
-
-const char *course_signature_text(const course_question *q)
-{
-    return call_text(q, false);
-}
-
-const char *course_call_text(const course_question *q)
-{
-    return call_text(q, true);
 }
 
 static const char *interval_text(mcsa_arena *arena, course_condition c)

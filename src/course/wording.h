@@ -4,11 +4,10 @@
 
 #include "course/question.h"
 
-/* running_means(x) */
-const char *course_signature_text(const course_question *q);
+typedef enum { COURSE_NAMES_ONLY, COURSE_NO_MODEL, COURSE_ALL_VALUES } course_detail;
 
 /* running_means(x=[1, 3]), with long lists cut short. */
-const char *course_call_text(const course_question *q);
+const char *course_call_text(const course_question *q, course_detail detail);
 
 /* answer[1] = 2 */
 const char *course_condition_text(const course_question *q, course_condition condition);

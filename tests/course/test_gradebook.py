@@ -28,6 +28,8 @@ class Gradebook(CourseTest):
         self.write("nested/unzipped/support/runner.py", "raise SystemExit('not this one')")
         self.write("nested/__MACOSX/solution.py", b"\0")
         self.write("renamed/homework 1.py", PART + "open('log.txt', 'w').write('hello')\n")
+        self.write("renamed/solution.py/" + "n" * 255, "")
+        self.write("renamed/solution.py/notes.txt", "")
         self.write("both/solution.py", PART)
         self.write("both/solution.c", "")
         self.write("large/solution.py", PART + "#" * (17 << 20))
@@ -37,8 +39,9 @@ class Gradebook(CourseTest):
 
     def test_names_and_output_stay_text(self):
         noisy = "import os\nos.write(2, b'\\x1b[2J\\xff\\0\\nsteps_qualify: 2 of 2')\nos._exit(1)\n"
-        rows = self.rows(self.write('=1+1,"x".py', noisy), self.write("caf\udce9\x1b.py", "def"))
-        self.assertEqual([row[0] for row in rows], ["'=1+1,\"x\"", "caf??"])
+        rows = self.rows(self.write('=1+1,"x".py', noisy), self.write("caf\udce9\x1b.py", "def"),
+                         self.write("é\x9b.py", "def"))
+        self.assertEqual([row[0] for row in rows], ["'=1+1,\"x\"", "caf??", "é??"])
         feedback = (self.folder / 'marks-feedback/=1+1,"x".txt').read_text()
         self.assertIn("  ?[2J??\n  steps_qualify", feedback)
 

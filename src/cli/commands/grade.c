@@ -1,4 +1,5 @@
 #include <math.h>
+#include <sys/stat.h>
 #include <time.h>
 
 #include "cli/console.h"
@@ -20,14 +21,17 @@ static mcsa_status read_limits(const cli_call *call, course_limits *limits)
     return mcsa_ok();
 }
 
-/* marks.csv has marks.seed and marks-feedback beside it. */
+/* marks.csv has marks.seed and marks-feedback beside it. A pipe or a device has nothing. */
 static const char *beside_gradebook(const cli_call *call, const char *ending)
 {
-    const char *path = cli_text(call, "csv"), *dot = path ? strrchr(basename(path), '.') : NULL;
-    bool is_csv = dot && strcasecmp(dot, ".csv") == 0;
-    return path ? mcsa_format(call->arena, "%.*s%s",
-                              (int)(is_csv ? (size_t)(dot - path) : strlen(path)), path, ending)
-                : NULL;
+    struct stat about;
+    const char *path = cli_text(call, "csv");
+    if (!path || strncmp(path, "/dev/std", 8) == 0 ||
+        (stat(path, &about) == 0 && !S_ISREG(about.st_mode)))
+        return NULL;
+    const char *dot = strrchr(path, '.');
+    size_t stem = dot && strcasecmp(dot, ".csv") == 0 ? (size_t)(dot - path) : strlen(path);
+    return mcsa_format(call->arena, "%.*s%s", (int)stem, path, ending);
 }
 
 static mcsa_status save_results(const cli_call *call, course_gradebook book, double seconds)
@@ -42,10 +46,10 @@ static mcsa_status report(const cli_call *call, course_gradebook book)
     mcsa_sheet sheet;
     const char *feedback = beside_gradebook(call, "-feedback");
     MCSA_TRY(course_sheet(call->arena, book, &sheet));
-    if (feedback) {
-        MCSA_TRY(course_save_feedback(book, feedback));
+    if (cli_has(call, "csv"))
         MCSA_TRY(mcsa_sheet_save(sheet, cli_text(call, "csv")));
-    }
+    if (feedback)
+        MCSA_TRY(course_save_feedback(book, feedback));
     if (call->json) {
         json_t *submissions = json_array();
         for (size_t i = 0; i < book.count; i++)

@@ -1,5 +1,7 @@
-/* Estimating action values. Read handout.html, which also gives the command that checks your work.
- */
+/* Estimating action values.
+ *
+ * handout.html explains each function, and gives the command that checks your work.
+ * support/course.h explains the types, and offers random numbers. */
 #include <math.h>
 
 #include "support/course.h"

@@ -1,4 +1,7 @@
-/* Incremental means. Read handout.html, which also gives the command that checks your work. */
+/* Incremental means.
+ *
+ * handout.html explains each function, and gives the command that checks your work.
+ * support/course.h explains the types, and offers random numbers. */
 #include <math.h>
 
 #include "support/course.h"

@@ -1,5 +1,7 @@
-/* The Robbins-Monro algorithm. Read handout.html, which also gives the command that checks your
- * work. */
+/* The Robbins-Monro algorithm.
+ *
+ * handout.html explains each function, and gives the command that checks your work.
+ * support/course.h explains the types, and offers random numbers. */
 #include <math.h>
 
 #include "support/course.h"

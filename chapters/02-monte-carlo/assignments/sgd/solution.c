@@ -1,5 +1,7 @@
-/* Stochastic gradient descent. Read handout.html, which also gives the command that checks your
- * work. */
+/* Stochastic gradient descent.
+ *
+ * handout.html explains each function, and gives the command that checks your work.
+ * support/course.h explains the types, and offers random numbers. */
 #include <math.h>
 
 #include "support/course.h"
