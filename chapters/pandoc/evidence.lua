@@ -8,12 +8,12 @@ local evidence = {}
 local verdicts = { holds = "holds", qualified = "needs a condition", refuted = "false as printed" }
 -- What became of an arm in each role: if it agreed with its oracle, and if it was rejected.
 local outcomes = {
-    support = { "Test passed.", "Test failed." },
-    repair = { "Once repaired, it holds.", "Even repaired, it fails." },
-    ["without-condition"] = { "Without the condition, it holds.",
-                              "Without the condition, it fails." },
-    counterexample = { "No counterexample.", "Counterexample found." },
-    control = { "Control escaped.", "Control rejected." },
+    support = { "Test passed", "Test failed" },
+    repair = { "Once repaired, it holds", "Even repaired, it fails" },
+    ["without-condition"] = { "Without the condition, it holds",
+                              "Without the condition, it fails" },
+    counterexample = { "No counterexample", "Counterexample found" },
+    control = { "Control escaped", "Control rejected" },
 }
 local relations = { equal = "", ["at-most"] = "≤ ", ["at-least"] = "≥ " }
 local units = { mean = " sd", variance = " of the variance" }
@@ -54,7 +54,7 @@ end
 
 local function comparison_row(comparison)
     return h("tr",
-        h("td", format.capital(comparison.label), " ", h("small", strength(comparison))),
+        h("td", comparison.label, " ", h("small", strength(comparison))),
         h("td.number", format.number(comparison.observed, 4)),
         h("td.number", relations[comparison.relation], format.number(comparison.expected, 4)))
 end
@@ -67,8 +67,7 @@ end
 local function arm_rows(arm, comparisons)
     return h("tbody." .. arm.role,
         h("tr", h("th", { colspan = 3, scope = "rowgroup" },
-            h("b", outcomes[arm.role][arm.rejected and 2 or 1]), " ",
-            format.capital(arm.description), ".")),
+            h("b", outcomes[arm.role][arm.rejected and 2 or 1], ": "), arm.description, ".")),
         pandoc.List(comparisons):map(comparison_row))
 end
 

@@ -42,8 +42,4 @@ function format.count(count, noun)
     return ("%s %s%s"):format(format.number(count), noun, count == 1 and "" or "s")
 end
 
-function format.capital(text)
-    return (text:gsub("^%l", string.upper))
-end
-
 return format

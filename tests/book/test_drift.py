@@ -110,7 +110,7 @@ class Content(TinyBook):
         self.make("confirm")
         self.assertEqual(self.make().split(), ["write", f"{self.folder}/book/index.html"])
         for phrase in ("We measured 0.251 in Section 9.1", "return x / 2;", "half.c, line 3",
-                       "Applying Equation 9.1 twice", "Control rejected. Only once", "0.2512",
+                       "Applying Equation 9.1 twice", "Control rejected: only once", "0.2512",
                        "mcsa verify halving --seed 7", "Figure A. Halves", "reconstructed (9.1)",
                        "4 of 4 agree"):
             self.assertIn(phrase, self.reading())
