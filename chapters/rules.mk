@@ -30,6 +30,7 @@ $(BOOK): $(PROSE) $(call stamp,prose,$(PROSE)) $(CONFIRMED) $(wildcard chapters/
 
 .PHONY: book confirm
 book: $(BOOK) ## write the book, build/book/index.html
+all: $(BOOK)
 
 confirm: | $(call needs,book) ## record that each claim's check tests its present wording
 	$(Q)$(PANDOC) $(PROSE) --to markdown --lua-filter chapters/pandoc/confirm.lua -o $(CONFIRMED).part

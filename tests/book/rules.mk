@@ -1,0 +1,2 @@
+# The tests of the page and of rebuilding look at what `make` wrote.
+test: all
