@@ -18,12 +18,14 @@ $(BUILD)/evidence/outside/%.done: chapters/%/outside.sh $(MCSA) \
 # The page is one file, which carries its figures and a font for the mathematics.
 # pandoc 2.19 renamed the option for that.
 EMBED = $(shell pandoc --help | grep -o -m1 -e --embed-resources || echo --self-contained)
-MATH_FONT = $(shell fc-match -f '%{file}' 'STIX Math')
+MATH_FONT := $(BUILD)/math-font.css
+$(MATH_FONT): | $(call needs,book)
+	$(Q)fc-match -f '@font-face { font-family: "Book Math"; src: url("%{file}"); }' 'STIX Math' >$@
 
 $(BOOK): $(PROSE) $(call stamp,prose,$(PROSE)) $(CONFIRMED) $(wildcard chapters/*/*.txt) \
-		$(wildcard chapters/pandoc/*) $(EVIDENCE) $(OUTSIDE) $(FIGURE_FILES) | $(call needs,book)
+		$(wildcard chapters/pandoc/*) $(MATH_FONT) $(EVIDENCE) $(OUTSIDE) $(FIGURE_FILES)
 	$(call say,write)
-	$(Q)$(PANDOC) $(PROSE) --defaults chapters/pandoc/page.yaml $(EMBED) -V math-font='$(MATH_FONT)' \
+	$(Q)$(PANDOC) $(PROSE) --defaults chapters/pandoc/page.yaml $(EMBED) --css $(MATH_FONT) \
 		-M build=$(BUILD) -M confirmed=$(CONFIRMED) -M random-options='$(RANDOM_OPTIONS)' \
 		-M figures='$(basename $(notdir $(filter %.svg,$(FIGURE_FILES))))' -o $@.part
 	@mv $@.part $@

@@ -69,7 +69,7 @@ class TinyBook(CommandTest):
         self.write("evidence/outside/grid.json", '{"values": [1.04, 2.46, -3, 4]}')
         self.write("figures/halves.json", json.dumps(FIGURE))
         self.write("figures/halves.svg", '<svg xmlns="http://www.w3.org/2000/svg"/>')
-        self.write("font.otf", "none")
+        self.write("math-font.css", "")
         self.write("confirmed.txt", "")
         self.write("found/book", "")
 
@@ -87,7 +87,7 @@ class TinyBook(CommandTest):
         done = subprocess.run(
             ["make", goal, f"BUILD={here}", f"PROSE={here}/text.md", f"--what-if={here}/text.md",
              "EVIDENCE=", "OUTSIDE=", f"FIGURE_FILES={figures}", "SEED=7", "RNG=",
-             f"CONFIRMED={here}/confirmed.txt", f"MATH_FONT={here}/font.otf"],
+             f"CONFIRMED={here}/confirmed.txt"],
             cwd=ROOT, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         self.assertEqual(done.returncode == 0, succeeds, done.stdout)
         return done.stdout

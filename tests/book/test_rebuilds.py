@@ -7,12 +7,14 @@ from pathlib import Path
 from harness import MCSA, ROOT, CommandTest
 
 PAGE, EVIDENCE = "book/index.html", "evidence/verify.json"
+SOURCES = "share/mcsa/mcsa-source.tar.gz"  # packed again after any edit
 
 
 class Rebuilds(CommandTest):
     def setUp(self):
         super().setUp()
-        shutil.copy2(ROOT / "Makefile", self.folder)
+        for name in ("Makefile", "LICENSE"):
+            shutil.copy2(ROOT / name, self.folder)
         for name in ("src", "proofs_checks", "figures", "chapters"):
             shutil.copytree(ROOT / name, self.folder / name)
         shutil.copytree(Path(MCSA).parent, self.folder / "build", symlinks=True,
@@ -21,7 +23,7 @@ class Rebuilds(CommandTest):
     def redone(self, *arguments):
         done = subprocess.run(["make", "--dry-run", "--trace", "BUILD=build", *arguments],
                               cwd=self.folder, text=True, capture_output=True, check=True)
-        return set(re.findall(r"target 'build/([^']*)'", done.stdout))
+        return set(re.findall(r"target 'build/([^']*)'", done.stdout)) - {SOURCES}
 
     def after_editing(self, pattern):
         sorted(self.folder.glob(pattern))[0].touch()
