@@ -126,6 +126,14 @@ static void rm_vector(mcsa_check *check)
                              (mcsa_field){along_diagonal, &signs[i]}, linear, k),
                  diagonal_law(valley, signs[i], steps, k));
 
+    mcsa_support(check, "distance", "for g = w in the plane, the distance has Rayleigh's law");
+    static const double identity[4] = {1, 0, 0, 1};
+    const mcsa_tube circle = {k, k, NULL, 0.4};
+    linear =
+        vector_root_finding(check, matrix_field(identity), 2, normal, mcsa_harmonic_steps(), NEAR);
+    test_odds(check, leaving(linear, circle),
+              (odds){MCSA_EQUAL, exp(-(double)(k - 1) * circle.radius * circle.radius / 2)});
+
     with_and_without_symmetry(check);
 
     mcsa_control(check, "saddle", "one negative eigenvalue is enough to push paths away");
