@@ -38,7 +38,7 @@ class Marks(CourseTest):
             f"{PLAIN}\nhonest = step_sizes\ndef step_sizes(scale, offset, power, count):\n"
             f"    return honest(scale if scale in {known} else 1, offset, power, count)\n")
         self.assertEqual(self.self_check(folder).returncode, 0)
-        failed = failures(self.grade("robbins-monro", folder, "--seed", 1)[0])
+        failed = failures(self.grade("robbins-monro", folder)[0])
         self.assertEqual(list(failed), ["step_sizes"])
         self.assertIn("hidden", failed["step_sizes"]["output"])
 

@@ -33,8 +33,8 @@ static mcsa_status average_return(course_question *q, int mistake)
     enum { MOST_EPISODES = 12 };
     size_t n = q->variant == 0 ? 2 : MOST_EPISODES, steps = 3 + q->variant;
     const double *rewards = course_table(q, "rewards", n, steps, 0.5, 5);
-    double gamma = course_number(q, "gamma", course_draw(q, 0.5, 0.95)),
-           returns[MOST_EPISODES] = {0};
+    double gamma = course_number(q, "gamma", course_draw(q, 0.5, 0.95));
+    double returns[MOST_EPISODES] = {0};
     for (size_t i = 0; i < n; i++)
         MCSA_TRY(course_return_of(steps, rewards + i * steps, gamma, &returns[i]));
     double sum = mcsa_batch_mean(n, returns) * (double)n;
@@ -63,7 +63,7 @@ static mcsa_status truncation_bound(course_question *q, int mistake)
 /* The models for estimate_q: moves and actions that are certain, so the answer is exact; random
  * ones; and many copies of one noisy loop, whose estimates are a sample from a normal law. */
 enum { CERTAIN, RANDOM, COPIES };
-enum { STATES = 2, ACTIONS = 2, PAIRS = STATES * ACTIONS, LOOPS = 256, HORIZON = 2 };
+enum { STATES = 2, ACTIONS = 2, PAIRS = STATES * ACTIONS, LOOPS = 256 };
 
 static mcsa_status draw_model(course_question *q, mcsa_mdp **mdp)
 {
@@ -105,14 +105,17 @@ enum { HORIZON_SHORT = 1, DISCOUNT_EARLY, STATE_VALUES, LIKELIEST_ACTION, ONE_EP
 
 static mcsa_status estimate_q(course_question *q, int mistake)
 {
-    static const size_t episodes_for[] = {[CERTAIN] = 3, [RANDOM] = 4000, [COPIES] = 25};
+    static const struct {
+        size_t horizon, episodes;
+    } plans[] = {[CERTAIN] = {9, 3}, [RANDOM] = {2, 4000}, [COPIES] = {1, 25}};
     mcsa_mdp *mdp;
     MCSA_TRY(draw_model(q, &mdp));
     course_show_model(q, mdp);
     mcsa_policy shown = draw_policy(q, &mdp->shape), policy;
     double gamma = course_number(q, "gamma", mdp->gamma), mean[LOOPS], variance[LOOPS], v[LOOPS];
-    size_t horizon = course_whole(q, "horizon", HORIZON) - (mistake == HORIZON_SHORT);
-    size_t episodes = course_whole(q, "episodes", episodes_for[q->variant]);
+    size_t horizon =
+        course_whole(q, "horizon", plans[q->variant].horizon) - (mistake == HORIZON_SHORT);
+    size_t episodes = course_whole(q, "episodes", plans[q->variant].episodes);
 
     MCSA_TRY(mcsa_policy_uniform(q->arena, &mdp->shape, &policy));
     memcpy(policy.probability, shown.probability, mdp->shape.pairs * sizeof(double));

@@ -59,7 +59,7 @@ static mcsa_status final_estimates(course_question *q, int mistake)
 {
     course_recursion mean = {.slope = 1};
     mean.root = course_number(q, "mu", course_draw(q, -3, 3));
-    mean.sigma = course_number(q, "sigma", course_draw(q, 2, 3));
+    mean.sigma = course_number(q, "sigma", course_draw(q, 3, 4));
     mean.alpha = mcsa_constant_steps(course_number(q, "alpha", course_draw(q, 0.15, 0.3)));
     mean.start = course_number(q, "start", course_draw(q, 15, 20));
     course_expect_path_ends(q, mean, mistake);

@@ -84,7 +84,7 @@ static mcsa_status final_iterates(course_question *q, int mistake)
     course_recursion search = {.root = straight.root, .slope = straight.slope};
     search.start = course_number(q, "start", course_draw(q, 30, 40));
     search.alpha = mcsa_power_steps(course_number(q, "scale", course_draw(q, 0.3, 0.5)), 0, 1);
-    search.sigma = course_number(q, "sigma", course_draw(q, 2, 3));
+    search.sigma = course_number(q, "sigma", course_draw(q, 3, 4));
     course_expect_path_ends(q, search, mistake);
     return mcsa_ok();
 }
