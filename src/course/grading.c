@@ -1,6 +1,7 @@
 /* Each submission is copied to a private folder and prepared there. Then each function gets a run
  * of its own, so that a crash or a loop in one costs only its points. */
 #include "course/gradebook.h"
+#include "course/process.h"
 #include "course/submission.h"
 #include "io/output.h"
 

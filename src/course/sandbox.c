@@ -1,22 +1,17 @@
 #include "course/sandbox.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
-#include <spawn.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "course/process.h"
 #include "course/protocol.h"
 #include "io/output.h"
 
 enum { MOST_WORDS = 128, CLOCK_FACTOR = 3, OUTPUT_MEGABYTES = 32, SIGNALLED = 128 };
-
-#define NOBODY "65534"
-#define SYSTEM_PATH "/usr/bin:/bin:/usr/local/bin"
 
 typedef struct {
     size_t count;
@@ -69,12 +64,12 @@ static word_list command_line(mcsa_arena *arena, course_limits limits, course_co
     const char *home = limits.confined ? "/tmp" : command.folder;
     ADD(&list, "/usr/bin/setpriv", "--pdeathsig=KILL");
     if (root)
-        ADD(&list, "--reuid=" NOBODY, "--regid=" NOBODY, "--clear-groups");
+        ADD(&list, "--reuid=" COURSE_NOBODY, "--regid=" COURSE_NOBODY, "--clear-groups");
     if (limits.confined)
         add_bubblewrap(&list, command);
     else
         ADD(&list, "--no-new-privs");
-    ADD(&list, "/usr/bin/env", "-i", "PATH=" SYSTEM_PATH, "OPENBLAS_NUM_THREADS=1",
+    ADD(&list, "/usr/bin/env", "-i", "PATH=" COURSE_SYSTEM_PATH, "OPENBLAS_NUM_THREADS=1",
         "OMP_NUM_THREADS=1", mcsa_format(arena, "HOME=%s", home),
         mcsa_format(arena, "TMPDIR=%s", home));
     ADD(&list, "prlimit", "--core=0", mcsa_format(arena, "--fsize=%d", OUTPUT_MEGABYTES << 20),
@@ -84,60 +79,6 @@ static word_list command_line(mcsa_arena *arena, course_limits limits, course_co
         ADD(&list, limits.confined ? "--nproc=32" : "--nproc=512");
     add_all(&list, command.words);
     return list;
-}
-
-/* The child gets a session of its own, the three streams, and nothing else that we have open. */
-static mcsa_status start(const char *const *words, const char *folder, FILE *const *streams,
-                         pid_t *child)
-{
-    MCSA_SCRATCH(scratch);
-    const char *path = getenv("PATH");
-    const char *environment[] = {mcsa_format(&scratch, "PATH=%s", path ? path : SYSTEM_PATH), NULL};
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    int error = posix_spawn_file_actions_init(&actions) | posix_spawnattr_init(&attributes);
-    for (int i = 0; streams && i < 3; i++)
-        error |= posix_spawn_file_actions_adddup2(&actions, fileno(streams[i]), i);
-    error |= posix_spawn_file_actions_addclosefrom_np(&actions, 3) |
-             posix_spawn_file_actions_addchdir_np(&actions, folder) |
-             posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-    if (!error)
-        error = posix_spawn(child, *words, &actions, &attributes, (char *const *)words,
-                            (char *const *)environment);
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-    return error ? mcsa_failure("cannot start %s: %s", *words, strerror(error)) : mcsa_ok();
-}
-
-static mcsa_status run_tool(const char *const *words)
-{
-    pid_t child;
-    int result;
-    MCSA_TRY(start(words, "/", NULL, &child));
-    return waitpid(child, &result, 0) == child && result == 0 ? mcsa_ok()
-                                                              : mcsa_failure("%s failed", *words);
-}
-
-static void remove_folder(void *folder)
-{
-    run_tool((const char *const[]){"/bin/rm", "-rf", folder, NULL});
-}
-
-/* In /tmp, because nobody may be unable to reach $TMPDIR. */
-mcsa_status course_folder_open(mcsa_arena *arena, const char **folder)
-{
-    char *name = mcsa_adopt(arena, strdup("/tmp/mcsa-grade-XXXXXX"), free);
-    if (!name || !mkdtemp(name))
-        return mcsa_system_error("cannot make a folder in /tmp");
-    *folder = mcsa_adopt(arena, name, remove_folder);
-    return mcsa_arena_status(arena);
-}
-
-mcsa_status course_folder_hand_over(const char *folder)
-{
-    return geteuid() == 0 ? run_tool((const char *const[]){"/bin/chown", "-R", NOBODY ":" NOBODY,
-                                                           folder, NULL})
-                          : mcsa_ok();
 }
 
 static bool is_full(FILE *stream)
@@ -206,7 +147,8 @@ mcsa_status course_execute(mcsa_arena *arena, course_limits limits, course_comma
     word_list line = command_line(&scratch, limits, command);
     MCSA_TRY(mcsa_arena_status(&scratch));
     pid_t child;
-    MCSA_TRY(start(line.at, command.folder, streams, &child));
+    int numbers[] = {fileno(streams[0]), fileno(streams[1]), fileno(streams[2])};
+    MCSA_TRY(course_start(line.at, command.folder, numbers, &child));
     int status = finish(child, CLOCK_FACTOR * limits.seconds, streams);
     *run = explain(arena, limits, status, is_full(streams[1]) || is_full(streams[2]));
     MCSA_TRY(course_read_open(arena, streams[1], "a program's output", &run->output));

@@ -37,12 +37,6 @@ typedef struct {
     course_bytes output, errors;
 } course_run;
 
-/* A new private folder, which is removed with the arena. */
-mcsa_status course_folder_open(mcsa_arena *arena, const char **folder);
-
-/* Gives the folder to the user that programs run as. Write nothing into it afterwards. */
-mcsa_status course_folder_hand_over(const char *folder);
-
 mcsa_status course_execute(mcsa_arena *arena, course_limits limits, course_command command,
                            course_run *run);
 

@@ -1,7 +1,10 @@
 """Submissions that misbehave. Each reaches only for files and listeners that its test set up."""
 import os
 import socket
+import subprocess
+import time
 
+from harness import MCSA
 from tests.course.coursework import PLAIN, CourseTest, edited, failures, in_c, needs_sandbox
 
 
@@ -17,6 +20,8 @@ def c_that(statements):
 
 
 class Guards(CourseTest):
+    maxDiff = None
+
     def outcomes(self, texts, *options):
         results = self.grade_texts("robbins-monro", texts, *options)
         return {name: (r["score"], r["status"]) for name, r in results.items()}, results
@@ -46,6 +51,25 @@ class Guards(CourseTest):
         texts = {f"s{i}.py": f"def steps_qualify(power):\n    return {answer}\n"
                  for i, answer in enumerate(answers)}
         self.assertEqual(set(self.outcomes(texts)[0].values()), {(0, "graded")})
+
+    def test_an_interrupt_leaves_no_copy_and_no_gradebook(self):
+        self.folder.chmod(0o777)
+        note = self.folder / "where"
+        self.write("s001.py", f"import os, time\nos.symlink(os.getcwd(), {str(note)!r})\n"
+                   "time.sleep(20)\n")
+        with subprocess.Popen([MCSA, "grade", "sgd", "s001.py", "--csv", "m.csv", "--no-sandbox"],
+                              cwd=self.folder) as grader:
+            self.wait_until(note.is_symlink)
+            self.assertTrue(os.path.exists(os.readlink(note)))
+            grader.terminate()
+        self.wait_until(lambda: not os.path.exists(os.readlink(note)))
+        self.assertFalse((self.folder / "m.csv").exists())
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.02)
 
     def test_links_are_not_followed(self):
         model = self.write("model.py", PLAIN)
