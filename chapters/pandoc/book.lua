@@ -13,6 +13,10 @@ local function open_book(document)
     local build, record = document.meta.build, document.meta.confirmed
     local run = assert(files.json(build .. "/evidence/verify.json"), "cannot read the evidence")
     local book = { build = build, run = run, claims = {}, labels = {} }
+    book.drawn = {}
+    for name in document.meta.figures:gmatch("%S+") do
+        book.drawn[name] = true
+    end
     book.random_options = " " .. document.meta["random-options"]:match(".*%S")
     local current, confirmed = wording.hashes(document), wording.read_record(record)
     for _, claim in ipairs(run.claims) do

@@ -18,7 +18,7 @@ end
 local function figure(book, div)
     local name = div.attributes.name or ""
     local path = ("%s/figures/%s"):format(book.build, name)
-    local about = files.json(path .. ".json")
+    local about = book.drawn[name] and files.json(path .. ".json")
     if not about then
         return problems.near("name=" .. name, "there is no figure '%s'", name)
     end
@@ -33,8 +33,8 @@ end
 return function(book)
     book.figures, book.added_figures = {}, 0
     local filter = html.replacing("figure", figure, book)
-    function filter.Meta(meta)
-        for name in meta.figures:gmatch("%S+") do
+    function filter.Pandoc()
+        for name in pairs(book.drawn) do
             if not book.figures[name] then
                 problems.at("figures", "the figure '%s' has no place in the text", name)
             end

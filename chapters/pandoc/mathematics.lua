@@ -1,19 +1,25 @@
--- TeX becomes MathML here, so that two things can be put right on the way.
+-- TeX becomes MathML here, so that it can be tidied on the way.
 local problems = require "problems"
 
--- pandoc lets every bracket stretch, and browsers then leave room for its largest size.
+local upright = {
+    ["Δ"] = '<mi mathvariant="normal">Δ</mi>',
+    ["∇"] = '<mi mathvariant="normal">∇</mi>',
+}
+
 local function typeset(formula)
     local page = pandoc.Pandoc { pandoc.Plain { formula } }
     local mathml = pandoc.write(page, "html", { html_math_method = "mathml", wrap_text = "none" })
     if not mathml:find("^<math") then
         return problems.near(formula.text, "cannot typeset %s", formula.text)
     end
+    -- pandoc lets every bracket stretch, and browsers then leave room for its largest size.
     local function fix_size(attributes, bracket)
         local grows = formula.text:find("\\left" .. bracket, 1, true)
             or formula.text:find("\\right" .. bracket, 1, true)
         return not grows and '<mo stretchy="false"' .. attributes .. ">" .. bracket
     end
-    return pandoc.RawInline("html", (mathml:gsub('<mo stretchy="true"([^>]*)>([][()|])', fix_size)))
+    mathml = mathml:gsub('<mo stretchy="true"([^>]*)>([][()|])', fix_size)
+    return pandoc.RawInline("html", (mathml:gsub("<mi>(.-)</mi>", upright)))
 end
 
 -- A line must not break between a formula and the punctuation after it.

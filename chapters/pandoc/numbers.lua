@@ -32,7 +32,7 @@ local function quote(book, placeholder)
     end
 end
 
--- Parameters are round. A number with three significant decimals was measured by someone.
+-- Parameters are round. A number such as 0.317 or 21.9 was measured; 2.13 is an equation.
 local function refuse_typed(text)
     for typed in text:gmatch("%d+%.%d+") do
         if #typed:gsub("%.", ""):gsub("^0+", "") >= 3 and not typed:find("^%d%.%d%d$") then
@@ -43,7 +43,12 @@ end
 
 return function(book)
     return {
-        Math = function(formula) refuse_typed(formula.text) end,
+        Math = function(formula)
+            refuse_typed(formula.text)
+            for placeholder in formula.text:gmatch("{{[%w-]+%.%a.-}}") do
+                problems.near(placeholder, "put %s outside the dollars", placeholder)
+            end
+        end,
         Str = function(word)
             refuse_typed(word.text)
             return pandoc.Str((word.text:gsub("{{[^}]*}?}?", function(placeholder)

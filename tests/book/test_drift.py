@@ -162,6 +162,10 @@ class Drift(TinyBook):
         self.fails("text.md:25: this run has no number {{halving.share}}", "{{run.sed}}",
                    "{{halving.part:x}}", "{{halving.part}\n", "{{halving}}")
 
+    def test_number_inside_mathematics(self):
+        self.edit("{{halving.share}}", "$y = {{halving.share}}$")
+        self.fails("text.md:25: put {{halving.share}} outside the dollars")
+
     def test_typed_measurement(self):
         self.edit("{{halving.share}}", "0.251, or $25.1$ in a hundred")
         self.fails("0.251 looks measured", "25.1 looks measured")
@@ -177,9 +181,8 @@ class Drift(TinyBook):
         self.fails("missing module, src/gone.c", "names the figure 'thirds'")
 
     def test_figures_and_text_disagree(self):
-        self.figures.append("quarters")
-        self.edit("We measured", "::: {.figure name=thirds}\n:::\n\nWe measured")
-        self.fails("there is no figure 'thirds'", "'quarters' has no place in the text")
+        self.figures = ["quarters"]  # though the files of the old figure are still there
+        self.fails("there is no figure 'halves'", "'quarters' has no place in the text")
 
     def test_mathematics_that_cannot_be_typeset(self):
         self.edit("x / 2", r"\half x")

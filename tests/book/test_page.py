@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from browser import Browser
-from harness import MCSA, CommandTest
+from harness import MCSA, ROOT, CommandTest
 
 BUILD = Path(MCSA).parent
 PAGE = BUILD / "book" / "index.html"
@@ -52,7 +52,7 @@ class Page(CommandTest):
 
     def test_figures_load_and_have_alt_text(self):
         figures = self.each("img", "[e.naturalWidth, e.alt]")
-        self.assertEqual(len(figures), len(list(BUILD.glob("figures/*.svg"))))
+        self.assertEqual(len(figures), len(list(ROOT.glob("figures/ch*/*.gp"))))
         for width, alt in figures:
             self.assertGreater(width, 0)
             self.assertGreater(len(alt.split()), 8)

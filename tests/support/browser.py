@@ -2,7 +2,6 @@
 import base64
 import json
 import os
-import shutil
 import subprocess
 import tempfile
 
@@ -21,8 +20,8 @@ class Browser:
             flags.append("--no-sandbox")
         # Chromium reads commands from descriptor 3 and answers on 4.
         self.process = subprocess.Popen(
-            ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh",
-             shutil.which("chromium") or "chromium", *flags],
+            ["sh", "-c", 'exec timeout 600 chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1',
+             "sh", *flags],
             stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.unread, self.events, self.session = b"", [], {}
         target = self.call("Target.createTarget", url="about:blank")
