@@ -2,11 +2,12 @@
  *
  * The text becomes a graph in which equal subexpressions are one node (formula/parse.c, graph.c).
  * Derivatives are more nodes of that graph (derive.c). The graph becomes a few passes over the
- * block (compile.c, run.c). A path's value has the same bits whatever the size of its block. */
+ * block (compile.c, run.c, run_one.c). A path's value has the same bits whatever the size of its
+ * block. */
 #ifndef MCSA_IO_FORMULA_H
 #define MCSA_IO_FORMULA_H
 
-#include "sa/process.h"
+#include "sa/robbins_monro.h"
 
 MCSA_BEGIN_DECLS
 
@@ -49,11 +50,16 @@ mcsa_status mcsa_formula_derivative(mcsa_arena *arena, const mcsa_formula *formu
                                     mcsa_formula **derivative);
 
 /* From now on a sample is a row number, for the formula and its derivatives. The c-th column used
- * is at cells[row * column_count + c]. Until then, the samples are the columns themselves. */
+ * is at cells[row * column_count + c]. There may be up to 2^31 cells. Until then, the samples are
+ * the columns themselves. */
 void mcsa_formula_attach(mcsa_formula *formula, const double *cells);
 
 /* Writes a row of `out` for each output. Any number of threads may share it. */
 mcsa_field mcsa_formula_field(const mcsa_formula *formula);
+
+/* The same paths as mcsa_robbins_monro_process gives. If g is a formula's field, its last pass and
+ * the update become one loop where they can. */
+mcsa_process mcsa_formula_robbins_monro(const mcsa_robbins_monro *problem);
 
 /* A formula in k alone, as a sequence. */
 mcsa_steps mcsa_formula_steps(const mcsa_formula *formula);

@@ -244,6 +244,34 @@ TEST(random_expressions_round_as_written)
     }
 }
 
+static const double *after_ten_steps(mcsa_arena *arena, mcsa_process process, size_t paths)
+{
+    mcsa_simulation *simulation;
+    assert_ok(mcsa_simulation_open(arena, &process, test_source("steps"), 0, paths, &simulation));
+    return mcsa_advance_to(simulation, 11)->w;
+}
+
+TEST(joining_the_update_to_the_formula_changes_no_path)
+{
+    generator from = {.stream = test_stream(arena, "updates")};
+    for (int trial = 0; trial < 200; trial++) {
+        MCSA_SCRATCH(scratch);
+        from.arena = &scratch;
+        const char *text = random_expression(&from, trial % 4).text;
+        mcsa_robbins_monro problem = {.steps = mcsa_harmonic_steps(),
+                                      .g = mcsa_formula_field(parsed(&scratch, text, plain)),
+                                      .noise = mcsa_normal(0, 1),
+                                      .sample = mcsa_normal(1, 1)};
+        size_t paths = trial % 3 ? POINTS : 1;
+        const double *apart =
+            after_ten_steps(&scratch, mcsa_robbins_monro_process(&problem), paths);
+        const double *joined =
+            after_ten_steps(&scratch, mcsa_formula_robbins_monro(&problem), paths);
+        for (size_t p = 0; p < paths; p++)
+            assert_same(joined[p], apart[p], text);
+    }
+}
+
 /* A central difference with h = 1e-5 is off by about h^2 f'''/6 + eps f/h, both far below 1e-6 of
  * the slope or the value for these functions on this range. */
 static void assert_slope(const mcsa_formula *formula, const mcsa_formula *slope, double *w,
@@ -297,6 +325,7 @@ int main(void)
         UNIT(the_logistic_loss_survives_large_margins),
         UNIT(a_formula_in_k_is_a_step_rule),
         UNIT(random_expressions_round_as_written),
+        UNIT(joining_the_update_to_the_formula_changes_no_path),
         UNIT(derivatives_match_differences),
         UNIT(a_slope_is_undefined_where_the_formula_is),
     };

@@ -161,7 +161,7 @@ const cli_command mean_command = {
                    "constant memory. The step 1/k gives the average; a constant step follows a "
                    "drifting mean. The standard error takes the samples to be independent.",
     .examples = "seq 100 | mcsa mean\n"
-                "mcsa mean prices.csv --column close --step 0.1 --plot smoothed.svg",
+                "seq 100 | mcsa mean --step 0.1 --start 50 --plot smoothed.svg",
     .position = 40,
     .most_operands = 1,
     .shares = CLI_CSV | CLI_PLOT,

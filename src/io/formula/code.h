@@ -11,7 +11,8 @@ typedef enum { IN_CONSTANTS, IN_K, IN_W, IN_COLUMNS, IN_WORK, IN_OUTPUT, AREAS }
 
 typedef struct {
     formula_area area;
-    uint32_t row;
+    uint32_t row; /* among the constants, an offset */
+    bool latest;  /* it is the result of the pass before, or the first coordinate if none was */
 } formula_place;
 
 /* Sums and products merge into the forms below, in which s, t and u are numbers. They round as
@@ -32,10 +33,21 @@ typedef struct {
     double s, t, u;
 } formula_pass;
 
+MCSA_INLINE double mcsa_fused(const formula_pass *pass, formula_form form, double a, double b,
+                              double c)
+{
+    double first = pass->s * (form == FORM_AB || form == FORM_AB_C ? a * b : a);
+    return (form == FORM_A_C || form == FORM_AB_C ? first + pass->t * c : first) + pass->u;
+}
+
 struct formula_code {
     size_t pass_count, work_rows;
     formula_pass *passes;
     double *constants; /* MCSA_BLOCK copies of each */
 };
+
+/* The field and the step of formula.h, for a block of one path. */
+void mcsa_evaluate_one(const mcsa_formula *formula, const mcsa_paths *path, double *out);
+void mcsa_step_one(const mcsa_formula *g, const mcsa_paths *path);
 
 #endif

@@ -99,14 +99,23 @@ static formula_place place_of(compiler *c, node_id id)
     node_plan *plan = &c->plans[id];
     if (node.op == OP_CONSTANT && !plan->placed) {
         plan->placed = true;
-        plan->place = (formula_place){IN_CONSTANTS, c->constant_count++};
+        plan->place = (formula_place){IN_CONSTANTS, .row = MCSA_BLOCK * c->constant_count++};
         for (size_t p = 0; p < MCSA_BLOCK; p++)
-            c->code->constants[(size_t)plan->place.row * MCSA_BLOCK + p] = node.value;
+            c->code->constants[plan->place.row + p] = node.value;
     }
-    return node.op == OP_K         ? (formula_place){IN_K, 0}
-           : node.op == OP_UNKNOWN ? (formula_place){IN_W, c->graph->coordinate[node.which]}
-           : node.op == OP_COLUMN  ? (formula_place){IN_COLUMNS, node.which}
+    return node.op == OP_K         ? (formula_place){.area = IN_K}
+           : node.op == OP_UNKNOWN ? (formula_place){IN_W, .row = c->graph->coordinate[node.which]}
+           : node.op == OP_COLUMN  ? (formula_place){IN_COLUMNS, .row = node.which}
                                    : plan->place;
+}
+
+static formula_place operand_place(compiler *c, node_id id)
+{
+    formula_place place = place_of(c, id), before = {.area = IN_W};
+    if (c->code->pass_count > 0)
+        before = c->code->passes[c->code->pass_count - 1].out;
+    place.latest = place.area == before.area && place.row == before.row;
+    return place;
 }
 
 /* The result never shares a row with an operand: theirs are freed after it has been placed. */
@@ -114,11 +123,12 @@ static void emit(compiler *c, node_id id)
 {
     node_plan *plan = &c->plans[id];
     if (!plan->placed)
-        plan->place = (formula_place){IN_WORK, c->free_count ? c->free_rows[--c->free_count]
-                                                             : (uint32_t)c->code->work_rows++};
-    plan->pass.a = place_of(c, plan->operands[0]);
-    plan->pass.b = place_of(c, plan->operands[1]);
-    plan->pass.c = place_of(c, plan->operands[2]);
+        plan->place =
+            (formula_place){IN_WORK, .row = c->free_count ? c->free_rows[--c->free_count]
+                                                          : (uint32_t)c->code->work_rows++};
+    plan->pass.a = operand_place(c, plan->operands[0]);
+    plan->pass.b = operand_place(c, plan->operands[1]);
+    plan->pass.c = operand_place(c, plan->operands[2]);
     plan->pass.out = plan->place;
     c->code->passes[c->code->pass_count++] = plan->pass;
     for (size_t i = 0; i < MCSA_COUNT(plan->operands); i++) {
@@ -135,7 +145,8 @@ static void translate(compiler *c, const mcsa_formula *formula)
 {
     for (uint32_t i = 0; i < formula->output_count; i++)
         if (c->graph->nodes[formula->outputs[i]].op >= OP_ADD)
-            c->plans[formula->outputs[i]] = (node_plan){.placed = true, .place = {IN_OUTPUT, i}};
+            c->plans[formula->outputs[i]] =
+                (node_plan){.placed = true, .place = {IN_OUTPUT, .row = i}};
     plan_passes(c, formula->end);
     for (node_id id = 0; id < formula->end && c->code->work_rows < MOST_WORK_ROWS; id++)
         if (needs_pass(c, id))
@@ -143,8 +154,8 @@ static void translate(compiler *c, const mcsa_formula *formula)
     for (uint32_t i = 0; i < formula->output_count; i++) {
         formula_place from = place_of(c, formula->outputs[i]);
         if (from.area != IN_OUTPUT || from.row != i)
-            c->code->passes[c->code->pass_count++] =
-                (formula_pass){.form = FORM_A, .a = from, .out = {IN_OUTPUT, i}, .s = 1, .u = -0.0};
+            c->code->passes[c->code->pass_count++] = (formula_pass){
+                .form = FORM_A, .a = from, .out = {IN_OUTPUT, .row = i}, .s = 1, .u = -0.0};
     }
 }
 

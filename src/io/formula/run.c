@@ -1,7 +1,9 @@
-/* Runs the passes of a compiled formula. */
+/* Runs the passes of a compiled formula across a block of paths. */
 #include "io/formula/code.h"
 
-#define FOR_EACH_PATH(value) _Pragma("omp simd") for (size_t p = 0; p < count; p++) out[p] = (value)
+#define FOR_EACH_PATH(value)                                                                       \
+    for (size_t p = 0; p < count; p++)                                                             \
+    out[p] = (value)
 
 MCSA_INLINE void simple_across(formula_op op, size_t count, const double *a, const double *b,
                                double *restrict out)
@@ -50,81 +52,80 @@ MCSA_INLINE void operate_across(const formula_pass *pass, size_t count, const do
 
 MCSA_INLINE double *row_at(double *const *areas, formula_place place, size_t count)
 {
-    return areas[place.area] + place.row * (place.area == IN_CONSTANTS ? MCSA_BLOCK : count);
+    return areas[place.area] + place.row * (place.area == IN_CONSTANTS ? 1 : count);
 }
 
-MCSA_INLINE void run_pass(const formula_pass *pass, size_t count, double *const *areas)
+/* If `stepping` is given, the results are values of g, and go straight into its update. */
+MCSA_INLINE void form_across(formula_form form, formula_pass pass, size_t count,
+                             double *const *areas, const mcsa_paths *stepping)
 {
-    const double *a = row_at(areas, pass->a, count), *b = row_at(areas, pass->b, count);
-    const double *c = row_at(areas, pass->c, count), s = pass->s, t = pass->t, u = pass->u;
-    double *restrict out = row_at(areas, pass->out, count);
-    switch (pass->form) {
-    case FORM_A:
-        FOR_EACH_PATH(s * a[p] + u);
-        break;
-    case FORM_AB:
-        FOR_EACH_PATH(s * (a[p] * b[p]) + u);
-        break;
-    case FORM_A_C:
-        FOR_EACH_PATH((s * a[p] + t * c[p]) + u);
-        break;
-    case FORM_AB_C:
-        FOR_EACH_PATH((s * (a[p] * b[p]) + t * c[p]) + u);
-        break;
-    default:
-        if (count == 1)
-            *out = mcsa_operate(pass->op, pass->which, *a, *b);
-        else
-            operate_across(pass, count, a, b, out);
+    const double *a = row_at(areas, pass.a, count), *b = row_at(areas, pass.b, count),
+                 *c = row_at(areas, pass.c, count);
+    double *out = row_at(areas, pass.out, count);
+    if (stepping) {
+        double *w = stepping->w, alpha = stepping->alpha;
+        const double *eta = stepping->noise;
+#pragma omp simd
+        for (size_t p = 0; p < count; p++)
+            w[p] = mcsa_rm_step(w[p], alpha, mcsa_fused(&pass, form, a[p], b[p], c[p]), eta[p]);
+    } else {
+#pragma omp simd
+        for (size_t p = 0; p < count; p++)
+            out[p] = mcsa_fused(&pass, form, a[p], b[p], c[p]);
     }
 }
 
-/* Path p is at step paths->k + p * k_stride. */
-MCSA_INLINE void run_passes(const mcsa_formula *formula, const mcsa_paths *paths, size_t count,
-                            double k_stride, double *work, double *results)
+MCSA_INLINE void run_pass(const formula_pass *pass, size_t count, double *const *areas,
+                          const mcsa_paths *stepping)
+{
+    if (pass->form == FORM_A)
+        form_across(FORM_A, *pass, count, areas, stepping);
+    else if (pass->form == FORM_AB)
+        form_across(FORM_AB, *pass, count, areas, stepping);
+    else if (pass->form == FORM_A_C)
+        form_across(FORM_A_C, *pass, count, areas, stepping);
+    else if (pass->form == FORM_AB_C)
+        form_across(FORM_AB_C, *pass, count, areas, stepping);
+    else
+        operate_across(pass, count, row_at(areas, pass->a, count), row_at(areas, pass->b, count),
+                       row_at(areas, pass->out, count));
+}
+
+/* A column at a time, so that many trips to memory are under way at once. */
+MCSA_INLINE void gather(const formula_graph *graph, size_t count, const double *rows,
+                        double *restrict out)
+{
+    int32_t width = (int32_t)graph->uses.column_count, first[MCSA_BLOCK];
+    for (size_t p = 0; p < count; p++)
+        first[p] = (int32_t)rows[p] * width;
+    for (const double *cells = graph->cells; cells < graph->cells + width; cells++, out += count)
+        FOR_EACH_PATH(cells[first[p]]);
+}
+
+/* Path p is at step paths->k + p * k_stride. With no `results`, the last pass takes the step. */
+MCSA_KERNEL static void run_block(const mcsa_formula *formula, const mcsa_paths *paths,
+                                  double k_stride, double *results)
 {
     const struct formula_code *code = formula->code;
     const formula_graph *graph = formula->graph;
-    size_t width = graph->uses.column_count;
-    double *k = work + code->work_rows * count, *columns = k + count;
+    size_t count = paths->count;
+    _Alignas(64) double work[(code->work_rows + 1 + graph->uses.column_count) * count];
+    double *k = work + code->work_rows * count, *columns = (double *)paths->sample;
     for (int p = 0; graph->uses.k && p < (int)count; p++)
         k[p] = (double)paths->k + p * k_stride;
-    for (size_t p = 0; graph->cells && paths->sample && p < count; p++) {
-        const double *row = graph->cells + (size_t)(int64_t)paths->sample[p] * width;
-        for (size_t c = 0; c < width; c++)
-            columns[c * count + p] = row[c];
-    }
-    double *const areas[AREAS] = {
-        [IN_CONSTANTS] = code->constants,
-        [IN_K] = k,
-        [IN_W] = paths->w,
-        [IN_COLUMNS] = graph->cells ? columns : (double *)paths->sample,
-        [IN_WORK] = work,
-        [IN_OUTPUT] = results,
-    };
+    if (graph->cells && columns)
+        gather(graph, count, paths->sample, columns = k + count);
+    double *const areas[AREAS] = {code->constants, k,    paths->w,
+                                  columns,         work, results ? results : paths->work};
     for (size_t i = 0; i < code->pass_count; i++)
-        run_pass(&code->passes[i], count, areas);
-}
-
-MCSA_KERNEL static void run_block(const mcsa_formula *formula, const mcsa_paths *paths,
-                                  double k_stride, double *out)
-{
-    size_t rows = formula->code->work_rows + 1 + formula->graph->uses.column_count;
-    _Alignas(64) double work[rows * paths->count];
-    run_passes(formula, paths, paths->count, k_stride, work, out);
-}
-
-/* With a count of 1 the loops compile away, and what is left is a scalar interpreter. */
-static void run_one(const mcsa_formula *formula, const mcsa_paths *paths, double *out)
-{
-    double work[MOST_WORK_ROWS + 1 + MCSA_FORMULA_MOST_COLUMNS];
-    run_passes(formula, paths, 1, 0, work, out);
+        run_pass(&code->passes[i], count, areas,
+                 !results && i + 1 == code->pass_count ? paths : NULL);
 }
 
 static void evaluate(const void *formula, const mcsa_paths *paths, double *out)
 {
     if (paths->count == 1)
-        run_one(formula, paths, out);
+        mcsa_evaluate_one(formula, paths, out);
     else
         run_block(formula, paths, 0, out);
 }
@@ -132,6 +133,26 @@ static void evaluate(const void *formula, const mcsa_paths *paths, double *out)
 mcsa_field mcsa_formula_field(const mcsa_formula *formula)
 {
     return (mcsa_field){.evaluate = evaluate, .context = formula};
+}
+
+static void step(const void *g, const mcsa_paths *paths)
+{
+    if (paths->count == 1)
+        mcsa_step_one(g, paths);
+    else
+        run_block(g, paths, 0, NULL);
+}
+
+mcsa_process mcsa_formula_robbins_monro(const mcsa_robbins_monro *problem)
+{
+    mcsa_process process = mcsa_robbins_monro_process(problem);
+    const mcsa_formula *g = problem->g.context;
+    if (problem->g.evaluate == evaluate && problem->dimension <= 1 && !problem->eta.evaluate &&
+        g->code->passes[g->code->pass_count - 1].form != FORM_OPERATION) {
+        process.step = step;
+        process.recursion = g;
+    }
+    return process;
 }
 
 static void fill_steps(const void *formula, uint64_t first_k, size_t count, double *alpha)

@@ -3,7 +3,6 @@
 
 #include "io/problem/study.h"
 #include "sa/descent.h"
-#include "sa/robbins_monro.h"
 #include "sa/running_mean.h"
 
 enum { MOST_STRETCHES = 1024, FEW_PATHS = 100 };
@@ -67,7 +66,7 @@ static mcsa_status simulate(const problem_study *study, mcsa_steps steps, double
                             sample,           .batch = spec->batch};
     mcsa_robbins_monro rm = {1, problem->start, steps, g, spec->noise, .sample = sample};
     mcsa_ensemble ensemble = {spec->is_loss ? mcsa_descent_process(&descent)
-                                            : mcsa_robbins_monro_process(&rm),
+                                            : mcsa_formula_robbins_monro(&rm),
                               spec->source, spec->paths};
     return mcsa_bands_measure(problem->arena, ensemble, spec->steps + 1, spec->history, low, high,
                               bands);
