@@ -18,14 +18,11 @@ least(a, b) = a > b ? b : a
 most(a, b) = a < b ? b : a
 
 # Use as: eval y_axis('log', 0.01, 100). It also defines height_of(y), from 0 to 1, for the tags.
-range(axis, low, high) = sprintf('; set %srange [%.17e:%.17e]', axis, low, high)
-round_step(x) = 10.**floor(log10(x)) * (f = x / 10.**floor(log10(x)), f > 5 ? 10 : f > 2 ? 5 : f > 1 ? 2 : 1)
-tick_count(axis) = most(3., axis eq 'x' ? PANEL_WIDTH / 0.4 : PANEL_HEIGHT / 0.23)
-spacing(axis, scale, low, high) = scale eq 'log' \
-    ? sprintf('; set %stics %e', axis, 10.**ceil(log10(1.*high/low) / least(8., tick_count(axis)))) \
-    : sprintf('; set %stics %e', axis, round_step((high - low) / least(9., tick_count(axis))))
-any_axis(axis, scale, low, high) = (scale eq 'log' ? log_axis(axis) : linear_axis(axis)). \
-    range(axis, low, high).spacing(axis, scale, low, high)
+tick_count(axis) = most(3., least(8.5, axis eq 'x' ? PANEL_WIDTH / 0.4 : PANEL_HEIGHT / 0.23))
+round_step(x) = (unit = 10.**floor(log10(x)), unit * (x > 5*unit ? 10 : x > 2*unit ? 5 : x > unit ? 2 : 1))
+any_axis(axis, scale, low, high) = scale eq 'log' ? log_axis(axis, low, high, tick_count(axis)) \
+    : linear_axis(axis, low, high). \
+      sprintf('; set %stics %e', axis, round_step((high - low) / tick_count(axis)))
 x_axis(scale, low, high) = any_axis('x', scale, low, high)
 y_axis(scale, low, high) = any_axis('y', scale, low, high).'; height_of(y) = '.(scale eq 'log' \
     ? sprintf('log(most(y, 1e-300) / %.17e) / %.17e', low, log(1.*high/low)) \
@@ -34,7 +31,7 @@ y_axis(scale, low, high) = any_axis('y', scale, low, high).'; height_of(y) = '.(
 # A left margin with room for the tick labels of a linear axis.
 characters(y, step) = most(strlen(sprintf('%g', floor(y/step) * step)), \
                            strlen(sprintf('%g', (floor(y/step) + 1) * step)))
-left_for(low, high) = (tick = round_step((high - low) / 9.), \
+left_for(low, high) = (tick = round_step((high - low) / 8.5), \
     0.42 + room(0.08) * most(characters(low, tick), characters(high, tick)))
 
 # Use as: eval extent('a b'). It sets LOW and HIGH to the extremes of those columns.
@@ -49,5 +46,4 @@ number(x) = x != 0 && (abs(x) < 1e-3 || abs(x) >= 1e5) ? gprintf('%.1t × 10^{%T
     : gprintf(abs(x) < 100 ? '%.3g' : '%.0f', x)
 typed(x) = gprintf('%.4g', x)
 
-unset mxtics; unset mytics
 set multiplot

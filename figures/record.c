@@ -112,11 +112,7 @@ mcsa_status figure_save(const figure_run *run, const json_t *record, const char 
             strncmp(name, "fig-", 4) == 0 ? "" : "fig-", name,
             json_string_value(json_object_get(record, "alt")));
     MCSA_TRY(mcsa_draft_save(draft, mcsa_format(&scratch, "%s.qmd", stem)));
-
-    MCSA_TRY(mcsa_draft_open(&scratch, &draft));
-    if (json_dumpf(record, draft, JSON_INDENT(1)) != 0)
-        return mcsa_system_error("cannot write %s.json", stem);
-    return mcsa_draft_save(draft, mcsa_format(&scratch, "%s.json", stem));
+    return mcsa_json_save(record, mcsa_format(&scratch, "%s.json", stem));
 }
 
 mcsa_status figure_load(mcsa_arena *arena, const char *stem, json_t **record)

@@ -7,16 +7,13 @@ face = FONT.',10'
 if (FORMAT eq 'svg') {
     set terminal svg size floor(72*WIDTH + 0.5), floor(72*HEIGHT + 0.5) font face enhanced rounded \
         background 'white'
-    DOT = 0.4
 }
 if (FORMAT eq 'png') {
     set terminal pngcairo size floor(300*WIDTH + 0.5), floor(300*HEIGHT + 0.5) font face enhanced \
         rounded fontscale 300/96. linewidth 300/72. pointscale 300/72.
-    DOT = 0.45
 }
 if (FORMAT eq 'pdf') {
     set terminal pdfcairo size WIDTH, HEIGHT font face enhanced rounded fontscale 72/96. linewidth 2
-    DOT = 0.45
 }
 # The unit of a dash pattern that makes one point, on a line of this width.
 dash(width) = FORMAT eq 'svg' ? 2./width : FORMAT eq 'png' || width > 1 ? 3.6/width : 3.6
@@ -30,7 +27,7 @@ BLUE = 0x0072b2; VERMILION = 0xd55e00; GREEN = 0x009e73; ORANGE = 0xe69f00; SKY 
 PURPLE = 0xcc79a7
 array COLOUR[6] = [BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY]
 faint(i) = COLOUR[i] + 0x80000000
-THIN = 0.45
+THIN = 0.45; DOT = 0.45
 u = dash(1.4)
 set style line 1 lc rgb COLOUR[1] lw 1.4 pt 7 ps DOT
 set style line 2 lc rgb COLOUR[2] lw 1.4 pt 6 ps 1.7*DOT dt (4*u, 3*u)
@@ -55,10 +52,17 @@ set key textcolor rgb INK samplen 2.5 spacing (FORMAT eq 'svg' ? 0.9 : 1.15)
 unset key
 set clip two
 
-# Use as: eval log_axis('x')
-ticks(axis, format) = 'set '.axis."tics autofreq norotate center enhanced format '".format."'"
-log_axis(axis) = 'set logscale '.axis.'; '.ticks(axis, '10^{%T}').(axis eq 'y' ? ' right' : '')
-linear_axis(axis) = 'unset logscale '.axis.'; '.ticks(axis, '%h').(axis eq 'y' ? ' right' : '')
+# Use as: eval linear_axis('x', 0, 5), or eval log_axis('y', 1e-9, 1, 8) for about 8 ticks. Those are
+# listed one by one, since gnuplot takes minutes over a tick interval of many decades.
+axis_with(axis, low, high, format) = sprintf("set %srange [%.17e:%.17e]; ", axis, low, high). \
+    sprintf("set %stics autofreq norotate %s enhanced format '%s'", axis, \
+            axis eq 'x' ? 'center' : 'right', format)
+linear_axis(axis, low, high) = 'unset logscale '.axis.'; '.axis_with(axis, low, high, '%h')
+log_axis(axis, low, high, count) = (decades = ceil((log10(high) - log10(low)) / count), \
+    axis_with(axis, low, high, '10^{%T}').'; set logscale '.axis.'; set '.axis.'tics (); '. \
+    sprintf('set for [power = %d:%d:%d] %stics add (10.**power)', \
+            decades * floor(log10(low) / decades), ceil(log10(high)), decades, axis))
+unset mxtics; unset mytics
 
 # A text with its % signs doubled, for use where gnuplot expects a format.
 literal(s) = strstrt(s, '%') ? s[:strstrt(s, '%')].'%'.literal(s[strstrt(s, '%') + 1:]) : s

@@ -3,18 +3,11 @@
 #include "proofs_checks/support/noises.h"
 #include "sa/dvoretzky.h"
 
-MCSA_KERNEL static void beta_on_heads(const void *peeks, const mcsa_paths *paths, double *beta)
-{
-    const double *coin = peeks ? paths->noise : paths->sample;
-    for (size_t p = 0; p < paths->count; p++)
-        beta[p] = coin[p] > 0 ? paths->alpha : 0;
-}
-
 /* Both arms have the same source, and so the same noise. */
 static mcsa_status run_arm(figure_run *run, const char *arm, bool peeks, const figure_times *times)
 {
     mcsa_dvoretzky error = {.steps = mcsa_harmonic_steps(),
-                            .beta = {beta_on_heads, peeks ? run : NULL},
+                            .beta = kick_on_heads(peeks),
                             .noise = sign_noise.law,
                             .sample = sign_noise.law};
     mcsa_ensemble ensemble = {mcsa_dvoretzky_process(&error), run->source,

@@ -1,13 +1,12 @@
 /* What epsilon costs in value, and what it buys in visits, on a grid world. */
 #include <gsl/gsl_sort.h>
-#include <math.h>
 
-#include "base/elementary.h"
 #include "figures/grid_world.h"
 #include "mc/action_values.h"
 #include "mdp/bellman.h"
 #include "mdp/evaluation.h"
 #include "mdp/policy_iteration.h"
+#include "mdp/truncation.h"
 
 enum { POINTS = 40, POINTS_PER_DOT = 8 };
 
@@ -25,13 +24,12 @@ static mcsa_status softened_optimum(figure_run *run, const grid_world *world, do
     return mcsa_ok();
 }
 
-/* Equation 2.7, with a horizon at which gamma^T is 1e-4. */
+/* Equation 2.7, cut off where 1e-4 of the largest possible value is left. */
 static mcsa_status add_estimate(figure_run *run, const grid_world *world, const mcsa_policy *policy,
                                 mcsa_source source)
 {
     double gamma = world->grid.gamma, q[GRID_PAIRS], v[GRID_STATES];
-    mcsa_episode_plan plan = {gamma, (uint64_t)ceil(mcsa_log(1e-4) / mcsa_log(gamma)),
-                              figure_count(run, "N")};
+    mcsa_episode_plan plan = {gamma, mcsa_horizon_for(gamma, 1e-4), figure_count(run, "N")};
     mcsa_moments returns[GRID_PAIRS];
     MCSA_TRY(mcsa_estimate_q(world->sampler, policy, plan, source, returns));
     for (size_t pair = 0; pair < GRID_PAIRS; pair++)

@@ -54,14 +54,14 @@ static mcsa_status make(figure_run *run)
         const char *key = mcsa_format(run->arena, "T%d", panel);
         MCSA_TRY(mcsa_arena_status(run->arena));
         MCSA_TRY(learn(run, &world, figure_count(run, key), q));
-        double right = 0;
+        double correct = 0;
         for (size_t s = 0; s < GRID_STATES; s++) {
             unsigned chosen = best_actions(&world, q, s, &value);
-            right += (chosen & ~best_actions(&world, optimal_q, s, &optimal_value)) == 0;
+            correct += (chosen & ~best_actions(&world, optimal_q, s, &optimal_value)) == 0;
             figure_add(run, figure_name(run, "value", key), value);
             figure_add(run, figure_name(run, "arrows", key), chosen);
         }
-        figure_result(run, figure_name(run, "right", key), right);
+        figure_result(run, figure_name(run, "correct", key), correct);
     }
     return mcsa_ok();
 }
@@ -86,15 +86,15 @@ const figure ch02_mc_basic_grid = {
                "$\\gamma = [[gamma]]$. A move pays 1 if it ends on the target (blue), "
                "$[[forbidden]]$ on a forbidden cell (orange), and $-1$ if it hits the wall. Each "
                "cell shows its best estimated action value and every action that attains it; a "
-               "circle means stay, and grey a tie. A cell counts as right when all of those "
+               "circle means stay, and grey a tie. A cell counts as correct when all of those "
                "actions are optimal. "
                "Cells from which an episode is too short to gain by reaching the target have value "
                "0, and no number of episodes would help them.",
     .alt = "Six five-by-five grids of arrows and values. As the horizon grows from [[T1]] to "
            "[[T6]], the cells with a positive value spread out from the target, and the count of "
-           "cells with only optimal arrows goes from [[right_T1]] to [[right_T6]] of 25.",
-    .height = 4.9,
-    .smallest = {6.2, 4.6},
+           "cells with only optimal arrows goes from [[correct_T1]] to [[correct_T6]] of 25.",
+    .height = 5,
+    .smallest = {6.2, 4.7},
     .keys = keys,
     .make = make,
 };

@@ -1,9 +1,9 @@
-COLUMNS = 3; ROWS = 2; LEFT = 0.06; RIGHT = 0.06; ABOVE = 0.3; BELOW = 0.06
+COLUMNS = 3; ROWS = 2; LEFT = 0.06; RIGHT = 0.06; ABOVE = 0.34; BELOW = 0.06
 CELLS = DATA
 do for [which = 1:6] {
     key = 'T'.which
     load panel(which, '{/:Bold:Italic T}'.bold(' = '.value(key).':'). \
-        sprintf(' %.0f of 25 right', value('right_'.key)), \
+        sprintf(' %.0f of 25 correct', value('correct_'.key)), \
                '', '')
     VALUE = 'value_'.key; ARROWS = 'arrows_'.key
     CELL = least(PANEL_WIDTH, PANEL_HEIGHT) / 5

@@ -18,16 +18,17 @@ do for [which = 1:8] {
     load panel(which, headings[which], \
                which > 6 ? 'step '.k : '', steep ? '|Δ_{'.k.'}|' : 'Δ_{'.k.'}')
     eval x_axis('log', 1, K)
-    eval steep ? y_axis('log', 1e-3, 1e30) : y_axis('linear', -0.7*top, top)
-    if (!steep) {
-        set object rectangle from first K/10, -radius to first K, radius behind \
-            fc rgb 0xd0d0d0 fs solid noborder
-    }
     set label bold(sprintf('%.0f%%', value('settled_'.name))) \
         at graph 1 + 0.08/PANEL_WIDTH, 0.5 + 0.08/PANEL_HEIGHT textcolor rgb INK
     set label 'settle' at graph 1 + 0.08/PANEL_WIDTH, 0.5 - 0.08/PANEL_HEIGHT textcolor rgb GREY
-    shown_as(d) = steep ? least(abs(d), 1e99) : d
-    plot for [i = 1:shown] DATA using 'k':(shown_as(column(name.'_'.i))) \
-             with lines lc rgb faint(which <= 2 ? 1 : 2) lw 1.5*THIN, \
-         (steep ? 1e-99 : 0) with lines ls REFERENCE
+    set style line 1 lc rgb faint(which <= 2 ? 1 : 2) lw 1.5*THIN
+    if (steep) {
+        eval y_axis('log', 1e-3, 1e30)
+        plot for [i = 1:shown] DATA using 'k':(least(abs(column('steep_'.i)), 1e99)) with lines ls 1
+    } else {
+        eval y_axis('linear', -0.7*top, top)
+        set object rectangle from first K/10, -radius to first K, radius behind \
+            fc rgb 0xd0d0d0 fs solid noborder
+        plot for [i = 1:shown] DATA using 'k':name.'_'.i with lines ls 1, 0 with lines ls REFERENCE
+    }
 }

@@ -17,7 +17,7 @@ plot for [i = 1:5] [t = 0:2*pi] '+' using (centre_x + 0.45*i*cos(t)):(centre_y +
      DATA using 'point_x':'point_y' with points pt 7 ps 0.45*DOT lc rgb 0xb0b0b0, \
      for [i = 3:1:-1] DATA using 'x_'.word(ways, i):'y_'.word(ways, i) with lines ls i
 
-LEFT = 0.64; RIGHT = room(1.05)
+LEFT = 0.64; RIGHT = room(0.95)
 load panel(2, bold('Mean square error').' by step', 'step '.it('k'), 'mean square distance')
 eval extent('exact_square_full exact_square_single square_single')
 eval x_axis('log', 1, K)
@@ -25,7 +25,7 @@ eval y_axis('log', LOW / 2, 2*HIGH)
 set grid ytics
 array TAG_Y[3] = [end_full, end_batch, end_single]
 array TAG_STYLE[3] = [1, 2, 3]
-array TAG_TEXT[3] = ['exact', 'batch|'.batch.' samples', 'stochastic|1 sample']
+array TAG_TEXT[3] = ['exact', 'batch|of '.batch, 'stochastic']
 load TAGS
 plot for [i = 1:3] DATA using 'k':'exact_square_'.word(ways, i) with lines ls i, \
      for [i = 1:3] DATA using 'k':'square_'.word(ways, i) every 2 with points ls i

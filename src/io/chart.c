@@ -94,9 +94,9 @@ static void fit_axes(mcsa_chart *chart)
 
 static void write_axis(mcsa_arena *arena, FILE *script, char name, mcsa_axis axis)
 {
-    fprintf(script, "eval %s_axis('%c')\n", axis.log ? "log" : "linear", name);
-    fprintf(script, "set %crange [%s:%s]\n", name, mcsa_in_full(axis.low).text,
-            mcsa_in_full(axis.high).text);
+    fprintf(script,
+            axis.log ? "eval log_axis('%c', %s, %s, 8)\n" : "eval linear_axis('%c', %s, %s)\n",
+            name, mcsa_in_full(axis.low).text, mcsa_in_full(axis.high).text);
     fprintf(script, "set %clabel %s noenhanced\n", name,
             mcsa_gnuplot_label(arena, axis.label, LONGEST_LABEL));
 }

@@ -1,4 +1,5 @@
-/* Charts of results, in the style of the figures. Every text is shown as it is, never as markup. */
+/* Charts of results, in the style of the figures. Every text is shown as it is, never as markup.
+ * The style is one of the data files that io/data_path.h finds. */
 #ifndef MCSA_IO_CHART_H
 #define MCSA_IO_CHART_H
 

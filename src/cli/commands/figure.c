@@ -177,6 +177,7 @@ static mcsa_status make_figure(cli_call *call)
         MCSA_TRY(figure_load(call->arena, job.stem, &record));
     } else {
         MCSA_TRY(figure_simulate(&run, &record));
+        json_object_set_new(record, "samples", mcsa_json_text(cli_text(call, "samples")));
         MCSA_TRY(figure_save(&run, record, job.stem,
                              job.pictures[0] ? strrchr(job.pictures[0], '.') + 1 : "svg"));
     }

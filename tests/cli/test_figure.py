@@ -1,0 +1,120 @@
+"""mcsa figure: its options, its refusals, and what it does when gnuplot lets it down."""
+import os
+import struct
+
+from harness import CommandTest
+
+SVG = ("figure", "fig-2-2", "--format", "svg")
+
+
+class Figure(CommandTest):
+    def text(self, name):
+        return (self.folder / name).read_text()
+
+    def test_files_and_record(self):
+        record = self.json("figure", "fig-2-2", "--out", "a/b", "--seed", "7",
+                           "--set", "n=50", "--set", "alpha1=0.25")
+        self.assertEqual(sorted(record["files"]), [f"a/b/fig-2-2.{ending}" for ending in
+                                                   ("csv", "json", "pdf", "png", "qmd", "svg")])
+        self.assertEqual(len(os.listdir(self.folder / "a/b")), 6)
+        self.assertEqual((record["seed"], record["parameters"]["n"]), ("7", 50))
+        self.assertRegex(self.text("a/b/fig-2-2.qmd"),
+                         r'^!\[.*\$50\$.*= 0\.25.*\]\(fig-2-2\.svg\)\{#fig-2-2 fig-alt=".+"\}$')
+        png = (self.folder / "a/b/fig-2-2.png").read_bytes()
+        self.assertEqual(struct.unpack(">II", png[16:24]), (1980, 1320))
+
+    def test_help_lists_the_keys(self):
+        self.assertRegex(self.mcsa("figure", "fig-2-2", "--help").stdout, r"alpha1=0\.3 ")
+        self.assertIn("three-descents", self.mcsa("figure").stdout)
+
+    def test_size_and_font(self):
+        self.mcsa(*SVG, "--size", "5x3.5", "--font", "Liberation Serif")
+        self.assertIn('width="5in" height="3.5in"', self.text("fig-2-2.svg"))
+        self.assertNotIn("Liberation Sans", self.text("fig-2-2.svg"))
+
+    def test_redrawing_reads_the_saved_data(self):
+        self.mcsa(*SVG, "--seed", "3", "--set", "alpha2=0.05")
+        first = self.text("fig-2-2.svg")
+        self.assertEqual(self.mcsa(*SVG, "--redraw").stdout.split(), ["./fig-2-2.svg"])
+        self.assertEqual(self.text("fig-2-2.svg"), first)
+
+    def test_own_samples_are_labelled_as_estimates(self):
+        self.write("x.txt", "2\n4\n9\n")
+        record = self.json(*SVG, "--samples", "x.txt")
+        self.assertEqual([record["parameters"][key] for key in ("n", "mu")], [3, 5])
+        self.assertAlmostEqual(record["parameters"]["sigma"], 13 ** 0.5)
+        self.assertEqual(record["caption"].count("an estimate"), 2)
+        self.assertIn("(estimate)", self.text("fig-2-2.svg"))
+
+        self.write("x.csv", "\ufeffday;x\r\nMon;2,0\r\nTue;4,0\r\n")
+        record = self.json(*SVG, "--samples", "x.csv", "--column", "x", "--set", "mu=1", "sigma=2")
+        self.assertEqual((record["results"]["end_harmonic"], record["parameters"]["mu"]), (3, 1))
+        self.assertNotIn("an estimate", record["caption"])
+        self.assertNotIn("(estimate)", self.text("fig-2-2.svg"))
+
+    def test_bad_samples(self):
+        for content, cause in [("1\n", "1 of the 2"), ("1\n2\nx\n", "x.txt, line 3"),
+                               ("1\n1e200\n", "too large"), ("1\n" * 1000001, "--set n=")]:
+            self.write("x.txt", content)
+            self.refused(*SVG, "--samples", "x.txt", naming=cause)
+
+    def test_samples_are_never_overwritten(self):
+        self.write("fig-2-2.csv", "1\n2\n")
+        self.refused(*SVG, "--samples", "fig-2-2.csv", naming="would replace")
+        self.assertEqual(self.text("fig-2-2.csv"), "1\n2\n")
+
+    def test_bad_input_writes_nothing(self):
+        for *words, cause in [
+            ("fig-22", "'fig-2-2'"), ("fig-2-2", "fig-2-1", "one name"),
+            ("fig-2-2", "--set", "sgima=1", "'sigma'"), ("fig-2-2", "--set", "n", "KEY=VALUE"),
+            ("fig-2-2", "--set", "n=2.5", "whole"), ("fig-2-2", "--set", "n=1e12", "1000000"),
+            ("fig-2-2", "--set", "mu=nan", "mu must"), ("fig-2-2", "--set", "alpha1=2", "1.99"),
+            ("fig-2-1", "--set", "N=1e7", "R=1e5", "limit"),
+            ("fig-2-1", "--samples", "x", "no --samples"),
+            ("fig-2-2", "--size", "6", "WxH"), ("fig-2-2", "--size", "900x600", "inches"),
+            ("fig-2-2", "--format", "svg,gif", "svg,png,pdf"),
+            ("fig-2-2", "--column", "x", "needs"),
+            ("fig-2-2", "--font", "No Such Font", "installed"),
+            ("fig-2-2", "--font", 'a"`touch ran`', "letters"),
+            ("fig-2-2", "--redraw", "fig-2-2.json"),
+            ("fig-2-2", "--redraw", "--seed", "1", "saved"),
+        ]:
+            with self.subTest(words):
+                self.refused("figure", *words, naming=cause)
+                self.assertEqual(os.listdir(self.folder), [])
+
+    def test_a_folder_name_stays_a_name(self):
+        name = "<touch ran; `touch ran` '\"\n@é\\"
+        self.mcsa(*SVG, "--out", name)
+        self.assertEqual(os.listdir(self.folder), [name])
+        self.assertIn("</svg>", self.text(f"{name}/fig-2-2.svg"))
+
+    def test_a_start_up_file_is_not_read(self):
+        self.write(".gnuplot", "exit error 'it was read'\n")
+        self.mcsa(*SVG, env=dict(os.environ, HOME=str(self.folder)))
+
+    def test_missing_gnuplot(self):
+        bare = dict(os.environ, PATH=str(self.folder))
+        self.refused(*SVG, naming="gnuplot-nox", env=bare)
+        self.assertEqual(os.listdir(self.folder), [])
+        self.mcsa("figure", "fig-2-2", "--format", "none", env=bare)
+
+    def test_a_failing_gnuplot_leaves_the_old_picture(self):
+        old = self.write("fig-2-2.svg", "old")
+        whole = "echo '<svg>a whole picture</svg>'"
+        for behaviour, cause in [
+            (f"{whole}; echo 'line 3: out of cheese' >&2; exit 1", "out of cheese"),
+            (f"{whole}; echo 'line 3: warning: no valid points' >&2", "no valid points"),
+            (f"{whole}; kill -9 $$", "failed"),
+            ("echo '<svg>the first half of a picture'", "unfinished"),
+            ("true", "unfinished"),
+        ]:
+            with self.subTest(behaviour):
+                fake = f'#!/bin/sh\n[ "$1" = --version ] && exit\n{behaviour}\n'
+                self.write("bin/gnuplot", fake).chmod(0o755)
+                self.refused(*SVG, naming=cause, env=dict(os.environ, PATH=f"{self.folder}/bin"))
+                self.assertEqual(old.read_text(), "old")
+
+    def test_a_full_disk(self):
+        (self.folder / "fig-2-2.svg").symlink_to("/dev/full")
+        self.refused(*SVG, naming=["fig-2-2.svg", "No space"])

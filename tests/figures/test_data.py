@@ -1,0 +1,132 @@
+"""The figures' data against answers worked out here, or published."""
+import csv
+import math
+
+from harness import DATA, CommandTest, needs_outside_data
+from tests.figures.pictures import QUICK, columns_of, quick
+
+LEVEL = 1e-9  # of each statistical comparison
+
+
+def hoeffding(count):
+    """How far an average of values in [0, 1] may be from its expectation."""
+    return math.sqrt(math.log(2 / LEVEL) / (2 * count))
+
+
+def chi_square_range(degrees):
+    """Laurent and Massart's bounds on a chi-square variable over its degrees of freedom."""
+    x = math.log(2 / LEVEL) / degrees
+    return 1 - 2 * math.sqrt(x), 1 + 2 * math.sqrt(x) + 2 * x
+
+
+class Data(CommandTest):
+    def data(self, name, *options):
+        self.results = self.json("figure", name, "--format", "none", *options)["results"]
+        return columns_of(self.folder / f"{name}.csv")
+
+    def assert_all_close(self, actual, expected, tolerance):
+        self.assertEqual(len(actual), len(expected))
+        for a, e in zip(actual, expected):
+            self.assertAlmostEqual(a, e, delta=tolerance)
+
+    def test_bias_and_sampling_error(self):
+        data = self.data("fig-2-1", "--set", "T=30", "r=2", "sigma=3", "N=50", "R=2000")
+        low, high = chi_square_range(2000)
+        for which, gamma in ("1", 0.9), ("2", 0.99):
+            bias = [2 * gamma ** (T + 1) / (1 - gamma) for T in range(0, 31, 3)]
+            self.assert_all_close(data[f"bias_{which}"], bias, 1e-11)
+            self.assert_all_close(data[f"exact_bias_{which}"], bias, 1e-11)
+            self.assertEqual(data[f"N_{which}"], [1, 3, 10, 30, 50])
+            variance = 9 * (1 - gamma ** 62) / (1 - gamma ** 2)
+            columns = (data[f"{stem}_{which}"] for stem in ("N", "error", "exact_error"))
+            for n, error, exact in zip(*columns):
+                self.assertAlmostEqual(exact, math.sqrt(variance / n))
+                self.assertTrue(low < error ** 2 * n / variance < high)
+            # Each log error is within a known range, and log N spans more than 3.
+            self.assertAlmostEqual(self.results[f"slope_{which}"], -0.5,
+                                   delta=math.log(high / low) / 3)
+
+    def test_three_rules_share_one_stream(self):
+        data = self.data("fig-2-2")
+        self.assertEqual((len(data["x"]), data["k"][0], data["k"][-1]), (400, 1, 401))
+        for column, step in [("w_alpha1", lambda k: 0.3), ("w_alpha2", lambda k: 0.1),
+                             ("w_harmonic", lambda k: 1 / k)]:
+            w = [5]
+            for k, x in enumerate(data["x"], 1):
+                w.append(w[-1] - step(k) * (w[-1] - x))
+            self.assert_all_close(data[column], w, 1e-12)
+        self.assertAlmostEqual(self.results["band1"], math.sqrt(0.3 / 1.7))
+
+    @needs_outside_data
+    def test_the_listing_stream(self):
+        listing = DATA / "numpy" / "listing_stream.csv"
+        data = self.data("fig-2-2", "--samples", listing, "--column", "x", "--set", "start=99")
+        self.assert_all_close(data["w_harmonic"][1:], columns_of(listing)["w_next"], 1e-13)
+
+    def test_the_far_corner_needs_fifteen_rewards(self):
+        data = self.data("mc-basic-grid")
+        self.assertEqual([self.results[f"correct_T{i}"] for i in (4, 5, 6)], [24, 25, 25])
+        corner = list(zip(data["row"], data["column"])).index((5, 1))
+        self.assert_all_close([data["value_T4"][corner], data["value_T5"][corner]],
+                              [0, 0.9 ** 14], 1e-14)
+        self.assert_all_close(data["value_T6"], data["exact_optimal_value"], 0.9 ** 100 * 10.01)
+
+    @needs_outside_data
+    def test_zhaos_tables(self):
+        lengths = [1, 2, 3, 4, 14, 100]
+        data = self.data("mc-basic-grid", "--set",
+                         *(f"T{i}={length - 1}" for i, length in enumerate(lengths, 1)))
+        with open(DATA / "zhao" / "published_values.csv") as file:
+            rows = list(csv.DictReader(file))
+        for i, length in enumerate(lengths, 1):
+            printed = [float(row["value"]) for row in rows if row["episode_length"] == str(length)]
+            self.assert_all_close(data[f"value_T{i}"], printed, 0.05001)
+
+    def test_the_cost_of_epsilon(self):
+        data = self.data("epsilon-cost", "--set", "steps=5000", "epsilon3=0", "gamma=0.5",
+                         "forbidden=-1", "N=2000")
+        best, softened = data["exact_best"], data["exact_softened"]
+        self.assertAlmostEqual(best[0], self.results["optimal"])
+        self.assertEqual(best, sorted(best, reverse=True))
+        self.assertTrue(all(b > s - 1e-9 for b, s in zip(best, softened)))
+        # Returns lie in [-2, 2], and a dot averages at least 25 * 2000 of them.
+        self.assert_all_close(data["estimate"], best[::8], 4 * hoeffding(50000) + 2e-4)
+        self.assertEqual([sum(data[f"visits_epsilon{i}"]) for i in (1, 2, 3)], [5000] * 3)
+        self.assertGreaterEqual(self.results["unvisited_epsilon3"], 100)
+
+    def test_paths_settle_only_under_the_hypotheses(self):
+        self.data("robbins-monro-hypotheses", "--set", "K=5000")
+        for name, percent in self.results.items():
+            if name.startswith("settled_"):
+                self.assertEqual(percent > 50, name in ("settled_normal", "settled_heavy"), name)
+
+    def test_twins_part_in_their_tails(self):
+        data = self.data("almost-sure", "--set", "R=500")
+        self.assertAlmostEqual(data["exact_square"][-1], 0.00504, places=5)
+        low, high = chi_square_range(500)
+        self.assertTrue(low < data["square_gaussian"][-1] / data["exact_square"][-1] < high)
+        self.assertLess(data["leaving_gaussian"][-1], 0.023 + hoeffding(500))
+        self.assertGreater(data["leaving_spike"][-1], 0.9 - hoeffding(500))
+
+    def test_the_peeking_step_ends_at_one_half(self):
+        data = self.data("dvoretzky-counterexample", "--set", "K=10001")
+        self.assertAlmostEqual(data["peeking_1"][-1], 0.5, delta=hoeffding(10000))
+        self.assertAlmostEqual(data["blind_8"][-1], 0, delta=2 * hoeffding(10000))
+
+    def test_descents_follow_their_exact_curves(self):
+        data = self.data("three-descents", "--set", "K=10", "R=400000", "batch=3")
+        self.assert_all_close(data["square_full"], data["exact_square_full"], 1e-12)
+        # Both w and the centre stay in the square [-1.5, 1.5]^2.
+        for way in "batch", "single":
+            self.assert_all_close(data[f"square_{way}"], data[f"exact_square_{way}"],
+                                  18 * hoeffding(400000))
+        self.assertGreater(data["square_single"][-1], data["square_batch"][-1])
+
+    def test_only_the_seed_and_the_generator_change_the_data(self):
+        for name in QUICK:
+            with self.subTest(name):
+                usual = self.data(name, *quick(name), "--threads", "1")
+                self.assertEqual(self.data(name, *quick(name), "--threads", "7"), usual)
+                for change in ("--seed", "1"), ("--rng", "mt19937"):
+                    changed = self.data(name, *quick(name), *change)
+                    self.assertEqual(changed == usual, name == "mc-basic-grid")

@@ -1,0 +1,67 @@
+"""What make redoes after an edit, and what the hashes notice."""
+import os
+import shutil
+import subprocess
+
+from harness import ROOT, CommandTest
+from tests.figures.pictures import NAMES
+
+STAND_IN = """#!/bin/sh
+[ "$5" = --redraw ] && made="svg png pdf"
+for ending in ${made:-json csv qmd}; do touch "$4/$2.$ending"; done
+"""
+
+
+class Rules(CommandTest):
+    """Runs the real rules on a copy of the sources, with a stand-in for the program."""
+
+    def setUp(self):
+        super().setUp()
+        shutil.copy(ROOT / "Makefile", self.folder)
+        for folder in "src", "figures":
+            shutil.copytree(ROOT / folder, self.folder / folder)
+        (self.folder / "proofs_checks").mkdir()
+        self.write("program", STAND_IN).chmod(0o755)
+
+    def steps(self, *words):
+        """The (step, figure) pairs that make runs. Afterwards every file is a minute older."""
+        done = subprocess.run(["make", "figures", "MCSA=./program", "-o", "./program", *words],
+                              cwd=self.folder, env={"PATH": os.environ["PATH"]}, check=True,
+                              text=True, capture_output=True)
+        for path in self.folder.rglob("*"):
+            os.utime(path, ns=(0, path.stat().st_mtime_ns - 60 * 10 ** 9))
+        lines = (line.split() for line in done.stdout.splitlines() if line.startswith("  "))
+        return {(step, os.path.basename(path).split(".")[0]) for step, path in lines}
+
+    def test_only_what_changed_is_redone(self):
+        drawn = {("draw", name) for name in NAMES}
+        everything = drawn | {("simulate", name) for name in NAMES}
+        self.assertEqual(self.steps(), everything)
+        self.assertEqual(self.steps(), set())
+        (self.folder / "figures/ch02/fig_2_1.gp").touch()
+        self.assertEqual(self.steps(), {("draw", "fig-2-1")})
+        (self.folder / "figures/style.gp").touch()
+        self.assertEqual(self.steps(), drawn)
+        self.assertEqual(self.steps("RNG=mt19937"), everything)
+        self.assertEqual(self.steps("RNG=mt19937", "SEED=1"), everything)
+
+
+class Hashes(CommandTest):
+    def hashes(self, action, *tables):
+        done = subprocess.run(["sh", ROOT / "figures/hashes.sh", action, "hashes.txt", *tables],
+                              cwd=self.folder, text=True, capture_output=True)
+        return done.returncode, " ".join(done.stdout.split())
+
+    def test_differences_are_named(self):
+        self.write("a.csv", "k,exact_w,w\n1,0.5,2\n")
+        self.write("b.csv", "k,w\n1,2\n")
+        self.hashes("record", "a.csv", "b.csv")
+        self.write("a.csv", "k,exact_w,w\n1,0.5000000000000001,2\n")
+        self.assertEqual(self.hashes("compare", "a.csv", "b.csv"), (0, "a same b same"))
+        self.write("b.csv", "k,w\n1,2.0000000000000004\n")
+        self.write("c.csv", "k\n1\n")
+        for tables, finding in [(["a.csv", "b.csv"], "a same b DIFFERS"),
+                                (["a.csv", "c.csv"], "c NO RECORDED HASH b NO SUCH FIGURE")]:
+            status, report = self.hashes("compare", *tables)
+            self.assertEqual(status, 1)
+            self.assertIn(finding, report)
