@@ -13,12 +13,8 @@ static mcsa_status save_junit(const cli_call *call, const mcsa_run *run)
 
 static mcsa_status save_json(const cli_call *call, const mcsa_run *run)
 {
-    FILE *draft;
-    MCSA_TRY(mcsa_draft_open(call->arena, &draft));
     json_auto_t *report = mcsa_report_json(run);
-    if (json_dumpf(report, draft, JSON_INDENT(1)) != 0)
-        return mcsa_system_error("cannot write %s", cli_text(call, "report"));
-    return mcsa_draft_save(draft, cli_text(call, "report"));
+    return mcsa_json_save(report, cli_text(call, "report"));
 }
 
 /* Selects the definitions, algorithms and figures in which some claim takes a model. */
