@@ -1,5 +1,6 @@
 /* Policy iteration among epsilon-greedy policies: where it leads, and what epsilon costs. */
 #include "mc/epsilon_greedy.h"
+#include "mdp/solve.h"
 #include "proofs_checks/support/mdp_bounds.h"
 #include "proofs_checks/support/mdp_instances.h"
 #include "proofs_checks/support/mdp_observations.h"
@@ -49,12 +50,26 @@ static void eps_greedy_improves(mcsa_check *check)
     judge_step(check, cases, EPSILON, -1);
 }
 
+/* The solver behind `mcsa solve`, which needs far fewer rounds than Howard's on a long chain. */
+static mcsa_solution solved_quickly(mcsa_check *check, const mcsa_mdp *mdp, double epsilon)
+{
+    mcsa_solution best;
+    mcsa_question question = {.epsilon = epsilon, .workers = mcsa_arm_source(check).workers};
+    mcsa_must(check, mcsa_solve(mcsa_check_arena(check), mdp, question, &best));
+    return best;
+}
+
 /* Ways to choose the action that gets the greedy share. */
 typedef mcsa_policy chooser(mcsa_check *check, const mdp_case *c);
 
 static mcsa_policy by_soft_iteration(mcsa_check *check, const mdp_case *c)
 {
     return solved(check, c->mdp, EPSILON).greedy;
+}
+
+static mcsa_policy by_quick_solver(mcsa_check *check, const mdp_case *c)
+{
+    return solved_quickly(check, c->mdp, EPSILON).greedy;
 }
 
 static mcsa_policy by_plain_iteration(mcsa_check *check, const mdp_case *c)
@@ -105,6 +120,9 @@ static void eps_best_in_class(mcsa_check *check)
                           "with exact evaluation, it ends at the best of its class"),
         by_soft_iteration);
 
+    mcsa_support(check, "quick-solver", "so does the solver that is used for large models");
+    judge_best_in_class(check, random_cases(check, MANY_MODELS), by_quick_solver);
+
     const mdp_case *door = case_of(check, risky_door(check));
     mcsa_support(check, "risky-door", "that policy avoids a state where exploring is costly");
     judge_best_in_class(check, door, by_soft_iteration);
@@ -131,7 +149,8 @@ static void judge_gaps(mcsa_check *check, const mdp_case *cases, bool reversed)
             shape->states, best,
             oracle_average(check, &uniform, oracle_look_ahead(check, c->mdp, best)));
         for (size_t e = 0; e < MCSA_COUNT(epsilons); e++) {
-            const double *v = solved(check, c->mdp, reversed ? 1 - epsilons[e] : epsilons[e]).v;
+            const double *v =
+                solved_quickly(check, c->mdp, reversed ? 1 - epsilons[e] : epsilons[e]).v;
             offer_all(&falls, shape->states, v, before, value_tolerance(c->mdp));
             mcsa_worst_offer(&bounded, largest_difference(shape->states, best, v),
                              epsilons[e] * regret / (1 - c->mdp->gamma), value_tolerance(c->mdp));
@@ -201,7 +220,7 @@ static const mcsa_claim claims[] = {
         .experiment = "Policy iteration in which each policy is softened with epsilon 0.2.",
         .oracle = "Every epsilon-greedy policy in turn or, where they are too many, the fixed "
                   "point of v = (1 - epsilon) max q + epsilon mean q.",
-        .modules = "src/mdp/policy_iteration.c src/mdp/policy.c",
+        .modules = "src/mdp/policy_iteration.c src/mdp/policy.c src/mdp/solve.c",
         .recorded = MCSA_QUALIFIED,
         .check = eps_best_in_class,
         .erratum = &exact_evaluation,
@@ -214,7 +233,7 @@ static const mcsa_claim claims[] = {
         .experiment = "The best epsilon-greedy values are found for five epsilons from 0 to 1.",
         .oracle = "The classes of soft policies are nested, and the gap is at most "
                   "epsilon max(v* - mean q*) / (1 - gamma).",
-        .modules = "src/mdp/policy_iteration.c",
+        .modules = "src/mdp/solve.c",
         .recorded = MCSA_HOLDS,
         .check = eps_gap_monotone,
         .figure = "epsilon-cost",

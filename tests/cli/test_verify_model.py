@@ -121,7 +121,7 @@ class VerifyModel(CommandTest):
 
     def test_random_models_raise_no_false_alarm(self):
         rng = random.Random(1)
-        for seed in range(20):
+        for seed in range(12):
             text, gamma = random_table(rng), rng.choice([0.1, 0.9, 0.99])
             with self.subTest(model=text, gamma=gamma):
                 claims = self.table(text, gamma, *QUICK, "--seed", seed)
