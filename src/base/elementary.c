@@ -22,8 +22,7 @@ double mcsa_apply(mcsa_function f, double x)
     switch (f) {
         MCSA_FUNCTIONS(CASE)
     default:
-        mcsa_sine_all(f == MCSA_COS, 1, &x, &x);
-        return x;
+        return mcsa_sine(f == MCSA_COS, x);
     }
 }
 

@@ -9,6 +9,7 @@
 /* Up to here the number of half turns has 17 bits, so its products with the first two parts of
  * pi, which have 36, are exact (Cody and Waite). */
 static const double REACH = 1e5;
+static const double NEAR_ZERO = 1.5; /* no reduction is needed */
 static const double PI_PARTS[] = {0x1.921fb5444p+1, 0x1.68c234c4cp-38, 0x1.98a2e03707345p-76};
 
 /* The minimax polynomial on |r| <= pi/2; one last digit is nudged so that cos 0 is exactly 1. */
@@ -36,6 +37,14 @@ MCSA_INLINE double reduced(double x, double shift)
     return r;
 }
 
+/* Hands a far argument to SLEEF, and keeps rounding from taking any other past 1. */
+static double mended(bool cosine, double x, double value)
+{
+    if (isfinite(x) && fabs(x) > REACH)
+        return cosine ? Sleef_cinz_cosd1_u35purec(x) : Sleef_cinz_sind1_u35purec(x);
+    return fabs(value) > 1 ? copysign(1, value) : value;
+}
+
 /* Sizes compare as their bit patterns do, with NaN above all. */
 MCSA_INLINE bool all_within(size_t count, const double *x, double limit)
 {
@@ -52,7 +61,7 @@ MCSA_INLINE bool all_within(size_t count, const double *x, double limit)
 
 MCSA_KERNEL static void sine_block(bool cosine, size_t count, const double *x, double *out)
 {
-    if (!cosine && all_within(count, x, 1.5)) {
+    if (!cosine && all_within(count, x, NEAR_ZERO)) {
 #pragma omp simd
         for (size_t i = 0; i < count; i++)
             out[i] = sine_near_zero(x[i]);
@@ -69,10 +78,14 @@ MCSA_KERNEL static void sine_block(bool cosine, size_t count, const double *x, d
     if (!any_far && all_within(count, out, 1))
         return;
     for (size_t i = 0; i < count; i++)
-        if (any_far && isfinite(far[i]) && fabs(far[i]) > REACH)
-            out[i] = cosine ? Sleef_cinz_cosd1_u35purec(far[i]) : Sleef_cinz_sind1_u35purec(far[i]);
-        else if (fabs(out[i]) > 1)
-            out[i] = copysign(1, out[i]);
+        out[i] = mended(cosine, any_far ? far[i] : 0, out[i]);
+}
+
+double mcsa_sine(bool cosine, double x)
+{
+    if (!cosine && fabs(x) <= NEAR_ZERO)
+        return sine_near_zero(x);
+    return mended(cosine, x, sine_near_zero(reduced(x, cosine ? 0.5 : 0)));
 }
 
 void mcsa_sine_all(bool cosine, size_t count, const double *x, double *out)

@@ -6,7 +6,8 @@
 
 #include "base/api.h"
 
-/* out[i] = sin x[i], or cos x[i]. The output may be the input. */
+/* sin x, or cos x. The output may be the input. */
+double mcsa_sine(bool cosine, double x);
 void mcsa_sine_all(bool cosine, size_t count, const double *x, double *out);
 
 #endif

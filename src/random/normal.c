@@ -106,20 +106,8 @@ MCSA_INLINE void in_layers(const uint32_t *bits, double mean, double sd, double 
     memcpy(out, &x, sizeof x);
 }
 
-/* One more than the index of the last draw that missed; 0 if none did. */
-MCSA_INLINE int32_t end_of_misses(int32_t count, const uint32_t *bits)
-{
-    int32_t end = 0, layers = table.layers;
-#pragma GCC unroll 4
-    for (int32_t i = 0; i < count; i++) {
-        int32_t candidate = (int32_t)(bits[i] % SLOTS) >= layers ? i + 1 : 0;
-        end = candidate > end ? candidate : end;
-    }
-    return end;
-}
-
-MCSA_KERNEL static void fill(const mcsa_stream *stream, int32_t count, const uint32_t *bits,
-                             double mean, double sd, double *restrict out)
+MCSA_INLINE void all_in_layers(int32_t count, const uint32_t *bits, double mean, double sd,
+                               double *out)
 {
     int32_t i = 0;
 #pragma GCC unroll 4
@@ -130,6 +118,29 @@ MCSA_KERNEL static void fill(const mcsa_stream *stream, int32_t count, const uin
         in_layers(bits + i, mean, sd, last);
         memcpy(out + i, last, (size_t)(count - i) * sizeof *last);
     }
+}
+
+/* One more than the index of the last draw that missed; 0 if none did. Sixteen bits are enough,
+ * and a vector holds twice as many. */
+MCSA_INLINE int32_t end_of_misses(int32_t count, const uint32_t *bits)
+{
+    int16_t end = 0, place = 0, layers = (int16_t)table.layers;
+    for (int32_t i = 0; i < count; i++) {
+        place++;
+        int16_t candidate = (int16_t)((int16_t)(bits[i] % SLOTS) >= layers ? place : 0);
+        end = (int16_t)(candidate > end ? candidate : end);
+    }
+    return end;
+}
+
+MCSA_KERNEL static void fill(const mcsa_stream *stream, int32_t count, const uint32_t *bits,
+                             double mean, double sd, double *restrict out)
+{
+    /* Multiplying by 1 and adding -0 compile to nothing. */
+    if (mean == 0 && sd == 1)
+        all_in_layers(count, bits, -0.0, 1, out);
+    else
+        all_in_layers(count, bits, mean, sd, out);
     while ((count = end_of_misses(count, bits) - 1) >= 0) {
         double size = outside_the_layers(mcsa_side_sequence(stream, bits + count));
         out[count] = mean + sd * copysign(size, (int32_t)bits[count]);

@@ -27,6 +27,7 @@ double mcsa_mean_along(double w, mcsa_steps steps, uint64_t first_k, size_t coun
 
 MCSA_KERNEL static void step_across(size_t count, double *restrict w, double alpha, const double *x)
 {
+#pragma GCC unroll 4
     for (size_t p = 0; p < count; p++)
         w[p] = mcsa_mean_step(w[p], alpha, x[p]);
 }
@@ -35,7 +36,10 @@ static void step(const void *recursion, const mcsa_paths *paths)
 {
     const mcsa_mean *mean = recursion;
     const double *x = mcsa_field_or(mean->x, paths, paths->work, paths->sample);
-    step_across(paths->count, paths->w, paths->alpha, x);
+    if (paths->count == 1)
+        *paths->w = mcsa_mean_step(*paths->w, paths->alpha, *x);
+    else
+        step_across(paths->count, paths->w, paths->alpha, x);
 }
 
 mcsa_process mcsa_mean_process(const mcsa_mean *mean)

@@ -3,6 +3,7 @@
 MCSA_KERNEL static void step_across(size_t count, double *restrict w, double alpha, const double *g,
                                     const double *eta)
 {
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
         w[i] = mcsa_rm_step(w[i], alpha, g[i], eta[i]);
 }
@@ -14,7 +15,10 @@ static void step(const void *recursion, const mcsa_paths *paths)
     double *g = paths->work;
     problem->g.evaluate(problem->g.context, paths, g);
     const double *eta = mcsa_field_or(problem->eta, paths, g + entries, paths->noise);
-    step_across(entries, paths->w, paths->alpha, g, eta);
+    if (entries == 1)
+        *paths->w = mcsa_rm_step(*paths->w, paths->alpha, *g, *eta);
+    else
+        step_across(entries, paths->w, paths->alpha, g, eta);
 }
 
 mcsa_process mcsa_robbins_monro_process(const mcsa_robbins_monro *problem)

@@ -20,6 +20,8 @@ BUGS = [
     Bug("descent: one sample fills the batch", "sa/descent.c", "next.sample += paths->count;", ""),
     Bug("tail supremum: only the end point", "sa/measure.c", "k = tube.first_k;",
         "k = tube.last_k;"),
+    Bug("tail supremum: only the first coordinate", "sa/measure.c", "j < paths->dimension",
+        "j < 1"),
     Bug("normal sampler: sd 2% high", "random/normal.c", "0x1p-31 *", "1.02 * 0x1p-31 *"),
     Bug("every block draws the same numbers", "random/stream.c",
         "mcsa_source_numbered(source, block)", "mcsa_source_numbered(source, 0)"),
