@@ -124,12 +124,12 @@ mcsa_lines mcsa_lines_preview(const mcsa_lines *lines)
     return preview;
 }
 
-size_t mcsa_lines_bytes(mcsa_lines *lines, char *bytes, size_t size)
+int mcsa_lines_byte(mcsa_lines *lines)
 {
-    if (lines->file && lines->unread == lines->end && !refill(lines))
-        return 0;
-    size = mcsa_min(size, (size_t)(lines->end - lines->unread));
-    memcpy(bytes, lines->unread, size);
-    lines->unread += size;
-    return size;
+    if (lines->unread == lines->end &&
+        (!lines->file || !refill(lines) || lines->unread == lines->end))
+        return EOF;
+    lines->number += lines->length == 0;
+    lines->length = *lines->unread == '\n' ? 0 : lines->length + 1;
+    return (unsigned char)*lines->unread++;
 }

@@ -40,8 +40,8 @@ bool mcsa_lines_next(mcsa_lines *lines);
 /* A second reader of the first MCSA_LONGEST_LINE bytes, for looking ahead before reading starts. */
 mcsa_lines mcsa_lines_preview(const mcsa_lines *lines);
 
-/* Up to `size` more bytes, for a format that has no lines. */
-size_t mcsa_lines_bytes(mcsa_lines *lines, char *bytes, size_t size);
+/* For a format whose lines may be of any length: the next byte, or EOF. */
+int mcsa_lines_byte(mcsa_lines *lines);
 
 /* Records "FILE, line N: cause", or "FILE: cause" while `number` is 0. Returns false. */
 bool mcsa_lines_fail(mcsa_lines *lines, const char *format, ...) MCSA_PRINTF(2);

@@ -100,15 +100,16 @@ static bool read_line(mcsa_arena *arena, reader *in)
 
 static mcsa_status add_moves(mcsa_arena *arena, mcsa_model_builder *builder, mcsa_grid grid)
 {
-    MCSA_SCRATCH(scratch);
+    mcsa_arena *scratch = builder->scratch;
     mcsa_mdp_spec spec;
-    MCSA_TRY(mcsa_grid_spec(&scratch, grid, &spec));
-    MCSA_TRY(mcsa_labels_from(builder->scratch, spec.states, spec.state_names, &builder->states));
-    MCSA_TRY(mcsa_labels_from(builder->scratch, MCSA_GRID_ACTIONS, spec.action_names,
-                              &builder->actions));
-    for (size_t i = 0; i < spec.transition_count && mcsa_builder_add(builder, spec.transitions[i]);)
-        i++;
-    if (!(builder->model.grid = MCSA_NEW(arena, mcsa_grid, 1)))
+    MCSA_TRY(mcsa_grid_spec(scratch, grid, &spec));
+    MCSA_TRY(mcsa_labels_from(scratch, spec.states, spec.state_names, &builder->states));
+    MCSA_TRY(mcsa_labels_from(scratch, MCSA_GRID_ACTIONS, spec.action_names, &builder->actions));
+    builder->count = spec.transition_count;
+    builder->transitions = (mcsa_transition *)spec.transitions;
+    builder->line_numbers = MCSA_NEW(scratch, uint32_t, builder->count);
+    builder->model.grid = MCSA_NEW(arena, mcsa_grid, 1);
+    if (!builder->line_numbers || !builder->model.grid)
         return mcsa_no_memory();
     *builder->model.grid = grid;
     return mcsa_ok();

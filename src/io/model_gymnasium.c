@@ -1,26 +1,70 @@
-/* Gymnasium's P as JSON: {state: {action: [[probability, next, reward, terminated], ...]}}. */
+/* Gymnasium's P as JSON: {state: {action: [[probability, next, reward, terminated], ...]}}.
+ * Jansson's tree is many times the size of its text, so it is given one state at a time. */
 #include <jansson.h>
 
 #include "io/model_builder.h"
 #include "io/number.h"
 
-/* Jansson holds the whole document, in up to 80 times its size. */
-enum { MOST_MEGABYTES = 64 };
+enum { MOST_MEGABYTES = 8 };
 
 typedef struct {
     mcsa_lines *lines;
+    int opening; /* a byte that has been looked at and not yet handed over, or EOF */
     size_t bytes;
 } source;
 
-static size_t read_more(void *buffer, size_t size, void *context)
+/* Stops wherever the value might end, so that Jansson takes nothing that follows it. */
+static size_t hand_over(void *buffer, size_t room, void *context)
 {
     source *from = context;
-    size = mcsa_lines_bytes(from->lines, buffer, size);
+    size_t size = 0;
+    for (int byte = 0; size < room && byte != '"' && byte != '}' && byte != '\n';) {
+        if ((byte = from->opening != EOF ? from->opening : mcsa_lines_byte(from->lines)) == EOF)
+            break;
+        from->opening = EOF;
+        ((char *)buffer)[size++] = (char)byte;
+    }
     if ((from->bytes += size) <= (size_t)MOST_MEGABYTES << 20)
         return size;
-    mcsa_lines_fail(from->lines, "a JSON model may have at most %d MB; save it as a table",
-                    MOST_MEGABYTES);
-    return (size_t)-1;
+    mcsa_lines_fail(from->lines, "one state may take at most %d MB of JSON", MOST_MEGABYTES);
+    return 0;
+}
+
+static int next_symbol(mcsa_lines *lines)
+{
+    int byte;
+    do
+        byte = mcsa_lines_byte(lines);
+    while (byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n');
+    return byte;
+}
+
+static bool expect(mcsa_lines *lines, char symbol)
+{
+    int found = next_symbol(lines);
+    if (found == EOF)
+        return mcsa_lines_fail(lines, "the JSON is cut short");
+    return found == symbol || mcsa_lines_fail(lines,
+                                              "'%c' was expected at column %zu. A model in JSON is "
+                                              "Gymnasium's P, {state: {action: "
+                                              "[[probability, next, reward, terminated], ...]}}; "
+                                              "save a matrix as a table of transitions",
+                                              symbol, lines->length);
+}
+
+/* A string or an object, by its opening symbol; NULL after a failure. */
+static json_t *read_value(mcsa_lines *lines, char opening)
+{
+    if (!expect(lines, opening))
+        return NULL;
+    source from = {lines, opening, 0};
+    json_error_t error;
+    json_t *value = json_load_callback(
+        hand_over, &from, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES,
+        &error);
+    if (!value)
+        mcsa_lines_fail(lines, "this is not valid JSON: %s", error.text);
+    return value;
 }
 
 /* NumPy's numbers become strings under json.dump(P, default=str). */
@@ -53,9 +97,7 @@ static bool read_state(mcsa_model_builder *builder, const char *label, json_t *a
 {
     mcsa_transition t = {0};
     bool terminal = true;
-    if (!json_is_object(actions))
-        return mcsa_lines_fail(builder->lines, "state %.60s should hold {action: [...], ...}",
-                               label);
+
     if (!mcsa_builder_state(builder, label, &t.state))
         return false;
     const char *action;
@@ -83,20 +125,19 @@ static bool read_state(mcsa_model_builder *builder, const char *label, json_t *a
 
 void mcsa_read_gymnasium(mcsa_model_builder *builder)
 {
-    source from = {builder->lines, 0};
-    json_error_t error;
-    json_auto_t *states = json_load_callback(read_more, &from, JSON_REJECT_DUPLICATES, &error);
-    if (!states) {
-        builder->lines->number = error.line > 0 ? (size_t)error.line : 0;
-        mcsa_lines_fail(builder->lines, "this is not valid JSON at column %d: %s", error.column,
-                        error.text);
-    } else if (!json_is_object(states)) {
-        mcsa_lines_fail(builder->lines,
-                        "a model in JSON is Gymnasium's P, {state: {action: [[probability, next, "
-                        "reward, terminated], ...]}}; save a matrix as a table of transitions");
-    }
+    mcsa_lines *lines = builder->lines;
     builder->how_to_end = "give it the actions {}, or use --terminal";
-    const char *label;
-    json_t *actions;
-    json_object_foreach(states, label, actions) if (!read_state(builder, label, actions)) return;
+    if (!expect(lines, '{'))
+        return;
+    int symbol;
+    do {
+        json_auto_t *label = read_value(lines, '"');
+        json_auto_t *actions = label && expect(lines, ':') ? read_value(lines, '{') : NULL;
+        if (!actions || !read_state(builder, json_string_value(label), actions))
+            return;
+    } while ((symbol = next_symbol(lines)) == ',');
+    if (symbol != '}')
+        mcsa_lines_fail(lines, "',' or '}' should follow a state; is the JSON cut short?");
+    if (next_symbol(lines) != EOF)
+        mcsa_lines_fail(lines, "something follows the end of the JSON");
 }
