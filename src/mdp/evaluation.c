@@ -40,7 +40,8 @@ static mcsa_status solve_sparsely(mcsa_workers workers, const mcsa_mdp *mdp,
     mcsa_linear linear;
     MCSA_TRY(mcsa_linear_open(&scratch, mdp, workers, &linear));
     memset(v, 0, mdp->shape.states * sizeof *v);
-    MCSA_TRY(mcsa_linear_solve(&linear, policy->probability, 0, v));
+    MCSA_TRY(mcsa_chain_follow(&linear.chain, policy->probability));
+    MCSA_TRY(mcsa_linear_solve(&linear, 0, v));
     for (size_t s = 0; s < mdp->shape.states; s++)
         v[s] = linear.chain.endless[s] ? NAN : v[s];
     return all_finite ? mcsa_chain_require_finite(&linear.chain) : mcsa_ok();

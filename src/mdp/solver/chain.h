@@ -25,7 +25,7 @@ typedef struct {
 mcsa_chain mcsa_chain_open(mcsa_arena *arena, const mcsa_mdp *mdp, mcsa_workers workers);
 
 /* pi is by pair. A state where it is all 0 has ended. */
-void mcsa_chain_follow(mcsa_chain *chain, const double *pi);
+void mcsa_chain_fill(mcsa_chain *chain, const double *pi);
 
 /* The chance that the discounted process stops at this state: the row sum of A. */
 static inline double mcsa_chain_leak(const mcsa_chain *chain, size_t state)
@@ -36,17 +36,10 @@ static inline double mcsa_chain_leak(const mcsa_chain *chain, size_t state)
 /* out = A x */
 void mcsa_chain_apply(const mcsa_chain *chain, const double *x, double *out);
 
-/* Tarjan's search. States have the same `component`, which is one of them, when each can
- * reach the other. `order` lists the states as the search finished them: each comes after those
- * that it leads to, cycles permitting. */
-mcsa_status mcsa_chain_components(const mcsa_chain *chain, uint32_t *component, uint32_t *order);
-
-/* For discount 1. Marks the endless states. Ends them, and those that circle for ever and earn
- * nothing, so that A is not singular. */
-mcsa_status mcsa_chain_end_loops(mcsa_chain *chain);
-
-/* Refuses a chain that has an endless state. */
-mcsa_status mcsa_chain_require_finite(const mcsa_chain *chain);
+/* step = x + shift, and out = A step. The shift must be 0 if any state has ended. The time goes in
+ * reading x at random, and in single precision twice as much of it stays in the cache. */
+void mcsa_chain_apply_short(const mcsa_chain *chain, const float *x, double shift, double *step,
+                            double *out);
 
 MCSA_END_DECLS
 

@@ -7,7 +7,7 @@
 #ifndef MCSA_MDP_SOLVER_FACTORS_H
 #define MCSA_MDP_SOLVER_FACTORS_H
 
-#include "mdp/solver/chain.h"
+#include "mdp/solver/components.h"
 
 MCSA_BEGIN_DECLS
 

@@ -83,7 +83,7 @@ mcsa_status mcsa_free_loops_find(mcsa_arena *arena, mcsa_chain *chain, mcsa_pred
             search.open_pairs[s] += inside[i] > 0;
         }
     do {
-        mcsa_chain_follow(chain, inside);
+        mcsa_chain_fill(chain, inside);
         MCSA_TRY(mcsa_chain_components(chain, loop, search.stranded));
     } while (prune(&search, mdp, into, loop));
     for (size_t s = 0; s < shape->states; s++)

@@ -2,7 +2,7 @@
 #ifndef MCSA_MDP_SOLVER_GRAPH_H
 #define MCSA_MDP_SOLVER_GRAPH_H
 
-#include "mdp/solver/chain.h"
+#include "mdp/solver/components.h"
 
 MCSA_BEGIN_DECLS
 

@@ -15,6 +15,7 @@ mcsa_status mcsa_linear_open(mcsa_arena *arena, const mcsa_mdp *mdp, mcsa_worker
     size_t n = mdp->shape.states;
     *linear = (mcsa_linear){mcsa_chain_open(arena, mdp, workers),
                             .effort = n <= FEW_STATES ? MCSA_MOST_EFFORT : 0};
+    linear->rounded = MCSA_NEW(arena, float, n);
     for (size_t i = 0; i < MCSA_LINEAR_VECTORS; i++)
         linear->vectors[i] = MCSA_NEW(arena, double, n);
     MCSA_TRY(mcsa_arena_status(arena));
@@ -44,20 +45,29 @@ MCSA_KERNEL static void combine(size_t n, double a, const double *x, double b, d
         y[i] = a * x[i] + b * y[i];
 }
 
+MCSA_KERNEL static void shorten(size_t n, const double *x, float *rounded)
+{
+    for (size_t i = 0; i < n; i++)
+        rounded[i] = (float)x[i];
+}
+
 typedef struct {
     const mcsa_chain *chain;
     const mcsa_factors *factors;
     double lift;
+    float *rounded;
 } preconditioner;
 
 /* Without factors, it undoes only A's slowest mode, in which all the values move together. */
-static preconditioner level_shift(const mcsa_chain *chain)
+static preconditioner level_shift(const mcsa_linear *linear)
 {
+    const mcsa_chain *chain = &linear->chain;
+    preconditioner m = {chain, .rounded = linear->rounded};
     for (size_t s = 0; s < chain->states; s++)
         if (chain->first[s] == chain->first[s + 1])
-            return (preconditioner){chain, NULL, 0};
-    double gamma = chain->mdp->gamma;
-    return (preconditioner){chain, NULL, gamma / (1 - gamma) / (double)chain->states};
+            return m;
+    m.lift = chain->mdp->gamma / (1 - chain->mdp->gamma) / (double)chain->states;
+    return m;
 }
 
 /* step is roughly A^-1 x, and image = A step. */
@@ -65,12 +75,12 @@ static void advance(preconditioner m, const double *x, double *step, double *ima
 {
     if (m.factors) {
         mcsa_factors_solve(m.factors, x, step);
+        mcsa_chain_apply(m.chain, step, image);
     } else {
-        double shift = m.lift * mcsa_sum(m.chain->states, x);
-        for (size_t s = 0; s < m.chain->states; s++)
-            step[s] = x[s] + shift;
+        shorten(m.chain->states, x, m.rounded);
+        mcsa_chain_apply_short(m.chain, m.rounded, m.lift * mcsa_sum(m.chain->states, x), step,
+                               image);
     }
-    mcsa_chain_apply(m.chain, step, image);
 }
 
 /* Solves A correction = residual, which has size 1, until what is left is within `goal` or it has
@@ -145,12 +155,9 @@ static bool refine(mcsa_linear *linear, preconditioner m, double target, double 
     return false;
 }
 
-mcsa_status mcsa_linear_solve(mcsa_linear *linear, const double *pi, double target, double *v)
+mcsa_status mcsa_linear_solve(mcsa_linear *linear, double target, double *v)
 {
-    mcsa_chain *chain = &linear->chain;
-    mcsa_chain_follow(chain, pi);
-    if (chain->mdp->gamma == 1)
-        MCSA_TRY(mcsa_chain_end_loops(chain));
+    const mcsa_chain *chain = &linear->chain;
     /* Where the guess saves nothing it is dropped, so that a value of 0 comes out as just that. */
     bool afresh =
         chain->states <= FEW_STATES || mcsa_largest_size(chain->states, chain->reward) == 0;
@@ -158,7 +165,7 @@ mcsa_status mcsa_linear_solve(mcsa_linear *linear, const double *pi, double targ
         v[s] = afresh || chain->first[s] == chain->first[s + 1] ? 0 : v[s];
     for (;; linear->effort = mcsa_max(MCSA_LEAST_EFFORT, 4 * linear->effort)) {
         MCSA_SCRATCH(scratch);
-        preconditioner m = level_shift(chain);
+        preconditioner m = level_shift(linear);
         if (linear->effort > 0)
             MCSA_TRY(mcsa_factorise(&scratch, chain, linear->effort, &m.factors));
         if (refine(linear, m, target, v) && isfinite(mcsa_largest_size(chain->states, v)))

@@ -5,7 +5,7 @@
 #ifndef MCSA_MDP_SOLVER_LINEAR_H
 #define MCSA_MDP_SOLVER_LINEAR_H
 
-#include "mdp/solver/chain.h"
+#include "mdp/solver/components.h"
 
 MCSA_BEGIN_DECLS
 
@@ -16,13 +16,14 @@ typedef struct {
     size_t effort; /* of the elimination, 0 for none; kept from one policy to the next */
     double noise;  /* the residual that the latest solution left, its own rounding aside */
     double *vectors[MCSA_LINEAR_VECTORS];
+    float *rounded;
 } mcsa_linear;
 
 mcsa_status mcsa_linear_open(mcsa_arena *arena, const mcsa_mdp *mdp, mcsa_workers workers,
                              mcsa_linear *linear);
 
-/* Turns the guess v into the values of pi, to a residual within `target` or down to rounding. */
-mcsa_status mcsa_linear_solve(mcsa_linear *linear, const double *pi, double target, double *v);
+/* Turns the guess v into the chain's values, to a residual within `target` or down to rounding. */
+mcsa_status mcsa_linear_solve(mcsa_linear *linear, double target, double *v);
 
 MCSA_END_DECLS
 

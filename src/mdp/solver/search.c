@@ -23,18 +23,21 @@ static double improve_states(const void *context, size_t first, size_t end)
     const size_t *first_pair = search->mdp->shape.first_pair;
     double largest = 0, *advantage = search->advantage;
     for (size_t s = first; s < end; s++) {
+        if ((search->lead[s] -= search->tilt) > 0)
+            continue;
         size_t best = MCSA_REST, held = search->choice[s];
         double most = mcsa_resting_pair(search, s) == MCSA_REST ? -INFINITY : -search->v[s];
+        double second = -INFINITY;
         for (size_t pair = first_pair[s]; pair < first_pair[s + 1]; pair++) {
-            advantage[pair] = mcsa_advantage(search->mdp, search->v, s, pair);
-            best = advantage[pair] > most ? pair : best;
-            most = mcsa_larger(advantage[pair], most);
+            double value = advantage[pair] = mcsa_advantage(search->mdp, search->v, s, pair);
+            best = value > most ? pair : best;
+            second = mcsa_larger(second, value < most ? value : most);
+            most = mcsa_larger(value, most);
         }
         double gain = most - (held == MCSA_REST ? -search->v[s] : advantage[held]);
-        if (gain > search->margin) {
-            search->choice[s] = best;
-            largest = mcsa_larger(largest, gain);
-        }
+        search->choice[s] = gain > search->margin ? best : held;
+        search->lead[s] = search->choice[s] == best ? most - second : 0;
+        largest = mcsa_larger(largest, gain > search->margin ? gain : 0);
     }
     return largest;
 }
@@ -44,27 +47,41 @@ static double follow_choices(const void *context, size_t first, size_t end)
     const mcsa_search *search = context;
     const mcsa_shape *shape = &search->mdp->shape;
     const mcsa_policy *given = search->question.policy;
-    double epsilon = search->question.epsilon;
-    for (size_t s = first; s < end; s++) {
-        double share = epsilon > 0 ? epsilon / (double)mcsa_action_count(shape, s) : 0;
-        for (size_t i = shape->first_pair[s]; i < shape->first_pair[s + 1]; i++)
-            search->pi[i] =
-                share + (1 - epsilon) * (given ? given->probability[i] : i == search->choice[s]);
-    }
+    double epsilon = search->question.epsilon, *pi = search->pi;
+    size_t first_pair = shape->first_pair[first], pairs = shape->first_pair[end] - first_pair;
+    if (given)
+        memcpy(pi + first_pair, given->probability + first_pair, pairs * sizeof *pi);
+    else
+        memset(pi + first_pair, 0, pairs * sizeof *pi);
+    for (size_t s = first; !given && s < end; s++)
+        if (search->choice[s] != MCSA_REST)
+            pi[search->choice[s]] = 1;
+    if (epsilon > 0)
+        mcsa_policy_soften(
+            &(mcsa_policy){&(mcsa_shape){end - first, pairs, shape->first_pair + first}, pi},
+            epsilon);
     return 0;
 }
 
-static mcsa_status evaluate(mcsa_search *search, double target)
+static mcsa_status follow(mcsa_search *search)
 {
     const mcsa_shape *shape = &search->mdp->shape;
     mcsa_sweep(search->question.workers, shape->states, shape->pairs, follow_choices, search);
-    MCSA_TRY(mcsa_linear_solve(&search->linear, search->pi, target, search->v));
+    MCSA_TRY(mcsa_chain_follow(&search->linear.chain, search->pi));
     return mcsa_chain_require_finite(&search->linear.chain);
 }
 
 static double improve(mcsa_search *search)
 {
     const mcsa_mdp *mdp = search->mdp;
+    double rise = -INFINITY, fall = -INFINITY;
+    for (size_t s = 0; s < mdp->shape.states; s++) {
+        rise = mcsa_larger(rise, search->v[s] - search->before[s]);
+        fall = mcsa_larger(fall, search->before[s] - search->v[s]);
+        search->before[s] = search->v[s];
+    }
+    /* A wave needs every advantage to be up to date. */
+    search->tilt = search->into.first ? INFINITY : rise + fall;
     return mcsa_sweep(search->question.workers, mdp->shape.states,
                       mdp->first_transition[mdp->shape.pairs], improve_states, search);
 }
@@ -82,24 +99,27 @@ static mcsa_status start_waves(mcsa_arena *arena, mcsa_search *search)
 static mcsa_status iterate(mcsa_arena *arena, mcsa_search *search)
 {
     const mcsa_mdp *mdp = search->mdp;
-    for (size_t s = 0; s < mdp->shape.states; s++)
-        search->choice[s] =
-            mcsa_action_count(&mdp->shape, s) ? mdp->shape.first_pair[s] : MCSA_REST;
-    improve(search);
-    double gain = mcsa_largest_size(mdp->shape.pairs, mdp->mean_reward), on_course = 16 * gain;
+    mcsa_policy rewards = {&mdp->shape, mdp->mean_reward};
+    for (size_t s = 0; s < mdp->shape.states; s++) /* the best reward comes first */
+        search->choice[s] = mcsa_action_count(&mdp->shape, s)
+                                ? mdp->shape.first_pair[s] + mcsa_policy_action(&rewards, s)
+                                : MCSA_REST;
+    double gain = mcsa_largest_size(mdp->shape.pairs, mdp->mean_reward), on_course = INFINITY;
     double target = mdp->gamma < 1 ? INFINITY : 0;
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        if (search->into.first && gain > 0)
-            MCSA_TRY(mcsa_improving_wave(search));
-        else if (!search->into.first &&
-                 (mdp->gamma == 1 || search->linear.effort > 0 || gain > on_course))
-            MCSA_TRY(start_waves(arena, search));
-        on_course /= 2;
+        bool slow = mdp->gamma == 1 || search->linear.effort > 0 || gain > on_course;
+        if (gain > 0 || round == 0) {
+            if (search->into.first || slow)
+                MCSA_TRY(search->into.first ? mcsa_improving_wave(search)
+                                            : start_waves(arena, search));
+            MCSA_TRY(follow(search));
+        }
         target = fmax(fmin(target / 4, gain / 64), search->goal);
-        MCSA_TRY(evaluate(search, target));
+        MCSA_TRY(mcsa_linear_solve(&search->linear, target, search->v));
         double rounding = DBL_EPSILON * mcsa_largest_size(mdp->shape.states, search->v);
         search->margin = fmax(8 * rounding, 2 * search->goal);
         gain = improve(search);
+        on_course = round == 0 ? 16 * gain : on_course / 2;
         if (gain == 0 && target <= fmax(rounding, search->goal))
             return mcsa_ok();
     }
@@ -111,9 +131,14 @@ mcsa_status mcsa_search_run(mcsa_arena *arena, mcsa_search *search)
     const mcsa_shape *shape = &search->mdp->shape;
     search->choice = MCSA_NEW(arena, size_t, shape->states);
     search->v = MCSA_NEW(arena, double, shape->states);
+    search->before = MCSA_NEW(arena, double, shape->states);
+    search->lead = MCSA_NEW(arena, double, shape->states);
     search->pi = MCSA_NEW(arena, double, shape->pairs);
     search->advantage = MCSA_NEW(arena, double, shape->pairs);
     MCSA_TRY(mcsa_linear_open(arena, search->mdp, search->question.workers, &search->linear));
     search->linear.effort = mcsa_max(search->linear.effort, search->effort);
-    return search->question.policy ? evaluate(search, search->goal) : iterate(arena, search);
+    if (!search->question.policy)
+        return iterate(arena, search);
+    MCSA_TRY(follow(search));
+    return mcsa_linear_solve(&search->linear, search->goal, search->v);
 }

@@ -28,6 +28,9 @@ typedef struct {
     size_t *choice;         /* by state: a pair */
     double *v;
     double *pi, *advantage; /* by pair */
+    /* A state need not be looked at again until the values have tilted by more than the lead of its
+     * choice. The tilt is the span of v - before. */
+    double *lead, *before, tilt;
 } mcsa_search;
 
 /* Finds v, and pi as followed, for a question with an infinite horizon. */
