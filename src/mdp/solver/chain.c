@@ -46,7 +46,7 @@ static void copy_transitions(const mcsa_chain *chain, const double *pi, size_t p
     enum { BATCH = 32 };
     const mcsa_mdp *mdp = chain->mdp;
     while (pair < end) {
-        size_t taken[BATCH], count = 0;
+        size_t taken[BATCH] = {0}, count = 0;
         for (; pair < end && count < BATCH; pair++) {
             taken[count] = pair;
             count += pi[pair] > 0;

@@ -155,6 +155,16 @@ static bool refine(mcsa_linear *linear, preconditioner m, double target, double 
     return false;
 }
 
+/* Clears values that are nothing but noise, and says whether all are finite. */
+static bool tidy(const mcsa_linear *linear, double *v)
+{
+    double largest = mcsa_largest_size(linear->chain.states, v);
+    double noise = fmin(linear->noise, DBL_EPSILON * largest);
+    for (size_t s = 0; s < linear->chain.states; s++)
+        v[s] = fabs(v[s]) <= noise ? 0 : v[s];
+    return isfinite(largest);
+}
+
 mcsa_status mcsa_linear_solve(mcsa_linear *linear, double target, double *v)
 {
     const mcsa_chain *chain = &linear->chain;
@@ -168,7 +178,7 @@ mcsa_status mcsa_linear_solve(mcsa_linear *linear, double target, double *v)
         preconditioner m = level_shift(linear);
         if (linear->effort > 0)
             MCSA_TRY(mcsa_factorise(&scratch, chain, linear->effort, &m.factors));
-        if (refine(linear, m, target, v) && isfinite(mcsa_largest_size(chain->states, v)))
+        if (refine(linear, m, target, v) && tidy(linear, v))
             return mcsa_ok();
         if (linear->effort == MCSA_MOST_EFFORT)
             return mcsa_bad_input("the values cannot be found in double precision: the rewards are "
