@@ -1,5 +1,5 @@
 /* The roots of a function of one number, found without noise: a wide scan, then GSL's bracketing.
- * The scan can step over a pair of roots that lie close together. */
+ * The scan can step over roots that lie close together. */
 #ifndef MCSA_SA_ROOTS_H
 #define MCSA_SA_ROOTS_H
 

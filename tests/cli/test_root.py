@@ -115,6 +115,18 @@ class Status(RootTest):
         self.assertAlmostEqual(result["root"], -1)
         self.assertEqual(result["roots_seen"], 3)
 
+    def test_a_start_on_the_wrong_side_is_pointed_out(self):
+        result = self.root("w^2 - 2", "--start", -9, status="diverged")
+        self.assertIn("start nearer", result["remedy"])
+
+    def test_roots_that_a_coarse_scan_would_miss(self):
+        quiet = "--noise", "none", "--paths", 1
+        pair = self.root("(w - 7)*(w - 7.01)", "--start", 7.5, *quiet, status="not-yet")
+        self.assertAlmostEqual(pair["root"], 7.01)
+        edge = self.root("log(w - 3) + 20", "--start", 4, *quiet, status="diverged")
+        self.assertAlmostEqual(edge["root"], 3 + math.exp(-20), places=13)
+        self.assertEqual(self.root("w - 1e15", *quiet)["root"], 1e15)
+
     def test_paths_that_leave_the_domain_are_counted(self):
         result = self.root("log(w) - 1", "--start", 1, "--noise", "normal:2", status="diverged")
         self.assertGreater(result["not_finite"], 0)

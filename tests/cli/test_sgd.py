@@ -115,6 +115,10 @@ class Sgd(CommandTest):
             result = self.sgd(loss, "--sample", "normal:1,1", status="diverged")
             self.assertIn("negate the loss", result["remedy"])
 
+    def test_a_start_on_a_saddle_is_pointed_out(self):
+        result = self.sgd("(w1*w2 - x)^2", "--sample", "normal:1,1", status="not-yet")
+        self.assertIn("saddle", result["remedy"])
+
     def test_the_largest_number_of_unknowns(self):
         draw = random.Random(4)
         columns = [[draw.gauss(0, 1) for _ in range(200)] for _ in range(64)]

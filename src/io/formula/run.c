@@ -102,9 +102,9 @@ MCSA_INLINE void gather(const formula_graph *graph, size_t count, const double *
         FOR_EACH_PATH(cells[first[p]]);
 }
 
-/* Path p is at step paths->k + p * k_stride. With no `results`, the last pass takes the step. */
+/* Path p is at step paths->k + p * k_stride. If `stepping`, the last pass takes the step. */
 MCSA_KERNEL static void run_block(const mcsa_formula *formula, const mcsa_paths *paths,
-                                  double k_stride, double *results)
+                                  double k_stride, bool stepping, double *results)
 {
     const struct formula_code *code = formula->code;
     const formula_graph *graph = formula->graph;
@@ -115,11 +115,10 @@ MCSA_KERNEL static void run_block(const mcsa_formula *formula, const mcsa_paths 
         k[p] = (double)paths->k + p * k_stride;
     if (graph->cells && columns)
         gather(graph, count, paths->sample, columns = k + count);
-    double *const areas[AREAS] = {code->constants, k,    paths->w,
-                                  columns,         work, results ? results : paths->work};
+    double *const areas[AREAS] = {code->constants, k, paths->w, columns, work, results};
     for (size_t i = 0; i < code->pass_count; i++)
         run_pass(&code->passes[i], count, areas,
-                 !results && i + 1 == code->pass_count ? paths : NULL);
+                 stepping && i + 1 == code->pass_count ? paths : NULL);
 }
 
 static void evaluate(const void *formula, const mcsa_paths *paths, double *out)
@@ -127,7 +126,7 @@ static void evaluate(const void *formula, const mcsa_paths *paths, double *out)
     if (paths->count == 1)
         mcsa_evaluate_one(formula, paths, out);
     else
-        run_block(formula, paths, 0, out);
+        run_block(formula, paths, 0, false, out);
 }
 
 mcsa_field mcsa_formula_field(const mcsa_formula *formula)
@@ -140,7 +139,7 @@ static void step(const void *g, const mcsa_paths *paths)
     if (paths->count == 1)
         mcsa_step_one(g, paths);
     else
-        run_block(g, paths, 0, NULL);
+        run_block(g, paths, 0, true, paths->work);
 }
 
 mcsa_process mcsa_formula_robbins_monro(const mcsa_robbins_monro *problem)
@@ -157,7 +156,7 @@ mcsa_process mcsa_formula_robbins_monro(const mcsa_robbins_monro *problem)
 
 static void fill_steps(const void *formula, uint64_t first_k, size_t count, double *alpha)
 {
-    run_block(formula, &(mcsa_paths){.k = first_k, .count = count}, 1, alpha);
+    run_block(formula, &(mcsa_paths){.k = first_k, .count = count}, 1, false, alpha);
 }
 
 mcsa_steps mcsa_formula_steps(const mcsa_formula *formula)

@@ -13,12 +13,13 @@ static double rounded_up(double value)
     return unit * ceil(value / unit - 1e-6);
 }
 
-/* The gentler of g's slope at the root and its average slope on the way there. */
+/* The gentler of g's average slope and its slope at the root, unless it is flat there. */
 static double weakest_pull(const problem_study *study)
 {
-    double chord = mcsa_study_distance(study, study->start.g, NULL) /
-                   mcsa_study_distance(study, study->start.w, study->root.w);
-    double pull = fmin(chord > 0 ? chord : NAN, study->root.rises ? study->root.slopes[0] : NAN);
+    double average = mcsa_study_average_slope(study), last = study->root.slopes[0];
+    bool flat =
+        !study->root.rises || (study->problem->g_shape.degree > 1 && last < 1e-12 * average);
+    double pull = fmin(average > 0 ? average : NAN, flat ? NAN : last);
     return isnormal(pull) && pull > 0 ? pull : 1;
 }
 
@@ -46,6 +47,12 @@ static const char *cause(const problem_study *study, mcsa_steps steps, const mcs
     mcsa_arena *arena = study->problem->arena;
     double stiffness = mcsa_study_stiffness(study), pull = weakest_pull(study);
     uint64_t last_k = study->problem->spec.steps;
+    /* The c for which c/(k+k0) matches the steps at their end. */
+    double c =
+        (double)last_k / (1 / mcsa_step_at(steps, 2 * last_k) - 1 / mcsa_step_at(steps, last_k));
+    if (outcome->bands.not_finite > 0 && study->problem->g_shape.undefined)
+        return "Paths leave the region where g is defined: start nearer the root, and use 1/(k+k0) "
+               "with a larger k0.";
     if (mcsa_step_at(steps, 1) * stiffness > 2)
         return mcsa_format(
             arena,
@@ -54,8 +61,8 @@ static const char *cause(const problem_study *study, mcsa_steps steps, const mcs
     if (outcome->arrival == MCSA_DIVERGED)
         return "Large steps throw paths far from the root: use 1/(k+k0), or c/(k+k0), with a "
                "larger k0.";
-    if (mcsa_step_at(steps, last_k) * (double)last_k * pull > 1)
-        return "The paths have not yet forgotten their first steps.";
+    if (c * pull > 0.5)
+        return "The paths need more steps, or larger late ones, to forget their start.";
     return mcsa_format(arena,
                        "The steps are too small for a slope of %s: use a larger step, c/k or "
                        "c/(k+k0) with c > 1/(2g') = %s, or more steps.",
@@ -110,12 +117,18 @@ void mcsa_choose_remedy(const problem_study *study, mcsa_steps steps, mcsa_outco
         outcome->remedy =
             is_loss ? "The loss has a maximum, which repels the paths: negate the loss."
                     : "g falls through its root, which therefore repels the paths: negate g.";
+    else if (!has_root && is_loss && mcsa_study_distance(study, study->start.g, NULL) == 0)
+        outcome->remedy =
+            "The gradient is zero at the start, which may be a saddle: start elsewhere.";
     else if (!has_root)
         outcome->remedy = is_loss
                               ? "No minimum was found, and the loss may fall for ever: check the "
                                 "formula, add a penalty such as 0.01*w^2, or start elsewhere."
                               : "g was not seen to change sign, so it may have no root: check the "
                                 "formula, or start near the root that you expect.";
+    else if (study->start.w[0] < study->roots.escape_below ||
+             study->start.w[0] > study->roots.escape_above)
+        outcome->remedy = "At the start, g pushes away from the root: start nearer to it.";
     else
         suggest_steps(study, steps, outcome);
 }

@@ -101,6 +101,7 @@ void mcsa_study_slope_by_chord(problem_study *study, const double *w)
     for (size_t j = 0; j < study->dimension; j++)
         study->root.slopes[j] = slope;
     study->root.rises = slope > 0;
+    study->root.stiffness = fmax(study->root.stiffness, mcsa_study_average_slope(study));
 }
 
 mcsa_status mcsa_study_begin(mcsa_problem *problem, problem_study *study)
@@ -111,13 +112,16 @@ mcsa_status mcsa_study_begin(mcsa_problem *problem, problem_study *study)
     for (size_t j = 0; j < study->dimension; j++) {
         study->root.w[j] = NAN;
         if (!isfinite(study->start.g[j]))
-            return mcsa_bad_input("%s%s is %s at the start (%s = %s)%s; choose another start",
-                                  problem->loss ? "the gradient of " : "", problem->spec.label,
-                                  isnan(study->start.g[j]) ? "undefined" : "infinite",
-                                  problem->uses.unknowns[j], BRIEF(problem->start[j]),
-                                  problem->uses.column_count ? " for some samples" : "");
+            return mcsa_bad_input(
+                "%s%s is %s at the start (%s = %s)%s; check the formula, or start elsewhere",
+                problem->loss ? "the gradient of " : "", problem->spec.label,
+                isnan(study->start.g[j]) ? "undefined" : "infinite", problem->uses.unknowns[j],
+                BRIEF(problem->start[j]), problem->uses.column_count ? " for some samples" : "");
     }
-    return mcsa_study_root_near(study, problem->start);
+    /* The root of a line may lie beyond a scan from the start, but is easy to predict. */
+    double predicted = problem->start[0] - study->start.g[0] / study->start.slopes[0];
+    bool line = study->dimension == 1 && problem->g_shape.degree <= 1 && isfinite(predicted);
+    return mcsa_study_root_near(study, line ? &predicted : problem->start);
 }
 
 double mcsa_safe_offset(const problem_study *study, double c)

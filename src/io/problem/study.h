@@ -61,6 +61,13 @@ static inline double mcsa_study_stiffness(const problem_study *study)
 /* Euclidean. NULL stands for the origin. */
 double mcsa_study_distance(const problem_study *study, const double *a, const double *b);
 
+/* Of g, from the start to the root. */
+static inline double mcsa_study_average_slope(const problem_study *study)
+{
+    return mcsa_study_distance(study, study->start.g, NULL) /
+           mcsa_study_distance(study, study->start.w, study->root.w);
+}
+
 /* The k0 at which the steps c/(k+k0) do not overshoot, and those steps as a formula. */
 double mcsa_safe_offset(const problem_study *study, double c);
 const char *mcsa_step_text(mcsa_arena *arena, double c, double k0);
