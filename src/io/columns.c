@@ -49,7 +49,9 @@ mcsa_status mcsa_column_open(mcsa_arena *arena, const char *path, const char *na
     /* The header that there is may have a name like it. */
     if (sought && !table->header_line)
         MCSA_TRY(mcsa_table_start(arena, table->row.lines, NULL, table));
-    return name ? mcsa_table_find(table, name, column) : mcsa_column_obvious(table, column);
+    MCSA_TRY(name ? mcsa_table_find(table, name, column) : mcsa_column_obvious(table, column));
+    mcsa_lines_check_text(&table->row.lines, table->names[*column]);
+    return table->row.lines.status;
 }
 
 /* A spreadsheet's last line, of totals, would pass for one more sample. */

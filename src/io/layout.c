@@ -103,12 +103,16 @@ static bool is_numbered_header(const mcsa_row *row)
     return !*row->cells[0];
 }
 
-/* Such as "12kg" or "about 12", which must not be dropped as if it were a heading. */
+/* Such as "12kg" or "about 1.5", which must not be dropped as if it were a heading. */
 static bool is_spoilt_number(const char *cell, bool follows_heading)
 {
     const char *last_word = strrchr(cell, ' ');
-    return strspn(cell + strspn(cell, "+-.$<>~('"), "0123456789") > 0 ||
-           (follows_heading && last_word && is_datum(last_word + 1));
+    if (last_word && is_datum(last_word + 1) && (follows_heading || strchr(last_word, '.')))
+        return true;
+    bool full_width_digit = strncmp(cell, "\uff10", 3) >= 0 && strncmp(cell, "\uff19", 3) <= 0;
+    /* A title, which has several words, may start with a number. */
+    return (follows_heading || !last_word) &&
+           (full_width_digit || strspn(cell + strspn(cell, "+-.$<>~('"), "0123456789") > 0);
 }
 
 typedef struct {
@@ -120,16 +124,13 @@ typedef struct {
  * the same shape, the lower may be a faulty row of data, and is left to be reported as one. */
 static bool supersedes(const mcsa_row *row, bool comment, heading above)
 {
-    bool typed = above.line && !above.comment,
-         adjacent = typed && above.line + 1 == row->lines.number;
+    bool typed = above.line && !above.comment;
+    bool alike = typed && above.line + 1 == row->lines.number && row->width == above.width;
     if (comment)
         return !typed;
-    if (row->width == 1 && adjacent && above.width == 1)
-        return above.sentence && !is_spoilt_number(row->cells[0], true);
-    /* Only a title, which has several words, may start with a number. */
-    if (row->width == 1 && is_spoilt_number(row->cells[0], false) && !strchr(row->cells[0], ' '))
-        return false;
-    return !adjacent || row->width != above.width || row->count > above.count;
+    if (row->width == 1)
+        return !is_spoilt_number(row->cells[0], alike) && (!alike || above.sentence);
+    return !alike || row->count > above.count;
 }
 
 static size_t line_above_numbers(mcsa_row *row)
@@ -144,7 +145,6 @@ static size_t line_above_numbers(mcsa_row *row)
             (seen_data ? !comment && row->count > widest : supersedes(row, comment, header))) {
             header = (heading){row->lines.number, row->width, row->count, comment,
                                strchr(row->cells[0], ' ') != NULL};
-
             seen_data = false;
         }
         seen_data = seen_data || data;
@@ -152,7 +152,7 @@ static size_t line_above_numbers(mcsa_row *row)
     return header.line;
 }
 
-/* Compares the header with the row below it. */
+/* Compares the header with the row below it. Right under a single heading, commas are decimal. */
 static void fit_header(mcsa_row *row, mcsa_layout *layout)
 {
     bool comment, header_is_comment = false;
@@ -165,9 +165,10 @@ static void fit_header(mcsa_row *row, mcsa_layout *layout)
     } while (comment);
     layout->row_names = row->width == headings + 1 && strcmp(row->cells[0], "1") == 0 &&
                         (row->separator == '\t' || row->lines.text[0] == '"');
+    bool adjacent = row->lines.number == layout->header_line + 1;
     if (header_is_comment && row->width != headings)
         layout->header_line = 0;
-    else if (!layout->row_names && headings == 1)
+    else if (!layout->row_names && headings == 1 && (adjacent || row->width == 1))
         layout->separator = NO_SEPARATOR;
 }
 

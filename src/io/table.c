@@ -130,7 +130,7 @@ bool mcsa_table_next(mcsa_table *table)
         return false;
     table->rows++;
     return row->count <= table->columns ||
-           mcsa_lines_fail(&row->lines, "there are %zu cells in a table of %zu columns%s",
+           mcsa_lines_fail(&row->lines, "there are %zu cells, but the table starts with %zu%s",
                            row->count, table->columns,
                            row->separator == ',' ? "; is a comma inside a number or a label?" : "");
 }
