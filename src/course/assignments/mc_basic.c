@@ -78,7 +78,7 @@ static mcsa_status draw_corridor(course_question *q, mcsa_mdp **mdp, size_t *res
                                   (uint32_t)next[a], 1, room == PIT ? -1 - (double)a : reward[a]};
     }
     mcsa_mdp_spec spec = {STATES, PAIRS, rows, .gamma = course_draw(q, 0.8, 0.9),
-                          .reward_noise = mcsa_normal(0, 0.25)};
+                          .reward_noise = mcsa_normal(0, 0.2)};
     return mcsa_mdp_build(q->arena, spec, mdp);
 }
 
