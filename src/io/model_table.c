@@ -1,8 +1,8 @@
 /* A table with one row for each transition. */
 #include <math.h>
+#include <string.h>
 
 #include "io/model_builder.h"
-#include "io/table.h"
 
 enum { STATE, ACTION, NEXT, PROBABILITY, REWARD, FIELDS };
 
@@ -49,9 +49,14 @@ static bool read_row(mcsa_model_builder *builder, const size_t *columns)
     mcsa_table *table = &builder->table;
     const char **cells = table->row.cells;
     mcsa_transition t = {.action = MCSA_NO_ACTIONS};
-    if (!mcsa_builder_state(builder, cells[columns[STATE]], &t.state))
+    const char *state = cells[columns[STATE]];
+    bool bare = has_only_a_state(cells, columns);
+    /* A blank row that has been through pandas or R keeps its index. */
+    if (bare && (!*state || strcmp(state, "NA") == 0))
+        return true;
+    if (!mcsa_builder_state(builder, state, &t.state))
         return false;
-    if (has_only_a_state(cells, columns))
+    if (bare)
         return mcsa_builder_add(builder, t);
     if (*cells[columns[ACTION]] && !*cells[columns[NEXT]])
         return mcsa_lines_fail(builder->lines, "the next state is missing");

@@ -35,13 +35,12 @@ static int by_action(const void *left, const void *right)
 /* Sorts stably: by counting into states, and then within any state that needs it. */
 static void sort_by_pair(const mcsa_mdp_spec *spec, uint32_t *end, const mcsa_transition **sorted)
 {
-    const mcsa_transition *last = spec->transitions + spec->transition_count;
-    for (const mcsa_transition *t = spec->transitions; t < last; t++)
-        end[t->state + 1]++;
+    for (size_t i = 0; i < spec->transition_count; i++)
+        end[spec->transitions[i].state + 1]++;
     for (size_t s = 0; s < spec->states; s++)
         end[s + 1] += end[s];
-    for (const mcsa_transition *t = spec->transitions; t < last; t++)
-        sorted[end[t->state]++] = t;
+    for (size_t i = 0; i < spec->transition_count; i++)
+        sorted[end[spec->transitions[i].state]++] = &spec->transitions[i];
     for (size_t s = 0, first = 0; s < spec->states; first = end[s++]) {
         size_t i = first + 1;
         while (i < end[s] && sorted[i - 1]->action <= sorted[i]->action)

@@ -46,6 +46,7 @@ def as_table(rng, states, rows):
     body = [[state, f"go, {action}", as_float(to), str(probability(eighths)).replace(".", mark),
              str(reward).replace(".", mark)] for state, action, to, eighths, reward in rows]
     body.insert(rng.randrange(len(body)), [states - 1] + [missing] * 4)
+    body.insert(rng.randrange(len(body)), [missing] * 5)
     spelling = rng.choice([str, str.upper, lambda name: name.replace("_", " ").title() + " "])
     order = rng.sample(range(5), 5)
     table = [[row[i] for i in order] for row in [list(map(spelling, HEADER))] + body]
