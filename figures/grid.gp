@@ -40,18 +40,19 @@ array across[4] = [0, 1, 0, -1]
 array down[4] = [-1, 0, 1, 0]
 reach = numbered ? 0.22 : 0.36
 lift = numbered ? 0.19 : 0
-set style arrow 1 head filled size first 0.45*reach, 25 fixed lc rgb variable lw (numbered ? 0.7 : 0.4)
+set style arrow 1 head filled size first 0.45*reach, 25 fixed \
+    lc rgb variable lw (numbered ? 0.7 : 0.4)
 
-set style fill solid noborder
 plot CELLS using 'column':'row':(0.5):(0.5):@shade, \
      CELLS using (where(CELL >= 0.12)):'row':(0.5):(0.5) \
-         with boxxyerror fs empty lc rgb 0xc8c8c8 lw 0.4, \
+         with boxxyerror lc rgb 0xc8c8c8 lw 0.4 fs empty border, \
      CELLS using (where(!numbered && column('kind') > 0)):'row':(0.42):(0.42): \
-         (column('kind') == 1 ? VERMILION : INK) with boxxyerror fs empty lc rgb variable lw 0.7, \
+         (column('kind') == 1 ? VERMILION : INK) \
+         with boxxyerror lc rgb variable lw 0.7 fs empty border, \
      for [i = 1:4] CELLS using (flag = 2**(i - 1), back = reach*alone(flag), \
          where(chosen(flag)) - back*across[i]):(column('row') - lift - back*down[i]): \
          ((reach + back)*across[i]):((reach + back)*down[i]):(tone(flag)) with vectors arrowstyle 1, \
      CELLS using (where(chosen(16))):(column('row') - lift):(reach*(alone(16) ? 0.5 : 0.22)):(tone(16)) \
-         with circles fs empty lc rgb variable lw 0.7, \
+         with circles lc rgb variable lw 0.7 fs empty border, \
      CELLS using (where(numbered)):(column('row') + 0.26):(brief(column(VALUE))) \
          with labels textcolor rgb INK

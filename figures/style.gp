@@ -37,7 +37,7 @@ set style line 5 lc rgb COLOUR[5] lw 1.4 pt 5 ps DOT dt (9*u, 3*u)
 set style line 6 lc rgb COLOUR[6] lw 1.4 pt 4 ps DOT dt (2*u, 3*u)
 REFERENCE = 7
 set style line REFERENCE lc rgb INK lw 0.7 dt (3.5*dash(0.7), 2.8*dash(0.7))
-set style fill transparent solid 0.18 noborder
+set style fill solid noborder
 set errorbars 0
 
 set border 3 front lc rgb GREY lw 0.6

@@ -4,8 +4,10 @@
 
 #include "io/number.h"
 #include "io/output.h"
+#include "io/terminal.h"
 
-enum { LONGEST_TITLE = 90, LONGEST_LABEL = 60, LONGEST_CATEGORY = 18, MOST_CATEGORIES = 32 };
+enum { LONGEST_TITLE = 90, LONGEST_LABEL = 60, LONGEST_IN_KEY = 36, LONGEST_CATEGORY = 18 };
+enum { MOST_CATEGORIES = 32 };
 
 /* gnuplot's arithmetic on a range overflows long before a double does. */
 static const double farthest = 1e150;
@@ -141,11 +143,12 @@ static size_t write_points(FILE *script, const mcsa_chart *chart, size_t number)
     return written;
 }
 
-static const char *manner(mcsa_arena *arena, const mcsa_series *series, size_t points)
+static const char *manner(mcsa_arena *arena, const mcsa_series *series, size_t points, bool inner)
 {
     unsigned style = series->style % 6 + 1;
     if (series->mark == MCSA_MARK_BAND)
-        return mcsa_format(arena, "1:3:4 with filledcurves ls %u", style);
+        return mcsa_format(arena, "1:3:4 with filledcurves ls %u fs transparent solid %s", style,
+                           inner ? "0.28" : "0.15");
     if (series->mark == MCSA_MARK_PATH)
         return mcsa_format(arena, "1:2 with lines lc rgb faint(%u) lw THIN", style);
     if (series->mark == MCSA_MARK_REFERENCE)
@@ -168,10 +171,11 @@ static void write_chart(mcsa_arena *arena, FILE *script, mcsa_chart chart)
     const char *curves = "";
     for (size_t s = 0; s < chart.series_count; s++) {
         size_t points = write_points(script, &chart, s);
+        bool inner = s > 0 && chart.series[s - 1].mark == MCSA_MARK_BAND;
         if (points > 0)
             curves = mcsa_format(arena, "%s%s $s%zu using %s title %s", curves, *curves ? "," : "",
-                                 s, manner(arena, &chart.series[s], points),
-                                 mcsa_gnuplot_label(arena, chart.series[s].label, LONGEST_LABEL));
+                                 s, manner(arena, &chart.series[s], points, inner),
+                                 mcsa_gnuplot_label(arena, chart.series[s].label, LONGEST_IN_KEY));
     }
     if (*curves)
         fprintf(script, "plot %s\n", curves);
@@ -179,6 +183,15 @@ static void write_chart(mcsa_arena *arena, FILE *script, mcsa_chart chart)
         fputs("set label 1 'no finite value to draw' at graph 0.5, 0.5 center\n"
               "plot -1e300 notitle\nunset label 1\n",
               script);
+}
+
+/* In inches, with room for the names of the categories, which stand on end. */
+static double height_of(const mcsa_chart *chart)
+{
+    size_t longest = 0;
+    for (size_t i = 0; i < chart->category_count; i++)
+        longest = mcsa_max(longest, mcsa_text_width(chart->categories[i]));
+    return 2.7 + 0.08 * (double)mcsa_min(longest, LONGEST_CATEGORY);
 }
 
 mcsa_status mcsa_charts_save(size_t count, const mcsa_chart *charts, const char *path)
@@ -191,10 +204,12 @@ mcsa_status mcsa_charts_save(size_t count, const mcsa_chart *charts, const char 
             count);
     if (count > 1)
         fputs("set lmargin 11\n", script);
-    for (size_t i = 0; i < count; i++)
+    mcsa_canvas canvas = {.width = MCSA_PAGE_WIDTH, .height = 1.7};
+    for (size_t i = 0; i < count; i++) {
         write_chart(&scratch, script, charts[i]);
+        canvas.height += height_of(&charts[i]);
+    }
     fputs("unset multiplot\n", script);
     MCSA_TRY(mcsa_arena_status(&scratch));
-    mcsa_canvas canvas = {MCSA_PAGE_WIDTH, 1.7 + 2.7 * (double)count, NULL};
     return mcsa_gnuplot_draw(script, canvas, 1, &path);
 }

@@ -10,7 +10,7 @@ MCSA_BEGIN_DECLS
 typedef enum {
     MCSA_MARK_LINE,      /* x, y */
     MCSA_MARK_POINTS,    /* x, y, and error bars if low and high are given */
-    MCSA_MARK_BAND,      /* x, low, high; bands drawn over one another look darker */
+    MCSA_MARK_BAND,      /* x, low, high; a band that follows another is darker */
     MCSA_MARK_PATH,      /* x, y: one thin sample path, which may leave the frame */
     MCSA_MARK_REFERENCE, /* y[0]: a dashed level across the chart */
 } mcsa_mark;

@@ -1,18 +1,23 @@
 /* Text on its way into a gnuplot script, where quotes, backquotes and line breaks are commands. */
 #include "io/gnuplot.h"
 
+#include <ctype.h>
 #include <jansson.h>
 #include <string.h>
 
 const char *mcsa_gnuplot_string(mcsa_arena *arena, const char *bytes)
 {
-    char *quoted = mcsa_alloc(arena, strlen(bytes) + 1, 5), *end = quoted;
+    char *quoted = mcsa_alloc(arena, strlen(bytes) + 1, 4), *end = quoted;
     if (!quoted)
         return "\"\"";
     *end++ = '"';
-    /* gnuplot runs backquotes before it reads escapes, and reads four octal digits after "\0". */
-    for (const unsigned char *c = (const unsigned char *)bytes; *c; c++)
-        end += sprintf(end, *c < ' ' || *c > '~' || strchr("\"'`\\@", *c) ? "\\0%03o" : "%c", *c);
+    /* gnuplot runs backquotes before it reads escapes. Version 5 would take a digit that follows an
+     * escape as part of it, so such a digit is escaped too. */
+    bool escaped = false;
+    for (const unsigned char *c = (const unsigned char *)bytes; *c; c++) {
+        escaped = *c < ' ' || *c > '~' || strchr("\"'`\\@", *c) || (escaped && isdigit(*c));
+        end += sprintf(end, escaped ? "\\%03o" : "%c", *c);
+    }
     *end = '"';
     return quoted;
 }

@@ -55,6 +55,7 @@ TEST(every_label_stays_text)
         {"w_1^2 {/:Bold @x}", ">w_1^2 {/:Bold @x}<"},
         {"50% %s%n \\n\\", ">50% %s%n \\n\\<"},
         {"<a>&lt;]]>", ">&lt;a>&amp;lt;]&#93;><"},
+        {"5'10\"2", ">5'10\"2<"},
         {"γ é", ">γ é<"},
         {"bad \xff byte", ">bad ? byte<"},
     };
