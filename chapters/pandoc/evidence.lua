@@ -29,9 +29,12 @@ function evidence.caveat(claim)
     return claim.reconstructed and { "Rests on our reconstruction of ", claim.reconstructed, "." }
 end
 
--- Every arm with its comparisons, in the order support, counterexamples, controls.
+-- Every arm with its comparisons, in the order of the argument: a repair follows what it repairs.
 function evidence.arms(claim)
-    local arms = claim.support .. claim.counterexamples .. claim.controls
+    local function in_role(role)
+        return claim.support:filter(function(arm) return arm.role == role end)
+    end
+    local arms = in_role("support") .. claim.counterexamples .. in_role("repair") .. claim.controls
     for _, arm in ipairs(arms) do
         arm.evidence = arm.evidence or claim.evidence:filter(function(comparison)
             return comparison.arm == arm.name
