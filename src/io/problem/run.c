@@ -5,10 +5,10 @@
 #include "sa/descent.h"
 #include "sa/running_mean.h"
 
-enum { MOST_STRETCHES = 1024, FEW_PATHS = 100 };
+/* 1e15 steps make 1,027 stretches. */
+enum { MOST_STRETCHES = 1100, FEW_PATHS = 100 };
 
-/* In units of the reach (below): where paths are too scattered to be near, and where one is lost.
- */
+/* In reaches: where paths are too scattered to be near the root, and where one is lost. */
 static const double SCATTERED = 4, RUNAWAY = 1000;
 
 /* The steps, as stretches over each of which they hardly change. */
@@ -62,8 +62,8 @@ static mcsa_status simulate(const problem_study *study, mcsa_steps steps, double
     }
     mcsa_field g = mcsa_formula_field(problem->g);
     mcsa_law sample = problem->population.sample;
-    mcsa_descent descent = {study->dimension, problem->start,      steps, g,
-                            sample,           .batch = spec->batch};
+    size_t batch = spec->batch;
+    mcsa_descent descent = {study->dimension, problem->start, steps, g, sample, .batch = batch};
     mcsa_robbins_monro rm = {1, problem->start, steps, g, spec->noise, .sample = sample};
     mcsa_ensemble ensemble = {spec->is_loss ? mcsa_descent_process(&descent)
                                             : mcsa_formula_robbins_monro(&rm),
@@ -72,8 +72,7 @@ static mcsa_status simulate(const problem_study *study, mcsa_steps steps, double
                               bands);
 }
 
-/* The variance that unit noise leaves, where g has this slope: v <- (1 - alpha slope)^2 v +
- * alpha^2. */
+/* The variance that unit noise leaves: v <- (1 - alpha slope)^2 v + alpha^2 at each step. */
 static double variance_left(const schedule *plan, double slope)
 {
     double v = 0;
@@ -145,8 +144,8 @@ static mcsa_status judge(problem_study *study, const schedule *plan, mcsa_outcom
     mcsa_point median = {0};
     for (size_t j = 0; j < study->dimension; j++)
         median[j] = mcsa_final_band(bands, j)->quantile[MCSA_MEDIAN];
-    if (outcome->conditions[0].standing !=
-        MCSA_MET) /* there may be another root, nearer to the paths */
+    /* Without condition 1 there may be another root, nearer to the paths. */
+    if (outcome->conditions[0].standing != MCSA_MET)
         MCSA_TRY(mcsa_study_root_near(study, median));
     if (problem->g_shape.jumps && mcsa_study_has_root(study))
         mcsa_study_slope_by_chord(study, median);
@@ -166,10 +165,9 @@ mcsa_status mcsa_problem_run(mcsa_problem *problem, mcsa_outcome *outcome)
     schedule plan;
     mcsa_formula *step;
     MCSA_TRY(mcsa_study_begin(problem, &study));
-    *outcome =
-        (mcsa_outcome){.step = problem->spec.step ? problem->spec.step
-                                                  : mcsa_step_text(problem->arena, 1,
-                                                                   mcsa_safe_offset(&study, 1))};
+    *outcome = (mcsa_outcome){.step = problem->spec.step};
+    if (!outcome->step)
+        outcome->step = mcsa_step_text(problem->arena, 1, mcsa_safe_offset(&study, 1));
     MCSA_TRY(mcsa_formula_parse(problem->arena, outcome->step,
                                 (mcsa_vocabulary){.label = "the step"}, &step));
     mcsa_steps steps = mcsa_formula_steps(step);
