@@ -64,8 +64,8 @@ int main(int count, char **words)
     cli_call call = {.arena = &arena};
     mcsa_status status = run(&call, count - 1, words + 1);
     cli_clear_progress();
-    if (status.code == MCSA_OK)
-        status = mcsa_arena_status(&arena);
+    if (arena.failed)
+        status = mcsa_no_memory();
     if (status.code == MCSA_OK && (fflush(stdout) != 0 || ferror(stdout)))
         status = mcsa_system_error("cannot write the output");
     if (status.code == MCSA_OK)

@@ -1,0 +1,52 @@
+/* Preloaded into the program: allocation number FAIL_AT fails. With FAIL_AT=0 none does, and their
+ * count is printed at the end. The OpenMP runtime's own are spared, since it cannot report one. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void *real_malloc(size_t size) __asm__("__libc_malloc");
+void *real_calloc(size_t nmemb, size_t size) __asm__("__libc_calloc");
+void *real_realloc(void *ptr, size_t size) __asm__("__libc_realloc");
+
+static long made, fail_at = -1;
+
+__attribute__((constructor)) static void begin(void)
+{
+    const char *number = getenv("FAIL_AT");
+    fail_at = number ? strtol(number, NULL, 10) : 0;
+}
+
+__attribute__((destructor)) static void end(void)
+{
+    if (fail_at == 0)
+        fprintf(stderr, "%ld\n", made);
+}
+
+static bool fails(const void *caller)
+{
+    Dl_info where;
+    if (fail_at < 0 || ++made != fail_at)
+        return false;
+    if (dladdr(caller, &where) && strstr(where.dli_fname, "omp.so"))
+        return false;
+    errno = ENOMEM;
+    return true;
+}
+
+void *malloc(size_t size)
+{
+    return fails(__builtin_return_address(0)) ? NULL : real_malloc(size);
+}
+
+void *calloc(size_t nmemb, size_t size)
+{
+    return fails(__builtin_return_address(0)) ? NULL : real_calloc(nmemb, size);
+}
+
+void *realloc(void *ptr, size_t size)
+{
+    return fails(__builtin_return_address(0)) ? NULL : real_realloc(ptr, size);
+}
