@@ -23,8 +23,10 @@ typedef struct {
      * a key or a result. */
     const char *caption, *alt;
     bool takes_samples;
-    double height;          /* in inches, at the width of the page */
-    mcsa_canvas smallest;   /* that still has room for the text */
+    double height; /* in inches, at the width of the page */
+    struct {
+        double width, height;
+    } smallest;             /* that still has room for the text */
     const figure_key *keys; /* ends with {0} */
     mcsa_status (*make)(figure_run *run);
 } figure;

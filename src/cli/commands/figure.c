@@ -61,7 +61,8 @@ static mcsa_status list_keys(cli_call *call)
 
 static mcsa_status read_size(const cli_call *call, order *job)
 {
-    mcsa_canvas *canvas = &job->canvas, least = job->figure->smallest;
+    mcsa_canvas *canvas = &job->canvas;
+    mcsa_canvas least = {job->figure->smallest.width, job->figure->smallest.height, NULL};
     *canvas = (mcsa_canvas){MCSA_PAGE_WIDTH, job->figure->height, cli_text(call, "font")};
     const char *size = cli_text(call, "size");
     if (!size)
