@@ -57,24 +57,23 @@ mcsa_status figure_simulate(figure_run *run, json_t **record)
     MCSA_TRY(mcsa_arena_status(run->arena));
 
     json_t *parameters = json_object(), *results = json_object();
-    int failed = 0;
     for (const figure_key *key = figure->keys; key->name; key++) {
         double value = figure_number(run, key->name);
-        failed |= json_object_set_new(parameters, key->name,
-                                      key->kind == FIGURE_WHOLE ? json_integer((json_int_t)value)
-                                                                : mcsa_json_number(value));
+        json_object_set_new(parameters, key->name,
+                            key->kind == FIGURE_WHOLE ? json_integer((json_int_t)value)
+                                                      : mcsa_json_number(value));
     }
     for (const figure_column *each = run->results; each < run->results + run->result_count; each++)
-        failed |= json_object_set_new(results, each->name, mcsa_json_number(each->values[0]));
+        json_object_set_new(results, each->name, mcsa_json_number(each->values[0]));
     *record = mcsa_adopt(run->arena,
                          json_pack("{ss ss so so}", "name", figure->name, "title", figure->title,
                                    "parameters", parameters, "results", results),
                          release_json);
     const char *caption = run->caption ? run->caption : figure->caption;
-    failed |= json_object_set_new(*record, "caption", filled_in(run->arena, *record, caption));
-    failed |= json_object_set_new(*record, "alt", filled_in(run->arena, *record, figure->alt));
-    failed |= json_object_update_new(*record, mcsa_json_run(run->source));
-    return failed ? mcsa_no_memory() : mcsa_arena_status(run->arena);
+    json_object_set_new(*record, "caption", filled_in(run->arena, *record, caption));
+    json_object_set_new(*record, "alt", filled_in(run->arena, *record, figure->alt));
+    json_object_update_new(*record, mcsa_json_run(run->source));
+    return mcsa_arena_status(run->arena);
 }
 
 /* Short columns end in empty cells. */
@@ -118,9 +117,11 @@ mcsa_status figure_save(const figure_run *run, const json_t *record, const char 
 mcsa_status figure_load(mcsa_arena *arena, const char *stem, json_t **record)
 {
     json_error_t error;
-    *record = mcsa_adopt(arena, json_load_file(mcsa_format(arena, "%s.json", stem), 0, &error),
-                         release_json);
-    return *record ? mcsa_ok() : mcsa_bad_input("cannot redraw from %s.json: %s", stem, error.text);
+    *record = json_load_file(mcsa_format(arena, "%s.json", stem), 0, &error);
+    if (!*record)
+        return mcsa_bad_input("cannot redraw from %s.json: %s", stem, error.text);
+    mcsa_adopt(arena, *record, release_json);
+    return mcsa_arena_status(arena);
 }
 
 /* A record may have been edited, so only plain names and numbers pass into the script. */
