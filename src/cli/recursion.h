@@ -10,7 +10,7 @@
 // clang-format off
 #define CLI_RECURSION_OPTIONS \
     {"data", CLI_TEXT, "FILE", NULL, "draw rows of this table, and use its columns by name"}, \
-    {"sample", CLI_TEXT, "normal:MEAN,SD", NULL, "draw x from this law"}, \
+    {"sample", CLI_TEXT, "LAW", NULL, "draw x from normal:MEAN,SD"}, \
     {"steps", CLI_COUNT, "K", "1000", "steps on each path, ending at w_(K+1)"}, \
     {"paths", CLI_COUNT, "R", "1000", "independent paths"}
 // clang-format on

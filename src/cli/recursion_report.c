@@ -113,39 +113,59 @@ static json_t *unwrapped(json_t *list)
     return item;
 }
 
+static json_t *json_count(uint64_t count)
+{
+    return json_integer((json_int_t)count);
+}
+
+static json_t *parameters_json(const cli_call *call, const mcsa_problem *problem, const char *noise,
+                               const char *step)
+{
+    const mcsa_problem_spec *spec = &problem->spec;
+    json_t *object = json_object(),
+           *start = mcsa_json_numbers(problem->uses.unknown_count, problem->start);
+    json_object_set_new(object, spec->is_loss ? "loss" : "g", mcsa_json_text(spec->formula));
+    json_object_set_new(object, "step", mcsa_json_text(step));
+    json_object_set_new(object, "start", unwrapped(start));
+    json_object_set_new(object, "noise", mcsa_json_text(noise));
+    json_object_set_new(object, "sample", mcsa_json_text(cli_text(call, "sample")));
+    json_object_set_new(object, "data", mcsa_json_text(spec->data));
+    json_object_set_new(object, "batch", json_count(spec->batch));
+    json_object_set_new(object, "steps", json_count(spec->steps));
+    json_object_set_new(object, "paths", json_count(spec->paths));
+    return object;
+}
+
+static json_t *suggestion_json(const mcsa_outcome *outcome)
+{
+    if (!outcome->suggested_step)
+        return json_null();
+    return json_pack("{ss so}", "step", outcome->suggested_step, "steps",
+                     json_count(outcome->suggested_steps));
+}
+
 json_t *cli_outcome_json(const cli_call *call, const mcsa_problem *problem, const char *noise,
                          const mcsa_outcome *outcome)
 {
-    const mcsa_problem_spec *spec = &problem->spec;
-    size_t dimension = problem->uses.unknown_count;
-    json_t *report = mcsa_json_run(spec->source), *conditions = json_array();
-    json_t *parameters =
-        json_pack("{so so so ss? ss? so sI sI sI}", spec->is_loss ? "loss" : "g",
-                  mcsa_json_text(spec->formula), "step", mcsa_json_text(outcome->step), "start",
-                  unwrapped(mcsa_json_numbers(dimension, problem->start)), "noise", noise, "sample",
-                  cli_text(call, "sample"), "data", mcsa_json_text(spec->data), "batch",
-                  (json_int_t)spec->batch, "steps", (json_int_t)spec->steps, "paths",
-                  (json_int_t)spec->paths);
-    for (int i = 0; i < MCSA_CONDITIONS; i++)
-        json_array_append_new(conditions, cli_condition_json(i + 1, outcome->conditions[i]));
+    const mcsa_bands *bands = &outcome->bands;
     final_values space;
     mcsa_sheet final = final_sheet(problem, outcome, &space);
-    final.column_count--;
-    json_t *suggestion = outcome->suggested_step
-                             ? json_pack("{ss sI}", "step", outcome->suggested_step, "steps",
-                                         (json_int_t)outcome->suggested_steps)
-                             : NULL;
-    json_object_update_new(
-        report,
-        json_pack("{so so so sI ss ss sI sI so so? so}", "parameters", parameters, "final",
-                  unwrapped(mcsa_sheet_json(final)), "root",
-                  isnan(outcome->root[0]) ? json_null()
-                                          : unwrapped(mcsa_json_numbers(dimension, outcome->root)),
-                  "roots_seen", (json_int_t)outcome->roots_seen, "status",
-                  arrivals[outcome->arrival], "reason", outcome->reason, "diverged",
-                  (json_int_t)outcome->bands.not_finite + (json_int_t)outcome->bands.ran_away,
-                  "not_finite", (json_int_t)outcome->bands.not_finite, "remedy",
-                  mcsa_json_text(outcome->remedy), "suggestion", suggestion, "conditions",
-                  conditions));
+    final.column_count--; /* the root has a key of its own */
+    json_t *root =
+        isnan(outcome->root[0]) ? json_null() : mcsa_json_numbers(final.rows, outcome->root);
+    json_t *report = mcsa_json_run(call->source), *conditions = json_array();
+    for (int i = 0; i < MCSA_CONDITIONS; i++)
+        json_array_append_new(conditions, cli_condition_json(i + 1, outcome->conditions[i]));
+    json_object_set_new(report, "parameters", parameters_json(call, problem, noise, outcome->step));
+    json_object_set_new(report, "final", unwrapped(mcsa_sheet_json(final)));
+    json_object_set_new(report, "root", unwrapped(root));
+    json_object_set_new(report, "roots_seen", json_count(outcome->roots_seen));
+    json_object_set_new(report, "status", json_string(arrivals[outcome->arrival]));
+    json_object_set_new(report, "reason", json_string(outcome->reason));
+    json_object_set_new(report, "diverged", json_count(bands->not_finite + bands->ran_away));
+    json_object_set_new(report, "not_finite", json_count(bands->not_finite));
+    json_object_set_new(report, "remedy", mcsa_json_text(outcome->remedy));
+    json_object_set_new(report, "suggestion", suggestion_json(outcome));
+    json_object_set_new(report, "conditions", conditions);
     return report;
 }

@@ -97,7 +97,8 @@ static mcsa_status newton(const search *s, double *w, bool *found)
                      fabs(s->move[j]) <= 1e-9 * fabs(w[j]) + 1e-9 * fmin(1, s->scale[j]);
         /* A smooth loss that is flat in every direction has underflowed on its way to infinity. */
         *found = still && s->values[0] > -MCSA_FLAT_EIGENVALUE && s->values[d - 1] > 0;
-        if (!move_downhill(s, d, w, &loss) || still)
+        bool straight = s->values[0] == 0 && s->values[d - 1] == 0;
+        if (straight || !move_downhill(s, d, w, &loss) || still)
             break;
     }
     return mcsa_ok();
@@ -131,12 +132,13 @@ static mcsa_status simplex(search *s, double *w, bool *found)
         for (size_t j = 0; j < d; j++)
             s->move[j] = 0.1 * fmax(1, fabs(w[j]));
         gsl_multimin_fminimizer_set(method, &function, &point.vector, &sides.vector);
-        double smallest = 1e-7 * method->size;
+        double smallest = 1e-5 * method->size;
         for (size_t n = 0; n < SIMPLEX_STEPS_EACH_UNKNOWN * d && method->size > smallest; n++)
             if (gsl_multimin_fminimizer_iterate(method))
                 break;
         gsl_vector_memcpy(&point.vector, method->x);
-        *found = isfinite(before) && before - loss_at(s, w) <= 1e-7 * fabs(before) + 1e-12;
+        *found =
+            isfinite(before + smallest) && before - loss_at(s, w) <= 1e-6 * fabs(before) + 1e-12;
     }
     return mcsa_ok();
 }

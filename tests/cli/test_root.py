@@ -43,6 +43,10 @@ class Paths(RootTest):
         for phrase in ("normal:1", "1/k", "20260725", "standard_error", "near-root"):
             self.assertIn(phrase, text)
 
+    def test_has_help(self):
+        for command in ("mean", "root", "sgd"):
+            self.assertIn("--step FORMULA", self.mcsa(command, "--help").stdout)
+
     def test_only_the_seed_changes_the_result(self):
         def output(*more):
             return self.mcsa("root", "--g", "w + 0.5*sin(w) - 1", "--json", *more).stdout
@@ -206,12 +210,13 @@ class Conditions(CommandTest):
 
 class BadInput(CommandTest):
     def test_each_mistake_is_named(self):
-        self.write("data.csv", "height,age\n1,2\n3,5\n")
+        self.write("data.csv", ",height,age\n0,1,2\n1,3,5\n")
         for arguments, phrase in (
                 ((), "needs --g"),
                 (("--g", "2w"), "--g, at character 2"),
                 (("--g", "w - y"), "unknown name 'y'"),
                 (("--g", "w - hieght", "--data", "data.csv"), "did you mean 'height'"),
+                (("--g", "w - x", "--data", "data.csv"), "did you mean 'w'"),
                 (("--g", "w - 1", "--data", "data.csv"), "does not use any column"),
                 (("--g", "w - x", "--data", "data.csv", "--sample", "normal:0,1"), "not both"),
                 (("--g", "5"), "does not use the unknown"),

@@ -104,6 +104,11 @@ class Sgd(CommandTest):
         for found, exact in zip(result["root"], (1, 2)):
             self.assertAlmostEqual(found, exact, places=4)
 
+    def test_a_kinked_loss_has_a_minimiser_only_if_it_is_bounded(self):
+        self.assertIsNone(self.sgd("abs(w1) + w2", status="not-yet")["root"])
+        result = self.sgd("abs(w1 - 1) + (w2 - 2)^2", "--step", 3, status="diverged")
+        self.assertAlmostEqual(result["root"][1], 2, places=3)
+
     def test_a_repeated_column_breaks_condition_one_but_not_the_fit(self):
         data, exact = self.line(0, 1)
         result = self.sgd("(w0 + w1*x + w2*x - y)^2", *data)

@@ -97,11 +97,11 @@ static mcsa_status report(const cli_call *call, const char *column, const mcsa_r
     if (call->json) {
         json_auto_t *rows = mcsa_sheet_json(sheet);
         json_t *result = json_incref(json_array_get(rows, 0));
-        json_object_update_new(result, json_pack("{sI s{so sf} s[o]}", "count", (json_int_t)count,
-                                                 "parameters", "step",
-                                                 mcsa_json_text(cli_text(call, "step")), "start",
-                                                 cli_number(call, "start"), "conditions",
-                                                 cli_condition_json(2, steps)));
+        json_object_set_new(result, "count", json_integer((json_int_t)count));
+        json_object_set_new(result, "parameters",
+                            json_pack("{ss sf}", "step", cli_text(call, "step"), "start",
+                                      cli_number(call, "start")));
+        json_object_set_new(result, "conditions", json_pack("[o]", cli_condition_json(2, steps)));
         return cli_print_json(result);
     }
     cli_print_setting("start", cli_text(call, "start"));

@@ -16,6 +16,7 @@ static const cli_option options[] = {
 
 const cli_command root_command = {
     .name = "root",
+    .operands = "",
     .summary = "find a root of your own function by Robbins-Monro",
     .description = "Runs w <- w - step * (g(w) + noise) on many paths, sets them beside the root "
                    "found without noise, and says which conditions of Theorem 2.1 hold. The noise "
@@ -23,7 +24,7 @@ const cli_command root_command = {
                    "itself the noisy observation. Exits 1 if the paths miss the root.",
     .examples = "mcsa root --g 'w + 0.5*sin(w) - 1'\n"
                 "mcsa root --g 'w^3 - 5' --step '1/(k+8)' --plot paths.svg\n"
-                "mcsa root --g '(x <= w) - 0.9' --sample normal:0,1 --step 10/k",
+                "mcsa root --g '(x <= w) - 0.9' --sample normal:0,1 --step '10/(k+3)'",
     .position = 41,
     .shares = CLI_RANDOM | CLI_CSV | CLI_PLOT,
     .options = options,

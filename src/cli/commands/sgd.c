@@ -16,6 +16,7 @@ static const cli_option options[] = {
 
 const cli_command sgd_command = {
     .name = "sgd",
+    .operands = "",
     .summary = "minimise your own loss by stochastic gradient descent",
     .description =
         "Differentiates the loss, descends on many paths, sets them beside the minimiser "

@@ -94,7 +94,8 @@ static node_id not_known(formula_parser *parser, const char *where, const char *
     if (vocabulary.unknowns && (*name == 'w' || *name == 'W'))
         mcsa_nearest_offer(&nearest, strpbrk(name, "0123456789") ? "w1" : "w");
     for (size_t c = 0; c < vocabulary.column_count; c++)
-        mcsa_nearest_offer(&nearest, vocabulary.columns[c]);
+        if (*vocabulary.columns[c])
+            mcsa_nearest_offer(&nearest, vocabulary.columns[c]);
     mcsa_nearest_offer(&nearest, vocabulary.unknowns ? "w" : "k");
     mcsa_nearest_offer(&nearest, "pi");
     return mcsa_parser_fail(parser, where, "unknown name '%.60s'; did you mean '%.60s'?%s", name,

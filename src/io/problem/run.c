@@ -139,7 +139,7 @@ static mcsa_status judge(problem_study *study, const schedule *plan, mcsa_outcom
                                       "of %" PRIu64 " paths, %" PRIu64
                                       " overflowed or became undefined, and %" PRIu64 " ran away",
                                       problem->spec.paths, bands->not_finite, bands->ran_away);
-        return mcsa_ok();
+        return mcsa_study_has_root(study) ? mcsa_ok() : mcsa_study_root_near(study, problem->start);
     }
     mcsa_point median = {0};
     for (size_t j = 0; j < study->dimension; j++)

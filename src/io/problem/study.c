@@ -118,6 +118,9 @@ mcsa_status mcsa_study_begin(mcsa_problem *problem, problem_study *study)
                 isnan(study->start.g[j]) ? "undefined" : "infinite", problem->uses.unknowns[j],
                 BRIEF(problem->start[j]), problem->uses.column_count ? " for some samples" : "");
     }
+    /* The search is slow where the gradient jumps, so it waits to start from the paths' end. */
+    if (study->dimension > 1 && problem->g_shape.jumps)
+        return mcsa_ok();
     /* The root of a line may lie beyond a scan from the start, but is easy to predict. */
     double predicted = problem->start[0] - study->start.g[0] / study->start.slopes[0];
     bool line = study->dimension == 1 && problem->g_shape.degree <= 1 && isfinite(predicted);
