@@ -1,7 +1,6 @@
 #include "sa/bands.h"
 
 #include <gsl/gsl_sort_double.h>
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 #include "base/elementary.h"
@@ -77,6 +76,14 @@ static void merge(void *context, const mcsa_block *block)
         mcsa_moments_merge(&bands->at[i].moments, seen->moments[i]);
 }
 
+/* GSL's version of this rounds differently from one processor to another. */
+static double quantile_of(size_t count, const double *sorted, double level)
+{
+    double place = level * (double)(count - 1), share = place - floor(place);
+    double below = sorted[(size_t)place], above = sorted[(size_t)ceil(place)];
+    return below == above ? below : (1 - share) * below + share * above;
+}
+
 static void finish(mcsa_band *band, size_t count, double *values)
 {
     static const double levels[MCSA_QUANTILES] = {0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99};
@@ -88,8 +95,7 @@ static void finish(mcsa_band *band, size_t count, double *values)
             values[found++] = values[p];
     gsl_sort(values, 1, found);
     for (size_t q = 0; q < MCSA_QUANTILES; q++)
-        band->quantile[q] =
-            found ? gsl_stats_quantile_from_sorted_data(values, 1, found, levels[q]) : NAN;
+        band->quantile[q] = found ? quantile_of(found, values, levels[q]) : NAN;
     if (band->moments.count == 0)
         band->moments.mean = NAN;
 }

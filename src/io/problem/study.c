@@ -131,7 +131,11 @@ double mcsa_safe_offset(const problem_study *study, double c)
 {
     /* Where the slope has no bound, noise carries some paths to steeper places than those seen. */
     bool steepens = study->problem->g_shape.degree > 1 && isinf(study->problem->slope_shape.high);
-    return fmax(0, ceil(c * mcsa_study_stiffness(study) * (steepens ? 4 : 1) - 1e-6) - 1);
+    double first = c * mcsa_study_stiffness(study) * (steepens ? 4 : 1);
+    /* Three digits read well, and keep the last bits of the search for the root out of the paths.
+     */
+    mcsa_read_number(mcsa_rounded(first, 3).text, &first);
+    return first < 1000 ? fmax(0, ceil(first) - 1) : first;
 }
 
 const char *mcsa_step_text(mcsa_arena *arena, double c, double k0)
