@@ -7,7 +7,7 @@
 #include "base/elementary.h"
 #include "stats/moments.h"
 
-enum { ROWS_IN_A_TASK = 64 * MCSA_BLOCK, QUADRATURE_INTERVALS = 100 };
+enum { ROWS_IN_A_TASK = 64 * MCSA_BLOCK, QUADRATURE_INTERVALS = 100, MOST_POLES = 4 };
 
 /* In standard deviations: where integration stops, and where an undefined value is let pass. */
 static const double FARTHEST = 9, NEGLIGIBLE = 5;
@@ -21,7 +21,7 @@ typedef struct {
 
     /* For quadrature: the integrand is output number `output`, or its squared deviation. */
     double *values, centre;
-    size_t output;
+    size_t output, infinities;
     bool squared, undefined;
 } average;
 
@@ -97,11 +97,13 @@ static double integrand(double z, void *context)
     average *job = context;
     double value = value_at(job, z) - job->centre;
     job->undefined |= isnan(value) && fabs(z) < NEGLIGIBLE;
-    return (job->squared ? value * value : value) * mcsa_exp(-z * z / 2) / sqrt(2 * M_PI);
+    value = (job->squared ? value * value : value) * mcsa_exp(-z * z / 2) / sqrt(2 * M_PI);
+    job->infinities += isinf(value) != 0;
+    return isfinite(value) ? value : 0;
 }
 
-/* GSL's doubly adaptive rule looks at the ends of every interval, so it finds a jump. It skips
- * values that are not finite. */
+/* GSL's doubly adaptive rule looks at the ends of every interval, so it finds a jump. It must
+ * be given only finite values, or it overruns its own arrays. */
 static double integral(average *job, gsl_integration_cquad_workspace *space, double centre,
                        bool squared)
 {
@@ -111,10 +113,11 @@ static double integral(average *job, gsl_integration_cquad_workspace *space, dou
     job->centre = centre;
     job->squared = squared;
     job->undefined = false;
+    job->infinities = 0;
     int failed = gsl_integration_cquad(&(gsl_function){integrand, job}, -FARTHEST, FARTHEST,
                                        squared ? rounding * (rounding + spread) : rounding, 1e-9,
                                        space, &result, NULL, NULL);
-    return failed || job->undefined ? NAN : result;
+    return failed || job->undefined || job->infinities > MOST_POLES ? NAN : result;
 }
 
 static void free_quadrature(void *space)

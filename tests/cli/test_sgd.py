@@ -109,6 +109,9 @@ class Sgd(CommandTest):
         result = self.sgd("abs(w1 - 1) + (w2 - 2)^2", "--step", 3, status="diverged")
         self.assertAlmostEqual(result["root"][1], 2, places=3)
 
+    def test_a_curvature_that_is_infinite_for_one_sample(self):
+        self.assertAlmostEqual(self.sgd("abs(w - x)^1.5", "--sample", "normal:1,2")["root"], 1)
+
     def test_a_repeated_column_breaks_condition_one_but_not_the_fit(self):
         data, exact = self.line(0, 1)
         result = self.sgd("(w0 + w1*x + w2*x - y)^2", *data)

@@ -140,6 +140,23 @@ TEST(finds_columns_with_awkward_names)
     assert_close(out[1], 2, 0);
 }
 
+TEST(each_path_reads_its_own_row)
+{
+    enum { ROWS = 9, WIDTH = 6 };
+    mcsa_formula *formula =
+        parsed(arena, "x + 1e2*sepal_length + 1e4*unit_cost + 1e6*'w' + 1e8*'k' + 1e10*Y", wide);
+    double cells[ROWS * WIDTH], rows[MCSA_BLOCK], out[MCSA_BLOCK], w = 0;
+    for (int i = 0; i < ROWS * WIDTH; i++)
+        cells[i] = i;
+    mcsa_formula_attach(formula, cells);
+    mcsa_draw(test_stream(arena, "rows"), (mcsa_law){MCSA_INDEX, 0, 1, ROWS}, MCSA_BLOCK, rows);
+    for (size_t count = 1; count <= MCSA_BLOCK; count += 51) {
+        evaluate(formula, count, &w, rows, out);
+        for (size_t p = 0; p < count; p++)
+            assert_close(out[p], WIDTH * rows[p] * 10101010101 + 50403020100, 0);
+    }
+}
+
 TEST(the_logistic_loss_survives_large_margins)
 {
     static const char *const spellings[] = {"log(1+exp(w))", "log1p(exp(w))", "ln(e^w+1)",
@@ -322,6 +339,7 @@ int main(void)
         UNIT(explains_mistakes),
         UNIT(keeps_to_its_limits),
         UNIT(finds_columns_with_awkward_names),
+        UNIT(each_path_reads_its_own_row),
         UNIT(the_logistic_loss_survives_large_margins),
         UNIT(a_formula_in_k_is_a_step_rule),
         UNIT(random_expressions_round_as_written),

@@ -7,8 +7,13 @@ static node_id plus(formula_graph *graph, node_id a, node_id b)
     return a == ZERO ? b : b == ZERO ? a : mcsa_node(graph, OP_ADD, a, b);
 }
 
+/* Numbers collect in front, where they cost no pass of their own. */
 static node_id times(formula_graph *graph, node_id a, node_id b)
 {
+    formula_node left = graph->nodes[a], right = graph->nodes[b];
+    if (a != ZERO && left.op == OP_CONSTANT && right.op == OP_MULTIPLY &&
+        graph->nodes[right.a].op == OP_CONSTANT)
+        return mcsa_node_scaled(graph, left.value * graph->nodes[right.a].value, right.b);
     return a == ZERO || b == ZERO ? ZERO : mcsa_node(graph, OP_MULTIPLY, a, b);
 }
 
@@ -98,7 +103,7 @@ static node_id tangent_of(formula_graph *graph, node_id y, const node_id *tangen
     formula_node node = graph->nodes[y];
     node_id da = tangent[node.a], db = tangent[node.b];
     if (node.op == OP_MULTIPLY && node.a == node.b && da != ZERO)
-        return times(graph, mcsa_node_scaled(graph, 2, node.a), da);
+        return times(graph, mcsa_node_constant(graph, 2), times(graph, node.a, da));
     node_id through_a = da == ZERO ? ZERO : times(graph, partial(graph, y, true), da);
     node_id through_b = db == ZERO ? ZERO : times(graph, partial(graph, y, false), db);
     return plus(graph, through_a, through_b);

@@ -91,17 +91,6 @@ MCSA_INLINE void run_pass(const formula_pass *pass, size_t count, double *const 
                        row_at(areas, pass->out, count));
 }
 
-/* A column at a time, so that many trips to memory are under way at once. */
-MCSA_INLINE void gather(const formula_graph *graph, size_t count, const double *rows,
-                        double *restrict out)
-{
-    int32_t width = (int32_t)graph->uses.column_count, first[MCSA_BLOCK];
-    for (size_t p = 0; p < count; p++)
-        first[p] = (int32_t)rows[p] * width;
-    for (const double *cells = graph->cells; cells < graph->cells + width; cells++, out += count)
-        FOR_EACH_PATH(cells[first[p]]);
-}
-
 /* Path p is at step paths->k + p * k_stride. If `stepping`, the last pass takes the step. */
 MCSA_KERNEL static void run_block(const mcsa_formula *formula, const mcsa_paths *paths,
                                   double k_stride, bool stepping, double *results)
@@ -114,7 +103,7 @@ MCSA_KERNEL static void run_block(const mcsa_formula *formula, const mcsa_paths 
     for (int p = 0; graph->uses.k && p < (int)count; p++)
         k[p] = (double)paths->k + p * k_stride;
     if (graph->cells && columns)
-        gather(graph, count, paths->sample, columns = k + count);
+        mcsa_gather(graph, count, paths->sample, columns = k + count);
     double *const areas[AREAS] = {code->constants, k, paths->w, columns, work, results};
     for (size_t i = 0; i < code->pass_count; i++)
         run_pass(&code->passes[i], count, areas,
