@@ -3,13 +3,13 @@
 #include <inttypes.h>
 #include <math.h>
 
-#define UNKNOWN SIZE_MAX
+#define TIED SIZE_MAX
 
 struct mcsa_actor {
     const mcsa_sampler *sampler;
     mcsa_stream *stream;
     size_t *starts, start_count; /* the states where an episode may begin */
-    size_t *best;                /* by state: its one best pair, or UNKNOWN */
+    size_t *best;                /* by state: its one best pair, or TIED */
     mcsa_visit *episode;
     size_t *states; /* where each step of the episode was taken */
 };
@@ -46,28 +46,39 @@ mcsa_status mcsa_control_open(mcsa_arena *arena, const mcsa_sampler *sampler,
     return mcsa_returns_open(arena, shape, plan.gamma, plan.visit, &control->returns);
 }
 
-static double worth(const mcsa_control *control, size_t pair)
+MCSA_INLINE double worth(const mcsa_control *control, size_t pair)
 {
     return control->returns.visits[pair] ? control->returns.q[pair] : control->plan.untried;
 }
 
-/* Ties are broken afresh at every step, so that none of the tied actions is locked in. */
-static size_t find_best(const mcsa_control *control, size_t state)
+/* Makes a state's choice follow its q. Masks stand in for branches that no processor could predict. */
+MCSA_INLINE void find_best(const mcsa_control *control, size_t state)
 {
     const size_t *first = control->returns.shape->first_pair + state;
-    size_t best = first[0], tied = 0;
-    double most = worth(control, best);
+    size_t best = first[0];
+    double most = worth(control, best), second = -INFINITY;
     for (size_t pair = first[0] + 1; pair < first[1]; pair++) {
         double value = worth(control, pair);
-        tied = value > most ? 0 : tied + (value == most);
-        best = value > most ? pair : best;
+        best ^= (best ^ pair) & -(size_t)(value > most);
+        double loser = value < most ? value : most;
+        second = loser > second ? loser : second;
         most = value > most ? value : most;
     }
-    if (tied == 0)
-        return control->actor->best[state] = best;
-    for (size_t skip = mcsa_next_index(control->actor->stream, tied + 1); skip > 0;)
-        skip -= worth(control, ++best) == most;
-    return best;
+    control->actor->best[state] = most > second ? best : TIED;
+}
+
+/* Ties are broken afresh at every step, so that none of the tied actions is locked in. */
+static size_t break_tie(const mcsa_control *control, size_t state)
+{
+    const size_t *first = control->returns.shape->first_pair + state;
+    size_t chosen = first[0], tied = 0;
+    double most = -INFINITY;
+    for (size_t pair = first[0]; pair < first[1]; pair++)
+        most = fmax(most, worth(control, pair));
+    for (size_t pair = first[0]; pair < first[1]; pair++)
+        if (worth(control, pair) == most && mcsa_next_index(control->actor->stream, ++tied) == 0)
+            chosen = pair;
+    return chosen;
 }
 
 /* [choose-action] */
@@ -79,7 +90,7 @@ MCSA_INLINE size_t choose(const mcsa_control *control, size_t state)
     if (control->epsilon > 0 && mcsa_next_uniform(stream) < control->epsilon)
         return shape->first_pair[state] + mcsa_next_index(stream, mcsa_action_count(shape, state));
     size_t best = control->actor->best[state];
-    return best != UNKNOWN ? best : find_best(control, state);
+    return best != TIED ? best : break_tie(control, state);
 }
 /* [/choose-action] */
 
@@ -121,7 +132,7 @@ static void learn_from_episode(mcsa_control *control)
     size_t counted = mcsa_min(length, control->plan.horizon - control->plan.tail + 1);
     mcsa_returns_add(&control->returns, actor->episode, length, counted);
     for (size_t t = 0; t < counted; t++)
-        actor->best[actor->states[t]] = UNKNOWN; /* the policy follows the new q */
+        find_best(control, actor->states[t]);
     control->episodes++;
     control->rewards += length;
 }
@@ -139,7 +150,8 @@ mcsa_status mcsa_epsilon_limit(uint64_t k, double *epsilon)
 mcsa_status mcsa_control_run(mcsa_control *control, uint64_t episodes)
 {
     for (size_t s = 0; s < control->returns.shape->states; s++)
-        control->actor->best[s] = UNKNOWN;
+        if (mcsa_action_count(control->returns.shape, s) > 0)
+            find_best(control, s);
     double epsilon[MCSA_BLOCK];
     for (uint64_t done = 0; done < episodes; done++) {
         if (done % MCSA_BLOCK == 0)

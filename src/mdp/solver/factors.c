@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "mdp/solver/heap.h"
+#include "mdp/solver/ordering.h"
 
 enum { CREDIT_PER_EFFORT = 1 << 16, FINEST_BITS = 64 };
 
@@ -33,26 +34,6 @@ typedef struct {
     uint32_t *later;
     size_t later_count, steps;
 } elimination;
-
-/* A state that very many lead to goes last, or each of their rows would retrace its own. */
-static mcsa_status choose_order(const mcsa_chain *chain, uint32_t *order, uint32_t *position)
-{
-    MCSA_SCRATCH(scratch);
-    uint32_t *finished = MCSA_NEW(&scratch, uint32_t, chain->states);
-    uint32_t *arrivals = MCSA_NEW(&scratch, uint32_t, chain->states);
-    MCSA_TRY(mcsa_arena_status(&scratch));
-    MCSA_TRY(mcsa_chain_components(chain, position, finished));
-    size_t transitions = chain->first[chain->states], front = 0, back = chain->states;
-    for (size_t t = 0; t < transitions; t++)
-        arrivals[chain->next[t]]++;
-    double very_many = 8 * (double)transitions / (double)back + sqrt((double)back);
-    for (size_t i = 0; i < chain->states; i++) {
-        uint32_t s = finished[i];
-        position[s] = (uint32_t)(arrivals[s] > very_many ? --back : front++);
-        order[position[s]] = s;
-    }
-    return mcsa_ok();
-}
 
 static inline void add_weight(elimination *e, uint32_t column, double weight)
 {
@@ -137,7 +118,7 @@ mcsa_status mcsa_factorise(mcsa_arena *arena, const mcsa_chain *chain, size_t ef
     };
     MCSA_TRY(mcsa_arena_status(arena));
     MCSA_TRY(mcsa_arena_status(&scratch));
-    MCSA_TRY(choose_order(chain, f->order, e.position));
+    MCSA_TRY(mcsa_elimination_order(chain, f->order, e.position));
 
     /* Each row earns credit and spends it. The less there is, the more is dropped. */
     size_t full = effort * CREDIT_PER_EFFORT, debt = 0;

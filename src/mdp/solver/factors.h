@@ -1,13 +1,12 @@
 /* Gaussian elimination on a chain, within a budget: A is roughly L U.
  *
  * Eliminating a state passes the probability of reaching it on to its successors. Each pivot is
- * found as the sum of what leaves a state (Grassmann, Taksar and Heyman), so nothing cancels. In
- * depth-first order this is cheap and exact for lines, rings, trees and deterministic policies.
- * Elsewhere the rows fill in, and the smallest entries are dropped to stay within the budget. */
+ * found as the sum of what leaves a state (Grassmann, Taksar and Heyman), so nothing cancels. Where
+ * the rows fill in, the smallest entries are dropped to stay within the budget. */
 #ifndef MCSA_MDP_SOLVER_FACTORS_H
 #define MCSA_MDP_SOLVER_FACTORS_H
 
-#include "mdp/solver/components.h"
+#include "mdp/solver/chain.h"
 
 MCSA_BEGIN_DECLS
 
