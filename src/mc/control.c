@@ -11,7 +11,9 @@ struct mcsa_actor {
     size_t *starts, start_count; /* the states where an episode may begin */
     size_t *best;                /* by state: its one best pair, or TIED */
     mcsa_visit *episode;
-    size_t *states; /* where each step of the episode was taken */
+    /* The states whose q the episode will change, each listed once. */
+    size_t *touched, touched_count;
+    uint64_t *touched_in; /* by state: the latest such episode */
 };
 
 static mcsa_status validate(const mcsa_control_plan *plan, const struct mcsa_actor *actor)
@@ -41,7 +43,8 @@ mcsa_status mcsa_control_open(mcsa_arena *arena, const mcsa_sampler *sampler,
     MCSA_TRY(validate(&plan, actor));
     actor->best = MCSA_NEW(arena, size_t, shape->states);
     actor->episode = MCSA_NEW(arena, mcsa_visit, plan.horizon + 1);
-    actor->states = MCSA_NEW(arena, size_t, plan.horizon + 1);
+    actor->touched = MCSA_NEW(arena, size_t, shape->states + 1);
+    actor->touched_in = MCSA_NEW(arena, uint64_t, shape->states);
     *control = (mcsa_control){.plan = plan, .actor = actor};
     return mcsa_returns_open(arena, shape, plan.gamma, plan.visit, &control->returns);
 }
@@ -94,6 +97,13 @@ MCSA_INLINE size_t choose(const mcsa_control *control, size_t state)
 }
 /* [/choose-action] */
 
+MCSA_INLINE void touch(struct mcsa_actor *actor, size_t state, uint64_t episode)
+{
+    actor->touched[actor->touched_count] = state;
+    actor->touched_count += actor->touched_in[state] != episode;
+    actor->touched_in[state] = episode;
+}
+
 /* [control-episode] */
 static size_t first_pair(const mcsa_control *control, size_t *state)
 {
@@ -108,14 +118,15 @@ static size_t first_pair(const mcsa_control *control, size_t *state)
 }
 
 /* Acts until a terminal state or the horizon, and returns the number of steps. */
-static size_t play_episode(const mcsa_control *control)
+static size_t play_episode(const mcsa_control *control, size_t counted)
 {
-    const struct mcsa_actor *actor = control->actor;
+    struct mcsa_actor *actor = control->actor;
     size_t state, pair = first_pair(control, &state);
     for (size_t t = 0;; t++) {
         mcsa_move move = mcsa_sampler_move(actor->sampler, pair, actor->stream);
         actor->episode[t] = (mcsa_visit){pair, move.reward};
-        actor->states[t] = state;
+        if (t < counted)
+            touch(actor, state, control->episodes + 1);
         state = move.next;
         if (t == control->plan.horizon || mcsa_action_count(control->returns.shape, state) == 0)
             return t + 1;
@@ -127,12 +138,12 @@ static size_t play_episode(const mcsa_control *control)
 /* [control-update] */
 static void learn_from_episode(mcsa_control *control)
 {
-    const struct mcsa_actor *actor = control->actor;
-    size_t length = play_episode(control);
-    size_t counted = mcsa_min(length, control->plan.horizon - control->plan.tail + 1);
+    struct mcsa_actor *actor = control->actor;
+    size_t counted = control->plan.horizon - control->plan.tail + 1;
+    size_t length = play_episode(control, counted);
     mcsa_returns_add(&control->returns, actor->episode, length, counted);
-    for (size_t t = 0; t < counted; t++)
-        find_best(control, actor->states[t]);
+    while (actor->touched_count > 0)
+        find_best(control, actor->touched[--actor->touched_count]);
     control->episodes++;
     control->rewards += length;
 }
