@@ -6,7 +6,7 @@
 #include "mdp/solve.h"
 #include "mdp/truncation.h"
 
-static const double share_cut_off = 1e-6, most_rewards = 1e13;
+static const double share_cut_off = 1e-6;
 
 mcsa_status cli_epsilon(const cli_call *call, double *epsilon)
 {
@@ -45,7 +45,7 @@ mcsa_status cli_horizon(const cli_call *call, const mcsa_mdp *mdp, uint64_t *hor
                                 "from; give --horizon");
 }
 
-mcsa_status cli_check_samples(double episodes, uint64_t horizon)
+mcsa_status cli_check_samples(double episodes, uint64_t horizon, double most_rewards)
 {
     double rewards = episodes * ((double)horizon + 1);
     if (episodes == 0)

@@ -16,8 +16,12 @@ uint64_t cli_ample_horizon(const mcsa_mdp *mdp);
 /* The value of --horizon, or else the ample one. */
 mcsa_status cli_horizon(const cli_call *call, const mcsa_mdp *mdp, uint64_t *horizon);
 
-/* Refuses no episodes at all, and more rewards than could be drawn in a day. */
-mcsa_status cli_check_samples(double episodes, uint64_t horizon);
+/* Some hours of sampling, for episodes run in blocks and for those run one by one. */
+#define CLI_MOST_BLOCK_REWARDS 1e13
+#define CLI_MOST_SERIAL_REWARDS 1e12
+
+/* Refuses no episodes at all, and episodes that could draw too many rewards. */
+mcsa_status cli_check_samples(double episodes, uint64_t horizon, double most_rewards);
 
 /* One line on the horizon: where it came from, and the most that it cuts off. */
 void cli_print_horizon(const cli_call *call, const mcsa_mdp *mdp, uint64_t horizon);

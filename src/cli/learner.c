@@ -103,7 +103,8 @@ static mcsa_status run_basic(const cli_call *call, const mcsa_sampler *sampler,
     size_t pairs = learner->greedy.shape->pairs;
     uint64_t each = count_or(call, "episodes", BASIC_EPISODES);
     uint64_t iterations = count_or(call, "iterations", BASIC_ITERATIONS);
-    MCSA_TRY(cli_check_samples((double)each * (double)pairs * (double)iterations, plan->horizon));
+    MCSA_TRY(cli_check_samples((double)each * (double)pairs * (double)iterations, plan->horizon,
+                               CLI_MOST_BLOCK_REWARDS));
     mcsa_sampling sampling = {
         sampler, {plan->gamma, plan->horizon, each}, mcsa_source_named(call->source, "learn")};
     sampling.source.workers.progress = NULL;
@@ -144,7 +145,7 @@ static mcsa_status run_control(const cli_call *call, const mcsa_sampler *sampler
 {
     mcsa_control control;
     uint64_t episodes = count_or(call, "episodes", CONTROL_EPISODES);
-    MCSA_TRY(cli_check_samples((double)episodes, learner->plan.horizon));
+    MCSA_TRY(cli_check_samples((double)episodes, learner->plan.horizon, CLI_MOST_SERIAL_REWARDS));
     MCSA_TRY(mcsa_control_open(call->arena, sampler, learner->plan,
                                mcsa_source_named(call->source, "learn"), &control));
     learner->returns = control.returns;

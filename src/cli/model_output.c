@@ -183,15 +183,21 @@ mcsa_status cli_plot_policy(cli_policy_report report, const char *title, const c
 {
     if (report.model->grid)
         return plot_grid(report, title, path);
+    MCSA_SCRATCH(scratch);
+    const mcsa_mdp *mdp = report.model->mdp;
     const char *names[CLI_POINTS_DRAWN];
     double values[CLI_MOST_VALUE_COLUMNS][CLI_POINTS_DRAWN];
     mcsa_series series[CLI_MOST_VALUE_COLUMNS];
     size_t states = report.model->visible_states, count = mcsa_min(states, CLI_POINTS_DRAWN);
+    for (size_t i = 0; i < count; i++) {
+        size_t s = i * states / count, pair = chosen_pair(report.policy, s);
+        names[i] = pair == SIZE_MAX || report.policy->probability[pair] < 1
+                       ? mdp->state_names[s]
+                       : mcsa_format(&scratch, "%s: %s", mdp->state_names[s], action_of(mdp, pair));
+        for (size_t c = 0; c < report.value_count; c++)
+            values[c][i] = report.values[c].numbers[s];
+    }
     for (unsigned c = 0; c < report.value_count; c++) {
-        for (size_t i = 0; i < count; i++) {
-            names[i] = report.model->mdp->state_names[i * states / count];
-            values[c][i] = report.values[c].numbers[i * states / count];
-        }
         const char *label = report.value_count > 1 ? report.values[c].name : NULL;
         series[c] = (mcsa_series){MCSA_MARK_POINTS, label, c, count, .y = values[c]};
     }

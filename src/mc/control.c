@@ -54,7 +54,8 @@ MCSA_INLINE double worth(const mcsa_control *control, size_t pair)
     return control->returns.visits[pair] ? control->returns.q[pair] : control->plan.untried;
 }
 
-/* Makes a state's choice follow its q. Masks stand in for branches that no processor could predict. */
+/* Makes a state's choice follow its q. Masks stand in for branches that no processor could predict.
+ */
 MCSA_INLINE void find_best(const mcsa_control *control, size_t state)
 {
     const size_t *first = control->returns.shape->first_pair + state;

@@ -23,22 +23,19 @@ void mcsa_returns_add(mcsa_returns *returns, const mcsa_visit *episode, size_t l
                       size_t counted)
 {
     bool every = returns->rule == MCSA_EVERY_VISIT;
-    double *q = returns->q, gamma = returns->gamma, g = 0;
-    uint64_t *visits = returns->visits;
-    size_t *first_at = returns->first_at;
-    counted = mcsa_min(counted, length);
-    for (size_t t = counted; !every && t-- > 0;)
-        first_at[episode[t].pair] = t;
+    for (size_t t = mcsa_min(counted, length); !every && t-- > 0;)
+        returns->first_at[episode[t].pair] = t;
 
-    /* Backwards, g is the return from step t. A visit that does not count takes a step of size 0. */
-    for (size_t t = length; t-- > counted;)
-        g = episode[t].reward + gamma * g;
-    for (size_t t = counted; t-- > 0;) {
+    double *q = returns->q, gamma = returns->gamma, g = 0;
+    for (size_t t = length; t-- > 0;) {
         size_t pair = episode[t].pair;
-        int counts = every | (first_at[pair] == t);
         g = episode[t].reward + gamma * g;
-        q[pair] += counts / ((double)(int64_t)visits[pair] + 1) * (g - q[pair]);
-        visits[pair] += (uint64_t)counts;
+        if (t >= counted)
+            continue;
+        /* A repeat that does not count takes a step of size 0, which is cheaper than a branch. */
+        int counts = every | (returns->first_at[pair] == t);
+        q[pair] += counts / (double)(returns->visits[pair] + 1) * (g - q[pair]);
+        returns->visits[pair] += (uint64_t)counts;
     }
 }
 /* [/fold-episode] */

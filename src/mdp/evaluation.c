@@ -41,9 +41,12 @@ static mcsa_status solve_sparsely(mcsa_workers workers, const mcsa_mdp *mdp,
     MCSA_TRY(mcsa_linear_open(&scratch, mdp, workers, &linear));
     memset(v, 0, mdp->shape.states * sizeof *v);
     MCSA_TRY(mcsa_chain_follow(&linear.chain, policy->probability));
-    MCSA_TRY(mcsa_linear_solve(&linear, 0, v));
+    mcsa_status status = mcsa_linear_solve(&linear, 0, v);
     for (size_t s = 0; s < mdp->shape.states; s++)
-        v[s] = linear.chain.endless[s] ? NAN : v[s];
+        v[s] = linear.chain.endless[s] || status.code != MCSA_OK ? NAN : v[s];
+    if (!all_finite && status.code == MCSA_BAD_INPUT)
+        return mcsa_ok();
+    MCSA_TRY(status);
     return all_finite ? mcsa_chain_require_finite(&linear.chain) : mcsa_ok();
 }
 

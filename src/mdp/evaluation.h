@@ -11,7 +11,8 @@ MCSA_BEGIN_DECLS
 
 mcsa_status mcsa_evaluate(const mcsa_mdp *mdp, const mcsa_policy *policy, double *v);
 
-/* Where the above would refuse, this gives NaN for just the states whose values are not finite. */
+/* Where the above would refuse, this gives NaN: for just the states whose values are not finite,
+ * or for all if they are beyond double precision. */
 mcsa_status mcsa_evaluate_where_finite(mcsa_workers workers, const mcsa_mdp *mdp,
                                        const mcsa_policy *policy, double *v);
 

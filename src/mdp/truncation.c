@@ -39,12 +39,14 @@ static inline return_law one_step_longer(const recursion *job, size_t pair)
 }
 /* [/truncated-return] */
 
-/* The same law over the choice of action. Pairs off the policy matter only at the last step. */
+/* The same law over the choice of action. Pairs off the policy matter only at the last step.
+ * Returns 1 if anything has changed. */
 static double lengthen_states(const void *context, size_t first, size_t end)
 {
     const recursion *job = context;
     const size_t *first_pair = job->mdp->shape.first_pair;
     const double *pi = job->policy->probability;
+    bool changed = false;
     for (size_t s = first; s < end; s++) {
         return_law state = {0, 0};
         for (size_t i = first_pair[s]; i < first_pair[s + 1]; i++)
@@ -59,8 +61,9 @@ static double lengthen_states(const void *context, size_t first, size_t end)
             state.variance += pi[i] > 0 ? pi[i] * (job->variance[i] + surprise * surprise) : 0;
         }
         job->now[s] = state;
+        changed |= state.mean != job->after[s].mean || state.variance != job->after[s].variance;
     }
-    return 0;
+    return changed;
 }
 
 mcsa_status mcsa_truncated_return_on(mcsa_workers workers, const mcsa_mdp *mdp,
@@ -68,7 +71,7 @@ mcsa_status mcsa_truncated_return_on(mcsa_workers workers, const mcsa_mdp *mdp,
                                      double *variance)
 {
     MCSA_SCRATCH(scratch);
-    size_t states = mdp->shape.states;
+    size_t states = mdp->shape.states, transitions = mdp->first_transition[mdp->shape.pairs];
     return_law *laws = MCSA_NEW(&scratch, return_law, 2 * states);
     uint64_t last;
     MCSA_TRY(mcsa_arena_status(&scratch));
@@ -79,7 +82,8 @@ mcsa_status mcsa_truncated_return_on(mcsa_workers workers, const mcsa_mdp *mdp,
         job.after = laws + t % 2 * states;
         job.now = laws + (t + 1) % 2 * states;
         job.last = t == last;
-        mcsa_sweep(workers, states, mdp->first_transition[mdp->shape.pairs], lengthen_states, &job);
+        if (mcsa_sweep(workers, states, transitions, lengthen_states, &job) == 0)
+            last = mcsa_min(last, t + 1);
     }
     return mcsa_ok();
 }

@@ -117,6 +117,13 @@ class Solve(CommandTest):
         self.assertLessEqual(abs(answer["values"][0] - 10), answer["error_bound"])
         self.refused("solve", "m.csv", "--gamma", 1, "--horizon", 10 ** 15, naming="limit")
 
+    def test_a_horizon_far_beyond_the_end_of_every_episode(self):
+        rows = [("s", "a", "s", 0.5, 1), ("s", "a", "end", 0.5, 1), ("end",)]
+        answer = self.solve(rows, 1, "--horizon", 10 ** 9)
+        self.assertAlmostEqual(answer["values"][0], 2, 14)
+        q, = self.json("estimate", "m.csv", "--gamma", 1, "--horizon", 10 ** 9)["q"]
+        self.assertAlmostEqual(q["exact_standard_error"] ** 2, 2 / 1000, 14)
+
     def test_rows_that_nearly_sum_to_one_are_accepted(self):
         for count, p in (10, 0.1), (3, 0.333333):
             self.assertAlmostEqual(self.solve([("s", "a", "s", p, 1)] * count, 0.5)["values"][0], 2)

@@ -138,6 +138,23 @@ TEST(a_walk_in_the_plane_returns_in_the_known_time)
     assert_close(solution.v[1], CELLS - 1, solution.error_bound);
 }
 
+/* From state i the next is reached in 10 + 9 times the steps that the one before took. */
+TEST(a_walk_against_a_drift_takes_an_astronomical_time)
+{
+    enum { MOST = 200 };
+    mcsa_transition rows[2 * MOST];
+    double crossing = 0, total = 0;
+    for (uint32_t s = 0; s < MOST; s++) {
+        rows[2 * (size_t)s] = (mcsa_transition){s, 0, s + 1, 0.1, 1};
+        rows[2 * (size_t)s + 1] = (mcsa_transition){s, 0, s - (s > 0), 0.9, 1};
+        total += crossing = 10 + 9 * crossing;
+        mcsa_solution solution =
+            solved(arena, model_from(arena, s + 2, 1, 2 * (size_t)s + 2, rows), (mcsa_question){0});
+        assert_close(solution.v[0], total,
+                     fmin(solution.error_bound, 0x1p30 * DBL_EPSILON * total));
+    }
+}
+
 TEST(a_long_horizon_meets_the_infinite_one)
 {
     mcsa_mdp *mdp = random_model(arena, 0, 30, 3, 3, 0.8);
@@ -190,6 +207,7 @@ int main(void)
         UNIT(a_long_walk_takes_the_known_time),
         UNIT(a_gambler_who_may_wait_for_free_still_plays),
         UNIT(a_walk_in_the_plane_returns_in_the_known_time),
+        UNIT(a_walk_against_a_drift_takes_an_astronomical_time),
         UNIT(a_long_horizon_meets_the_infinite_one),
         UNIT(howard_agrees_and_stops_between_identical_actions),
         UNIT(only_the_states_that_reach_a_paying_loop_have_no_value),

@@ -151,7 +151,8 @@ static mcsa_status estimate(cli_call *call)
     size_t pairs = job.model.mdp->shape.pairs;
     job.plan.gamma = job.model.mdp->gamma;
     MCSA_TRY(cli_horizon(call, job.model.mdp, &job.plan.horizon));
-    MCSA_TRY(cli_check_samples((double)job.plan.episodes * (double)pairs, job.plan.horizon));
+    MCSA_TRY(cli_check_samples((double)job.plan.episodes * (double)pairs, job.plan.horizon,
+                               CLI_MOST_BLOCK_REWARDS));
     MCSA_TRY(cli_named_policy(call, &job.model, &job.policy));
     mcsa_policy_soften(&job.policy, job.epsilon);
     MCSA_TRY(fill_columns(call, &job));

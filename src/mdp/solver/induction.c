@@ -48,7 +48,12 @@ mcsa_status mcsa_induct(const mcsa_mdp *mdp, const mcsa_question *question, doub
     for (uint64_t t = 0; t <= last; t++) {
         memcpy(after, job.v, states * sizeof *after);
         mcsa_sweep(question->workers, states, transitions, back_up_states, &job);
-        error = mdp->gamma * error + rounding * (rewards + mcsa_largest_size(states, after));
+        double step_error = rounding * (rewards + mcsa_largest_size(states, after));
+        error = mdp->gamma * error + step_error;
+        if (memcmp(after, job.v, states * sizeof *after) == 0) { /* every later step is the same */
+            error += step_error * fmin((double)(last - t), 1 / (1 - mdp->gamma));
+            break;
+        }
         if (question->workers.progress && t % 16 == 0)
             question->workers.progress((double)t / ((double)last + 1));
     }

@@ -6,7 +6,7 @@
 #include "mdp/solver/factors.h"
 #include "stats/moments.h"
 
-enum { FEW_STATES = 100, MOST_PASSES = 40 };
+enum { FEW_STATES = 100, PATIENCE = 12, MOST_PASSES = 40 };
 enum { RESIDUAL, SHADOW, CORRECTION, DIRECTION, IMAGE, STEP, STEP_IMAGE };
 
 mcsa_status mcsa_linear_open(mcsa_arena *arena, const mcsa_mdp *mdp, mcsa_workers workers,
@@ -128,11 +128,12 @@ static double find_residual(const mcsa_linear *linear, const double *v)
 }
 
 /* Iterative refinement: correct v for its true residual, again and again. With factors the chain
- * may be ill-conditioned, and one more pass after the residual is down to rounding still helps. */
+ * may be ill-conditioned, and one more pass after the residual is down to rounding still helps,
+ * unless it would change v so much that it must be magnified rounding. */
 static bool refine(mcsa_linear *linear, preconditioner m, double target, double *v)
 {
     size_t n = linear->chain.states;
-    size_t patience = linear->effort == MCSA_MOST_EFFORT ? 1000 : 12 + 2 * linear->effort;
+    size_t patience = linear->effort == MCSA_MOST_EFFORT ? 1000 : PATIENCE + 2 * linear->effort;
     double rewards = mcsa_largest_size(n, linear->chain.reward), before = INFINITY;
     for (int pass = 0; pass < MOST_PASSES; pass++) {
         double size = linear->noise = find_residual(linear, v);
@@ -142,8 +143,9 @@ static bool refine(mcsa_linear *linear, preconditioner m, double target, double 
             return true;
         double goal = last ? 0x1p-8 : fmax(fmax(target, rounding / 2) / size, 0x1p-44);
         combine(n, 0, v, 1 / size, linear->vectors[RESIDUAL]);
-        double left = bicgstab(linear, m, goal, patience);
-        if (left < 1)
+        double left = bicgstab(linear, m, goal, last ? PATIENCE : patience);
+        double change = size * mcsa_largest_size(n, linear->vectors[CORRECTION]);
+        if (left < 1 && (!last || change < 0x1p30 * rounding))
             combine(n, size, linear->vectors[CORRECTION], 1, v);
         linear->noise = fmin(left, 1) * size;
         if (last || (linear->noise <= target && !m.factors))
@@ -168,16 +170,18 @@ static bool tidy(const mcsa_linear *linear, double *v)
 mcsa_status mcsa_linear_solve(mcsa_linear *linear, double target, double *v)
 {
     const mcsa_chain *chain = &linear->chain;
-    /* Where the guess saves nothing it is dropped, so that a value of 0 comes out as just that. */
-    bool afresh =
-        chain->states <= FEW_STATES || mcsa_largest_size(chain->states, chain->reward) == 0;
+    bool pays = mcsa_largest_size(chain->states, chain->reward) > 0;
     for (size_t s = 0; s < chain->states; s++)
-        v[s] = afresh || chain->first[s] == chain->first[s + 1] ? 0 : v[s];
+        v[s] = pays && chain->first[s] < chain->first[s + 1] ? v[s] : 0;
     for (;; linear->effort = mcsa_max(MCSA_LEAST_EFFORT, 4 * linear->effort)) {
         MCSA_SCRATCH(scratch);
         preconditioner m = level_shift(linear);
         if (linear->effort > 0)
             MCSA_TRY(mcsa_factorise(&scratch, chain, linear->effort, &m.factors));
+        /* Where the factors are exact this is the answer, however ill-conditioned the chain, and a
+         * value of 0 comes out as just that. */
+        if (linear->effort == MCSA_MOST_EFFORT)
+            mcsa_factors_solve(m.factors, chain->reward, v);
         if (refine(linear, m, target, v) && tidy(linear, v))
             return mcsa_ok();
         if (linear->effort == MCSA_MOST_EFFORT)

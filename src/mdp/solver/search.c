@@ -120,6 +120,9 @@ static mcsa_status iterate(mcsa_arena *arena, mcsa_search *search)
         search->margin = fmax(8 * rounding, 2 * search->goal);
         gain = improve(search);
         on_course = round == 0 ? 16 * gain : on_course / 2;
+        if (search->question.workers.progress && gain > 0) /* in bits of the values settled */
+            search->question.workers.progress(
+                fmax(0, 1 - log2(gain / search->margin) / DBL_MANT_DIG));
         if (gain == 0 && target <= fmax(rounding, search->goal))
             return mcsa_ok();
     }
