@@ -33,7 +33,7 @@ void mcsa_returns_add(mcsa_returns *returns, const mcsa_visit *episode, size_t l
         if (t >= counted)
             continue;
         /* A repeat that does not count takes a step of size 0, which is cheaper than a branch. */
-        int counts = every | (returns->first_at[pair] == t);
+        int counts = (every || returns->first_at[pair] == t);
         q[pair] += counts / (double)(returns->visits[pair] + 1) * (g - q[pair]);
         returns->visits[pair] += (uint64_t)counts;
     }
