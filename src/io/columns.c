@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "io/number.h"
+#include "io/records.h"
 
 static bool is_index(const mcsa_table *table, size_t column)
 {
@@ -54,31 +55,55 @@ mcsa_status mcsa_column_open(mcsa_arena *arena, const char *path, const char *na
     return table->row.lines.status;
 }
 
-/* A spreadsheet's last line, of totals, would pass for one more sample. */
-static bool next_sample(mcsa_table *table)
+typedef struct {
+    size_t count;
+    const size_t *columns;
+} selection;
+
+typedef struct {
+    bool summary;
+    double values[];
+} sample;
+
+static bool parse_sample(const void *context, mcsa_table *table, void *record)
 {
     static const char *const summaries[] = {"total", "totals",  "grand total", "sum",
                                             "mean",  "average", NULL};
-    mcsa_row *row = &table->row;
-    if (mcsa_table_next(table)) {
-        bool summary = row->cells[0][0] >= 'A' && mcsa_name_is_among(row->cells[0], summaries);
-        table->summary_line = summary ? row->lines.number : 0;
-        return true;
+    const selection *chosen = context;
+    const char *first = table->row.cells[0];
+    sample *parsed = record;
+    parsed->summary = *first >= 'A' && mcsa_name_is_among(first, summaries);
+    for (size_t i = 0; i < chosen->count; i++)
+        if (!mcsa_table_number(table, chosen->columns[i], &parsed->values[i]))
+            return false;
+    return true;
+}
+
+/* A spreadsheet's last line, of totals, would pass for one more sample. */
+static inline const sample *next_sample(mcsa_table *table, selection chosen)
+{
+    mcsa_row_parser parser = {sizeof(sample) + chosen.count * sizeof(double), parse_sample,
+                              &chosen};
+    mcsa_lines *lines = &table->row.lines;
+    const sample *next = mcsa_table_record(table, &parser);
+    if (next) {
+        table->summary_line = next->summary ? lines->number : 0;
+        return next;
     }
-    row->lines.number = table->summary_line;
+    lines->number = table->summary_line;
     if (table->summary_line)
-        mcsa_lines_fail(&row->lines, "the last row looks like a total or an average; remove it");
+        mcsa_lines_fail(lines, "the last row looks like a total or an average; remove it");
     if (table->rows == 0)
-        mcsa_lines_fail(&row->lines, "there are no rows of numbers");
-    return false;
+        mcsa_lines_fail(lines, "there are no rows of numbers");
+    return NULL;
 }
 
 mcsa_status mcsa_column_read(mcsa_table *table, size_t column, size_t most, double *values,
                              size_t *count)
 {
-    *count = 0;
-    while (*count < most && next_sample(table) && mcsa_table_number(table, column, values + *count))
-        ++*count;
+    const sample *next;
+    for (*count = 0; *count < most && (next = next_sample(table, (selection){1, &column}));)
+        values[(*count)++] = next->values[0];
     return table->row.lines.status;
 }
 
@@ -86,7 +111,8 @@ mcsa_status mcsa_columns_load(mcsa_arena *arena, mcsa_table *table, size_t count
                               const size_t *columns, double **values, size_t *rows)
 {
     size_t capacity = 0;
-    for (*rows = 0; next_sample(table); ++*rows) {
+    const sample *next;
+    for (*rows = 0; (next = next_sample(table, (selection){count, columns})); ++*rows) {
         if ((*rows + 1) * count > MCSA_MOST_LOADED)
             mcsa_lines_fail(&table->row.lines, "at most %d numbers can be loaded",
                             MCSA_MOST_LOADED);
@@ -98,7 +124,7 @@ mcsa_status mcsa_columns_load(mcsa_arena *arena, mcsa_table *table, size_t count
                     return mcsa_no_memory();
         }
         for (size_t i = 0; i < count; i++)
-            mcsa_table_number(table, columns[i], &values[i][*rows]);
+            values[i][*rows] = next->values[i];
     }
     return table->row.lines.status;
 }

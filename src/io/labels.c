@@ -42,17 +42,12 @@ static inline uint32_t key_of(const char *text)
     return plain ? key : key_of_text(text, digits);
 }
 
-/* Runs of eight keys stay together, since files count their states upwards. */
-static size_t home_of(uint32_t key)
-{
-    return (size_t)((key / 8 * UINT64_C(0x9e3779b97f4a7c15)) >> 32) * 8 + key % 8;
-}
-
-/* Where the label is, or would go. With no text, the first free place for the key. */
+/* Where the label is, or would go. With no text, the first free place for the key. States that are
+ * counted 0, 1, 2, ... never collide; keys that do part ways at once, each by its own odd step. */
 static inline struct mcsa_label_slot *slot_of(const mcsa_labels *labels, uint32_t key,
                                               const char *text)
 {
-    for (size_t at = home_of(key);; at += 9) {
+    for (size_t at = key;; at += (size_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> 32) | 1) {
         struct mcsa_label_slot *slot = &labels->slots[at & (labels->slot_count - 1)];
         if (!slot->number_plus_one ||
             (text && slot->key == key &&

@@ -44,6 +44,7 @@ bool mcsa_lines_check_text(mcsa_lines *lines, const char *text)
 static bool refill(mcsa_lines *lines)
 {
     size_t size = (size_t)(lines->end - lines->unread);
+    lines->passed = mcsa_lines_position(lines);
     memmove(lines->buffer, lines->unread, size);
     size += fread(lines->buffer + size, 1, CAPACITY - size, lines->file);
     lines->buffer[size] = '\0';
@@ -122,6 +123,25 @@ mcsa_lines mcsa_lines_preview(const mcsa_lines *lines)
     mcsa_lines preview = *lines;
     preview.file = NULL;
     return preview;
+}
+
+size_t mcsa_lines_buffer(mcsa_lines *lines)
+{
+    return !lines->file || refill(lines) ? (size_t)(lines->end - lines->unread) : 0;
+}
+
+size_t mcsa_lines_slice(const mcsa_lines *lines, size_t first, size_t last, mcsa_lines *slice)
+{
+    const char *start = lines->unread + first, *end = lines->unread + last;
+    while (end > start && !(end[-1] == '\n' || (end[-1] == '\r' && *end && *end != '\n')))
+        end--;
+    *slice = (mcsa_lines){.name = lines->name,
+                          .text = slice->text,
+                          .buffer = lines->buffer,
+                          .unread = start,
+                          .end = end,
+                          .passed = lines->passed};
+    return (size_t)(end - lines->unread);
 }
 
 int mcsa_lines_byte(mcsa_lines *lines)

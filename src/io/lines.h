@@ -29,6 +29,7 @@ typedef struct {
     FILE *file; /* NULL once it is all in the buffer */
     char *buffer;
     const char *unread, *end;
+    size_t passed; /* the bytes of the file before the buffer */
 } mcsa_lines;
 
 /* A path of NULL or "-" is standard input. */
@@ -39,6 +40,25 @@ bool mcsa_lines_next(mcsa_lines *lines);
 
 /* A second reader of the first MCSA_LONGEST_LINE bytes, for looking ahead before reading starts. */
 mcsa_lines mcsa_lines_preview(const mcsa_lines *lines);
+
+/* How many bytes of the file have been read. */
+static inline size_t mcsa_lines_position(const mcsa_lines *lines)
+{
+    return lines->passed + (size_t)(lines->unread - lines->buffer);
+}
+
+/* Fills the buffer, and gives the number of unread bytes in it. */
+size_t mcsa_lines_buffer(mcsa_lines *lines);
+
+/* Points `slice`, which keeps its own `text`, at the whole lines among the unread bytes from
+ * `first` up to `last`, and gives their end. */
+size_t mcsa_lines_slice(const mcsa_lines *lines, size_t first, size_t last, mcsa_lines *slice);
+
+/* Passes over buffered bytes that a slice has read. The caller sets `number`. */
+static inline void mcsa_lines_skip(mcsa_lines *lines, size_t bytes)
+{
+    lines->unread += bytes;
+}
 
 /* For a format whose lines may be of any length: the next byte, or EOF. */
 int mcsa_lines_byte(mcsa_lines *lines);

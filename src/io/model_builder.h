@@ -38,7 +38,7 @@ bool mcsa_builder_finish(mcsa_arena *arena, mcsa_model_builder *builder,
                          mcsa_model_options options);
 
 /* The formats. Each reads builder->lines to its end, and leaves any failure there. */
-void mcsa_read_transition_table(mcsa_model_builder *builder);
+void mcsa_read_transition_table(mcsa_model_builder *builder, int threads);
 void mcsa_read_gymnasium(mcsa_model_builder *builder);
 void mcsa_read_cs747(mcsa_model_builder *builder);
 void mcsa_read_grid_map(mcsa_arena *arena, mcsa_model_builder *builder);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "io/model_builder.h"
+#include "io/records.h"
 
 enum { STATE, ACTION, NEXT, PROBABILITY, REWARD, FIELDS };
 
@@ -44,42 +45,66 @@ static bool has_only_a_state(const char **cells, const size_t *columns)
     return true;
 }
 
-static bool read_row(mcsa_model_builder *builder, const size_t *columns)
+typedef struct {
+    const mcsa_model_builder *builder;
+    size_t columns[FIELDS];
+} reader;
+
+typedef struct {
+    mcsa_transition transition; /* with MCSA_NO_LABEL for a label that may be new */
+    const char *state, *action, *next;
+} parsed_row;
+
+static bool parse_row(const void *context, mcsa_table *table, void *record)
 {
-    mcsa_table *table = &builder->table;
+    const mcsa_model_builder *builder = ((const reader *)context)->builder;
+    const size_t *columns = ((const reader *)context)->columns;
     const char **cells = table->row.cells;
-    mcsa_transition t = {.action = MCSA_NO_ACTIONS};
-    const char *state = cells[columns[STATE]];
-    bool bare = has_only_a_state(cells, columns);
-    /* A blank row that has been through pandas or R keeps its index. */
-    if (bare && (!*state || strcmp(state, "NA") == 0))
+    parsed_row *row = record;
+    mcsa_transition *t = &row->transition;
+    *row = (parsed_row){{.action = MCSA_NO_ACTIONS},
+                        cells[columns[STATE]],
+                        cells[columns[ACTION]],
+                        cells[columns[NEXT]]};
+    t->state = mcsa_labels_find(&builder->states, row->state);
+    if (has_only_a_state(cells, columns))
         return true;
-    if (!mcsa_builder_state(builder, state, &t.state))
-        return false;
-    if (bare)
-        return mcsa_builder_add(builder, t);
-    if (*cells[columns[ACTION]] && !*cells[columns[NEXT]])
-        return mcsa_lines_fail(builder->lines, "the next state is missing");
-    if (!mcsa_builder_action(builder, cells[columns[ACTION]], &t.action) ||
-        !mcsa_builder_state(builder, cells[columns[NEXT]], &t.next) ||
-        !mcsa_table_number(table, columns[PROBABILITY], &t.probability) ||
-        !mcsa_table_number(table, columns[REWARD], &t.reward))
-        return false;
-    t.reward = builder->model.costs ? 0 - t.reward : t.reward;
-    return mcsa_builder_add(builder, t);
+    const char *missing = !*row->state ? "state" : !*row->action ? "action" : "next state";
+    if (!*row->state || !*row->action || !*row->next)
+        return mcsa_lines_fail(&table->row.lines, "the %s is missing", missing);
+    t->action = mcsa_labels_find(&builder->actions, row->action);
+    t->next = mcsa_labels_find(&builder->states, row->next);
+    return mcsa_table_number(table, columns[PROBABILITY], &t->probability) &&
+           mcsa_table_number(table, columns[REWARD], &t->reward);
 }
 
-void mcsa_read_transition_table(mcsa_model_builder *builder)
+static bool add_row(mcsa_model_builder *builder, const parsed_row *row)
+{
+    mcsa_transition t = row->transition;
+    /* A blank row that has been through pandas or R keeps its index. */
+    if (t.action == MCSA_NO_ACTIONS && (!*row->state || strcmp(row->state, "NA") == 0))
+        return true;
+    t.reward = builder->model.costs ? 0 - t.reward : t.reward;
+    return (t.state != MCSA_NO_LABEL || mcsa_builder_state(builder, row->state, &t.state)) &&
+           (t.action != MCSA_NO_LABEL || mcsa_builder_action(builder, row->action, &t.action)) &&
+           (t.next != MCSA_NO_LABEL || mcsa_builder_state(builder, row->next, &t.next)) &&
+           mcsa_builder_add(builder, t);
+}
+
+void mcsa_read_transition_table(mcsa_model_builder *builder, int threads)
 {
     static const char *const discount[] = {"discount", "gamma", NULL};
     mcsa_table *table = &builder->table;
-    size_t columns[FIELDS] = {0};
+    reader in = {.builder = builder};
+    const mcsa_row_parser parser = {sizeof(parsed_row), parse_row, &in};
     double gamma = NAN;
     builder->how_to_end = "add a row with only its name, or use --terminal";
-    if (mcsa_lines_check(builder->lines,
-                         mcsa_table_start(builder->scratch, *builder->lines, headings, table)) &&
-        find_columns(builder, columns) && mcsa_table_setting(table, discount, &gamma) &&
-        mcsa_builder_discount(builder, gamma))
-        while (mcsa_table_next(table) && read_row(builder, columns))
-            continue;
+    if (!mcsa_lines_check(builder->lines,
+                          mcsa_table_start(builder->scratch, *builder->lines, headings, table)) ||
+        !find_columns(builder, in.columns) || !mcsa_table_setting(table, discount, &gamma) ||
+        !mcsa_builder_discount(builder, gamma))
+        return;
+    table->threads = threads;
+    for (const parsed_row *row; (row = mcsa_table_record(table, &parser)) && add_row(builder, row);)
+        continue;
 }

@@ -9,7 +9,6 @@ struct mcsa_unquoter {
     struct csv_parser parser;
     bool row_ended;
     size_t used;
-    char text[MCSA_LINE_ROOM];
 };
 
 static void free_parser(void *parser)
@@ -22,7 +21,8 @@ mcsa_status mcsa_row_start(mcsa_arena *arena, mcsa_lines lines, char separator, 
     *row = (mcsa_row){.lines = lines,
                       .separator = separator,
                       .cells = MCSA_NEW(arena, const char *, MCSA_MOST_COLUMNS + 1),
-                      .unquoter = MCSA_NEW(arena, struct mcsa_unquoter, 1)};
+                      .unquoter = MCSA_NEW(arena, struct mcsa_unquoter, 1),
+                      .room = MCSA_NEW(arena, char, MCSA_LINE_ROOM)};
     if (!row->cells || !row->unquoter)
         return mcsa_no_memory();
     for (size_t c = 0; c <= MCSA_MOST_COLUMNS; c++)
@@ -59,7 +59,7 @@ static inline void add_cell(mcsa_row *row, char *start, char *end)
 static void keep_cell(void *cell, size_t size, void *context)
 {
     mcsa_row *row = context;
-    char *kept = row->unquoter->text + row->unquoter->used;
+    char *kept = row->room + row->unquoter->used;
     if (size > 0)
         memcpy(kept, cell, size);
     row->unquoter->used += size + 1;
@@ -124,7 +124,7 @@ static size_t copy_until(char *to, const char *from, uint64_t stop)
 /* Gives up at a quoted cell that does more than enclose plain text. */
 static bool split_plain(mcsa_row *row)
 {
-    char *kept = row->unquoter->text, separator = row->separator;
+    char *kept = row->room, separator = row->separator;
     for (const char *text = row->lines.text;; text++) {
         while (*text == ' ')
             text++;
@@ -164,12 +164,12 @@ bool mcsa_row_next(mcsa_row *row)
     while (mcsa_lines_next(&row->lines))
         if (!mcsa_is_comment(row->lines.text) && mcsa_row_split(row) && row->count > 0)
             return true;
-    if (row->doubtful_line && !row->mark_is_clear) {
+    if (row->doubtful_line && !row->marks.clear) {
         row->lines.number = row->doubtful_line;
         mcsa_lines_fail(&row->lines,
                         "the '%c' in numbers such as 1%c234 may mark decimals or thousands; save "
                         "with commas between cells, decimal points and no thousands separators",
-                        row->decimal_mark, row->decimal_mark);
+                        row->marks.decimal, row->marks.decimal);
     }
     return false;
 }

@@ -7,6 +7,11 @@
 MCSA_BEGIN_DECLS
 
 typedef struct {
+    char decimal; /* '.' or ',', once a number has had one */
+    bool clear;   /* it cannot be a separator of thousands */
+} mcsa_marks;
+
+typedef struct {
     mcsa_lines lines;
     char separator;     /* ' ' stands for any run of spaces and tabs */
     size_t width;       /* the number of cells */
@@ -14,9 +19,9 @@ typedef struct {
     const char **cells; /* without quotes or padding; empty from `count` to MCSA_MOST_COLUMNS */
     /* Private. */
     struct mcsa_unquoter *unquoter;
-    char decimal_mark;    /* '.' or ',', once a number has had one */
-    bool mark_is_clear;   /* it cannot be a separator of thousands */
-    size_t doubtful_line; /* where it first might have been */
+    char *room; /* where the cells of the next row go */
+    mcsa_marks marks;
+    size_t doubtful_line; /* where the mark might first have separated thousands */
 } mcsa_row;
 
 mcsa_status mcsa_row_start(mcsa_arena *arena, mcsa_lines lines, char separator, mcsa_row *row);

@@ -21,14 +21,14 @@ static bool accept_mark(mcsa_row *row, const char *cell, const char *what)
         mark++;
     if (!*mark)
         return true;
-    if (row->decimal_mark && row->decimal_mark != *mark)
+    if (row->marks.decimal && row->marks.decimal != *mark)
         return mcsa_lines_fail(&row->lines,
                                "%s is '%.40s', but earlier numbers have '%c' as their decimal "
                                "mark; use one mark, and no thousands separators",
-                               what, cell, row->decimal_mark);
-    row->decimal_mark = *mark;
-    row->mark_is_clear = row->mark_is_clear || (*mark == ',') == (row->separator == ';') ||
-                         !could_mark_thousands(cell, mark);
+                               what, cell, row->marks.decimal);
+    row->marks.decimal = *mark;
+    row->marks.clear = row->marks.clear || (*mark == ',') == (row->separator == ';') ||
+                       !could_mark_thousands(cell, mark);
     if (!row->doubtful_line)
         row->doubtful_line = row->lines.number;
     return true;
@@ -37,8 +37,8 @@ static bool accept_mark(mcsa_row *row, const char *cell, const char *what)
 bool mcsa_row_number(mcsa_row *row, size_t cell, const char *what, double *value)
 {
     const char *text = row->cells[cell];
-    if (row->decimal_mark != ',' && mcsa_read_padded_number(text, value))
-        return row->mark_is_clear || accept_mark(row, text, what);
+    if (row->marks.decimal != ',' && mcsa_read_padded_number(text, value))
+        return row->marks.clear || accept_mark(row, text, what);
     if (mcsa_read_quantity(text, value))
         return accept_mark(row, text, what);
     if (!*text)

@@ -42,6 +42,7 @@ mcsa_status mcsa_table_start(mcsa_arena *arena, mcsa_lines lines, const char *co
 {
     *table = (mcsa_table){.names = MCSA_NEW(arena, const char *, MCSA_MOST_COLUMNS),
                           .numeric = MCSA_NEW(arena, bool, MCSA_MOST_COLUMNS),
+                          .arena = arena,
                           .top = mcsa_lines_preview(&lines)};
     mcsa_row *row = &table->row;
     MCSA_TRY(mcsa_row_start(arena, lines, ',', row));

@@ -24,7 +24,10 @@ typedef struct {
     const char **names; /* with no header: "x" for a single column, else "x1", "x2", ... */
     bool *numeric;      /* whether a column has a number in the first rows */
     size_t header_line; /* 0 if there is none */
+    int threads;        /* for io/records.h; 0, as at the start, for one on each core */
     /* Private. */
+    mcsa_arena *arena;
+    struct mcsa_read_ahead *ahead;
     mcsa_lines top; /* a preview, which lasts until the first row is read */
     size_t summary_line;
 } mcsa_table;
