@@ -129,6 +129,7 @@ static mcsa_status mean(cli_call *call)
     MCSA_TRY(mcsa_plot_check(cli_text(call, "plot")));
     MCSA_TRY(mcsa_column_open(call->arena, call->operand_count ? call->operands[0] : NULL,
                               cli_text(call, "column"), &table, &column));
+    table.threads = call->source.workers.threads;
     if (cli_has(call, "csv"))
         MCSA_TRY(mcsa_draft_open(call->arena, &csv));
 
@@ -150,6 +151,7 @@ static const cli_option options[] = {
     {"column", CLI_TEXT, "NAME", NULL, "the column to read, if the table has several"},
     {"step", CLI_TEXT, "FORMULA", "1/k", "the step size, in k = 1, 2, ..."},
     {"start", CLI_NUMBER, "W", "0", "the first estimate, w_1"},
+    {"threads", CLI_COUNT, "N", NULL, "changes no result; otherwise one a core"},
     {0},
 };
 
