@@ -5,16 +5,27 @@
 #include "mdp/simulator.h"
 #include "random/alias.h"
 
+/* A column of a pair's alias table, with both of its outcomes in half a cache line. */
+typedef struct {
+    uint64_t keep; /* out of 2^64: the chance of side 0 */
+    uint32_t next[2];
+    double reward[2];
+} mcsa_move_column;
+
 struct mcsa_sampler {
     const mcsa_mdp *mdp;
-    mcsa_alias_column *columns; /* by transition: an alias table for each pair */
+    mcsa_move_column *columns; /* by transition */
     _Atomic uint64_t *rewards_drawn;
 };
 
-static inline size_t mcsa_pick_transition(const mcsa_sampler *sampler, size_t pair, uint64_t word)
+static inline mcsa_move mcsa_pick_move(const mcsa_sampler *sampler, size_t pair, uint64_t word)
 {
     const size_t *first = sampler->mdp->first_transition + pair;
-    return *first + mcsa_alias_pick(sampler->columns + *first, first[1] - *first, word);
+    __uint128_t scaled = (__uint128_t)word * (first[1] - *first);
+    const mcsa_move_column *column = sampler->columns + *first + (size_t)(scaled >> 64);
+    size_t side = (uint64_t)scaled >= column->keep;
+    mcsa_move move = {column->reward[side], column->next[side]};
+    return move;
 }
 
 /* A route has an alias table for each state, over every (action, transition) that the policy can

@@ -46,9 +46,9 @@ static void take_given_actions(mcsa_walk *walk, double *reward)
     uint64_t words[MCSA_BLOCK];
     mcsa_draw_words(walk->moves, 1, words);
     for (size_t p = 0; p < walk->count; p++) {
-        size_t t = mcsa_pick_transition(sampler, walk->first[p].pair, words[p]);
-        reward[p] = sampler->mdp->reward[t];
-        walk->first[p].next = sampler->mdp->next[t];
+        mcsa_move move = mcsa_pick_move(sampler, walk->first[p].pair, words[p]);
+        reward[p] = move.reward;
+        walk->first[p].next = (uint32_t)move.next;
         walk->place[p] = walk->route->place[walk->first[p].next];
     }
 }

@@ -12,8 +12,8 @@ mcsa_status mcsa_law_validate(mcsa_law law)
         return mcsa_bad_input("a law needs a finite location and a finite scale of at least 0");
     if (law.family == MCSA_STUDENT && !(law.shape > 0 && isfinite(law.shape)))
         return mcsa_bad_input("Student's t needs a positive number of degrees of freedom");
-    if (law.family == MCSA_INDEX && !(law.shape >= 1 && law.shape <= 0x1p40))
-        return mcsa_bad_input("an index needs between 1 and 2^40 values to choose from");
+    if (law.family == MCSA_INDEX && !(law.shape >= 1 && law.shape <= 0x1p31))
+        return mcsa_bad_input("an index needs between 1 and 2^31 values to choose from");
     return mcsa_ok();
 }
 
@@ -102,12 +102,8 @@ MCSA_KERNEL static void from_words(mcsa_law law, size_t count, const uint64_t *r
             z[i] = M_PI_2 * mcsa_word_to_signed(words[i]);
         mcsa_apply_all(MCSA_TAN, count, z, z);
         break;
-    case MCSA_STUDENT:
-        student(count, words, law.shape, z);
-        break;
     default:
-        for (size_t i = 0; i < count; i++)
-            z[i] = (double)(int64_t)mcsa_word_to_index(words[i], (size_t)law.shape);
+        student(count, words, law.shape, z);
     }
     for (size_t i = 0; i < count; i++)
         z[i] = law.location + law.scale * z[i];
@@ -124,13 +120,42 @@ static void draw_from_words(mcsa_stream *stream, mcsa_law law, size_t rows, doub
     }
 }
 
-MCSA_KERNEL static void draw_signs(mcsa_stream *stream, mcsa_law law, size_t rows, double *out)
+MCSA_KERNEL static void signs(mcsa_law law, size_t count, const uint32_t *bits, double *out)
 {
-    for (size_t row = 0, taken; row < rows; row += taken) {
-        taken = rows - row;
+    for (size_t i = 0; i < count; i++)
+        out[i] = law.location + copysign(law.scale, (int32_t)bits[i]);
+}
+
+/* Lemire's method: the top half of n * bits is the index. The few draws that would make some
+ * indices likelier than others are made again, with 64 bits. */
+MCSA_KERNEL static void indices(const mcsa_stream *stream, mcsa_law law, size_t count,
+                                const uint32_t *bits, double *restrict out)
+{
+    uint32_t n = (uint32_t)law.shape, surplus = -n % n, least = UINT32_MAX;
+    for (size_t i = 0; i < count; i++) {
+        out[i] = law.location + law.scale * (int32_t)((uint64_t)bits[i] * n >> 32);
+        least = bits[i] * n < least ? bits[i] * n : least;
+    }
+    for (size_t i = 0; least < surplus && i < count; i++)
+        if (bits[i] * n < surplus) {
+            size_t index = mcsa_word_to_index(mcsa_side_sequence(stream, bits + i), n);
+            out[i] = law.location + law.scale * (double)index;
+        }
+}
+
+static void draw_from_bits(mcsa_stream *stream, mcsa_law law, size_t rows, double *out)
+{
+    for (size_t taken; rows > 0; rows -= taken) {
+        taken = rows;
         const uint32_t *bits = mcsa_take_bits(stream, &taken);
-        for (size_t i = 0, count = taken * stream->paths; i < count; i++)
-            *out++ = law.location + copysign(law.scale, (int32_t)bits[i]);
+        size_t count = taken * stream->paths;
+        if (law.family == MCSA_NORMAL)
+            mcsa_bits_to_normal(stream, count, bits, law.location, law.scale, out);
+        else if (law.family == MCSA_SIGN)
+            signs(law, count, bits, out);
+        else
+            indices(stream, law, count, bits, out);
+        out += count;
     }
 }
 
@@ -143,10 +168,8 @@ void mcsa_draw(mcsa_stream *stream, mcsa_law law, size_t rows, double *out)
     else if (stream->gsl)
         for (size_t i = 0; i < count; i++)
             out[i] = law.location + law.scale * standard_from_gsl(stream->gsl, law);
-    else if (law.family == MCSA_NORMAL)
-        mcsa_draw_normal(stream, rows, law.location, law.scale, out);
-    else if (law.family == MCSA_SIGN)
-        draw_signs(stream, law, rows, out);
+    else if (law.family == MCSA_NORMAL || law.family == MCSA_SIGN || law.family == MCSA_INDEX)
+        draw_from_bits(stream, law, rows, out);
     else
         draw_from_words(stream, law, rows, out);
 }

@@ -147,12 +147,9 @@ MCSA_KERNEL static void fill(const mcsa_stream *stream, int32_t count, const uin
     }
 }
 
-void mcsa_draw_normal(mcsa_stream *stream, size_t rows, double mean, double sd, double *out)
+void mcsa_bits_to_normal(const mcsa_stream *stream, size_t count, const uint32_t *bits, double mean,
+                         double sd, double *out)
 {
     pthread_once(&table_built, build_table);
-    for (size_t row = 0, taken; row < rows; row += taken) {
-        taken = rows - row;
-        const uint32_t *bits = mcsa_take_bits(stream, &taken);
-        fill(stream, (int32_t)(taken * stream->paths), bits, mean, sd, out + row * stream->paths);
-    }
+    fill(stream, (int32_t)count, bits, mean, sd, out);
 }

@@ -13,8 +13,9 @@
 
 MCSA_BEGIN_DECLS
 
-/* Fills out[row * paths + p] with path p's next `rows` values. */
-void mcsa_draw_normal(mcsa_stream *stream, size_t rows, double mean, double sd, double *out);
+/* out[i] = mean + sd * z, for the bits just taken from the stream. mcsa_draw calls this. */
+void mcsa_bits_to_normal(const mcsa_stream *stream, size_t count, const uint32_t *bits, double mean,
+                         double sd, double *out);
 
 MCSA_END_DECLS
 

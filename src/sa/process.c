@@ -79,6 +79,22 @@ mcsa_status mcsa_simulation_open(mcsa_arena *arena, const mcsa_process *process,
     return mcsa_ok();
 }
 
+/* Takes the step that is ready and those drawn ahead of it, short of the last before w[k]. */
+static bool run_along(mcsa_simulation *run, uint64_t k)
+{
+    size_t ahead = mcsa_min(run->alphas_made - run->alphas_used, run->noise.left);
+    size_t count = mcsa_min(ahead + 1, k - run->paths.k - 1);
+    if (count == 0 || run->paths.count > 1)
+        return false;
+    run->process.along(run->process.recursion, &run->paths, count,
+                       run->alpha + run->alphas_used - 1);
+    run->paths.k += count - 1;
+    run->alphas_used += count - 1;
+    run->noise.next += count - 1;
+    run->noise.left -= count - 1;
+    return true;
+}
+
 const mcsa_paths *mcsa_advance_to(mcsa_simulation *simulation, uint64_t k)
 {
     mcsa_paths *paths = &simulation->paths;
@@ -93,7 +109,8 @@ const mcsa_paths *mcsa_advance_to(mcsa_simulation *simulation, uint64_t k)
         paths->alpha = simulation->alpha[simulation->alphas_used++];
         paths->noise = take(&simulation->noise);
         paths->sample = take(&simulation->sample);
-        simulation->process.step(simulation->process.recursion, paths);
+        if (!simulation->process.along || !run_along(simulation, k))
+            simulation->process.step(simulation->process.recursion, paths);
     }
     return paths;
 }

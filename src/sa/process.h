@@ -49,6 +49,9 @@ typedef struct {
     size_t memory_rows, work_rows;
     void (*step)(const void *recursion, const mcsa_paths *paths);
     const void *recursion; /* must outlive the process */
+    /* Optional, for a lone path with one coordinate and no samples: takes `count` steps at once,
+     * the i-th with alpha[i] and path->noise[i]. */
+    void (*along)(const void *recursion, const mcsa_paths *path, size_t count, const double *alpha);
 } mcsa_process;
 
 /* The caller owns the loop: open, advance, read the paths, advance again. */

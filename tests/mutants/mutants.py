@@ -38,6 +38,8 @@ def objections(tree, seed):
 def objections_to(bug, tree, seed):
     path = tree / "src" / bug.file
     sound = path.read_text()
+    if bug.sound not in sound:
+        sys.exit(f"{bug.name}: its text is no longer in {bug.file}")
     path.write_text(sound.replace(bug.sound, bug.broken))
     found = objections(tree, seed)
     path.write_text(sound)

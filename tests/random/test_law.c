@@ -96,6 +96,19 @@ TEST(neighbouring_paths_and_steps_are_independent)
     }
 }
 
+/* Without redrawing, the multiples of three here would get 3/8 of the draws, and not 1/3. */
+TEST(a_large_index_is_even)
+{
+    enum { ROWS = 1000, COUNT = ROWS * MCSA_BLOCK };
+    double *x = MCSA_NEW(arena, double, COUNT);
+    mcsa_stream *stream = mcsa_stream_open(arena, test_source("index"), 0, MCSA_BLOCK);
+    mcsa_draw(stream, (mcsa_law){MCSA_INDEX, 0, 1, 0x3p29}, ROWS, x);
+    uint64_t multiples = 0;
+    for (size_t i = 0; i < COUNT; i++)
+        multiples += (uint64_t)x[i] % 3 == 0;
+    assert_binomial(multiples, COUNT, 1.0 / 3);
+}
+
 TEST(an_alias_table_holds_exactly_its_weights)
 {
     enum { MOST = 40 };
@@ -132,6 +145,7 @@ int main(void)
         UNIT(each_law_has_its_distribution_function_with_either_source),
         UNIT(the_normal_sampler_is_right_in_its_tails),
         UNIT(neighbouring_paths_and_steps_are_independent),
+        UNIT(a_large_index_is_even),
         UNIT(an_alias_table_holds_exactly_its_weights),
         UNIT(impossible_laws_are_refused),
     };
