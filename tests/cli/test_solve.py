@@ -174,6 +174,15 @@ class Solve(CommandTest):
         self.assertEqual((answer["policy"], answer["ties"]), (["b"], []))
         self.assertLess(answer["error_bound"], 1e-12)
 
+    def test_tiny_rewards_between_large_ones_that_cancel(self):
+        draw = random.Random(0)
+        for _ in range(20):
+            rows = [(s, 0, to, 0.5, {0: -1, 12: 1}.get(to, 1e-30 * draw.random()))
+                    for s in range(1, 12) for to in (s - 1, s + 1)]
+            answer = self.solve(rows + [(0,), (12,)], draw.random())
+            middle = answer["values"][answer["states"].index("6")]
+            self.assertAlmostEqual(middle, 0, delta=answer["error_bound"])
+
     def test_the_hidden_end_of_a_gymnasium_model_is_not_shown(self):
         self.write("m.json", json.dumps({0: {0: [[1.0, 0, 5, True]]}}))
         answer = self.json("solve", "m.json", "--gamma", 0.9, "--csv", "out.csv")

@@ -58,6 +58,29 @@ TEST(a_maze_matches_value_iteration)
     assert_matches_value_iteration(arena, mdp, 0.1);
 }
 
+/* Each state gets a tempting action, into a trap that is not worth it. */
+TEST(a_trap_with_a_huge_penalty_does_not_blur_the_other_values)
+{
+    for (uint32_t states = 2; states < 3000; states *= 3) {
+        mcsa_mdp *plain = random_model(arena, states, states, 3, 1 + states % 5, 0.95);
+        mcsa_transition *rows = MCSA_NEW(arena, mcsa_transition, 17 * (size_t)states);
+        size_t count = 0;
+        assert_non_null(rows);
+        for (uint32_t pair = 0; pair < 3 * states; pair++)
+            for (size_t t = plain->first_transition[pair]; t < plain->first_transition[pair + 1];
+                 t++)
+                rows[count++] = (mcsa_transition){pair / 3, pair % 3, plain->next[t],
+                                                  plain->probability[t], plain->reward[t]};
+        for (uint32_t s = 0; s <= states; s++)
+            rows[count++] = (mcsa_transition){s, 3, states, 1, s == states ? -1e30 : s % 2 * 2.0};
+        mcsa_solution with =
+            solved(arena, model_from(arena, states + 1, 0.95, count, rows), (mcsa_question){0});
+        mcsa_solution without = solved(arena, plain, (mcsa_question){0});
+        for (size_t s = 0; s < states; s++)
+            assert_close(with.v[s], without.v[s], 64 * DBL_EPSILON * 1024 / (0.05 * 0.05));
+    }
+}
+
 TEST(threads_change_no_bit)
 {
     mcsa_mdp *mdp = random_model(arena, 0, 10000, 3, 6, 0.99);
@@ -202,6 +225,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT(random_models_of_every_density_match_value_iteration),
         UNIT(a_maze_matches_value_iteration),
+        UNIT(a_trap_with_a_huge_penalty_does_not_blur_the_other_values),
         UNIT(threads_change_no_bit),
         UNIT(a_distant_reward_is_found),
         UNIT(a_long_walk_takes_the_known_time),

@@ -118,13 +118,37 @@ static double bicgstab(const mcsa_linear *linear, preconditioner m, double goal,
     return left;
 }
 
-/* Sets the residual to r - A v, and returns its size. */
-static double find_residual(const mcsa_linear *linear, const double *v)
+/* A thousand times what the median reward, among those that are not 0, would be worth for ever. */
+static double ordinary_size(const mcsa_chain *chain)
+{
+    uint32_t by_exponent[2048] = {0}, paying = 0;
+    for (size_t s = 0; s < chain->states; s++) {
+        uint64_t bits;
+        memcpy(&bits, chain->reward + s, sizeof bits);
+        by_exponent[bits >> 52 & 2047] += chain->reward[s] != 0;
+        paying += chain->reward[s] != 0;
+    }
+    int exponent = 0;
+    for (uint32_t below = by_exponent[0]; 2 * below < paying;)
+        below += by_exponent[++exponent];
+    return ldexp(1024, exponent - 1023) / (1 - chain->mdp->gamma);
+}
+
+/* Sets the residual to r - A v, and returns its size. A value beyond the ordinary, such as a
+ * penalty of 1e30, is left alone once it is right to its own rounding, so as not to blur the rest.
+ */
+static double find_residual(mcsa_linear *linear, const double *v, double ordinary)
 {
     const mcsa_chain *chain = &linear->chain;
-    mcsa_chain_apply(chain, v, linear->vectors[RESIDUAL]);
-    combine(chain->states, 1, chain->reward, -1, linear->vectors[RESIDUAL]);
-    return mcsa_largest_size(chain->states, linear->vectors[RESIDUAL]);
+    double *residual = linear->vectors[RESIDUAL], largest = mcsa_largest_size(chain->states, v);
+    mcsa_chain_apply(chain, v, residual);
+    combine(chain->states, 1, chain->reward, -1, residual);
+    for (size_t s = 0; largest > ordinary && s < chain->states; s++)
+        if (fabs(v[s]) > ordinary &&
+            fabs(residual[s]) <= 4 * DBL_EPSILON * (fabs(v[s]) + fabs(chain->reward[s])))
+            residual[s] = 0;
+    linear->rounding = DBL_EPSILON * fmin(largest, ordinary);
+    return mcsa_largest_size(chain->states, residual);
 }
 
 /* Iterative refinement: correct v for its true residual, again and again. With factors the chain
@@ -134,13 +158,18 @@ static bool refine(mcsa_linear *linear, preconditioner m, double target, double 
 {
     size_t n = linear->chain.states;
     size_t patience = linear->effort == MCSA_MOST_EFFORT ? 1000 : PATIENCE + 2 * linear->effort;
+    double ordinary = linear->one_scale ? INFINITY : ordinary_size(&linear->chain);
     double rewards = mcsa_largest_size(n, linear->chain.reward), before = INFINITY;
     for (int pass = 0; pass < MOST_PASSES; pass++) {
-        double size = linear->noise = find_residual(linear, v);
-        double rounding = DBL_EPSILON * (mcsa_largest_size(n, v) + rewards);
+        double size = linear->noise = find_residual(linear, v, ordinary);
+        double rounding = linear->rounding + DBL_EPSILON * fmin(rewards, ordinary);
         bool last = size <= (size < before / 2 ? 2 : 64) * rounding;
         if (size <= fmax(target, DBL_MIN) || (last && !m.factors))
             return true;
+        if (!last && !linear->one_scale && (size > before / 2 || pass == MOST_PASSES - 1)) {
+            linear->one_scale = true;
+            return refine(linear, m, target, v);
+        }
         double goal = last ? 0x1p-8 : fmax(fmax(target, rounding / 2) / size, 0x1p-44);
         combine(n, 0, v, 1 / size, linear->vectors[RESIDUAL]);
         double left = bicgstab(linear, m, goal, last ? PATIENCE : patience);
@@ -148,7 +177,8 @@ static bool refine(mcsa_linear *linear, preconditioner m, double target, double 
         if (left < 1 && (!last || change < 0x1p30 * rounding))
             combine(n, size, linear->vectors[CORRECTION], 1, v);
         linear->noise = fmin(left, 1) * size;
-        if (last || (linear->noise <= target && !m.factors))
+        linear->rounding = DBL_EPSILON * fmin(mcsa_largest_size(n, v), ordinary);
+        if (last || (linear->noise <= target && goal > 0x1p-40 && !m.factors))
             return true;
         if (left > goal && (linear->effort < MCSA_MOST_EFFORT || left >= 1))
             return false;
@@ -160,11 +190,10 @@ static bool refine(mcsa_linear *linear, preconditioner m, double target, double 
 /* Clears values that are nothing but noise, and says whether all are finite. */
 static bool tidy(const mcsa_linear *linear, double *v)
 {
-    double largest = mcsa_largest_size(linear->chain.states, v);
-    double noise = fmin(linear->noise, DBL_EPSILON * largest);
+    double noise = fmin(linear->noise, linear->rounding);
     for (size_t s = 0; s < linear->chain.states; s++)
-        v[s] = fabs(v[s]) <= noise ? 0 : v[s];
-    return isfinite(largest);
+        v[s] = fabs(v[s]) < noise ? 0 : v[s];
+    return isfinite(mcsa_largest_size(linear->chain.states, v));
 }
 
 mcsa_status mcsa_linear_solve(mcsa_linear *linear, double target, double *v)

@@ -13,8 +13,10 @@ enum { MCSA_LINEAR_VECTORS = 7 };
 
 typedef struct {
     mcsa_chain chain;
-    size_t effort; /* of the elimination, 0 for none; kept from one policy to the next */
-    double noise;  /* the residual that the latest solution left, its own rounding aside */
+    size_t effort;   /* of the elimination, 0 for none; kept from one policy to the next */
+    double noise;    /* the residual that the latest solution left, its own rounding aside */
+    double rounding; /* of its largest value, outliers aside */
+    bool one_scale;  /* no value is an outlier; set once large ones are seen to cancel into small */
     double *vectors[MCSA_LINEAR_VECTORS];
     float *rounded;
 } mcsa_linear;

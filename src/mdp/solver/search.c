@@ -5,7 +5,7 @@
 
 #include "mdp/solver/advantage.h"
 
-enum { MOST_ROUNDS = 10000 };
+enum { MANY_ROUNDS = 200, MOST_ROUNDS = 10000 };
 
 size_t mcsa_resting_pair(const mcsa_search *search, size_t state)
 {
@@ -35,9 +35,10 @@ static double improve_states(const void *context, size_t first, size_t end)
             most = mcsa_larger(value, most);
         }
         double gain = most - (held == MCSA_REST ? -search->v[s] : advantage[held]);
-        search->choice[s] = gain > search->margin ? best : held;
+        bool wins = gain > mcsa_margin(search, s);
+        search->choice[s] = wins ? best : held;
         search->lead[s] = search->choice[s] == best ? most - second : 0;
-        largest = mcsa_larger(largest, gain > search->margin ? gain : 0);
+        largest = mcsa_larger(largest, wins ? gain : 0);
     }
     return largest;
 }
@@ -114,9 +115,10 @@ static mcsa_status iterate(mcsa_arena *arena, mcsa_search *search)
                                             : start_waves(arena, search));
             MCSA_TRY(follow(search));
         }
+        search->linear.one_scale |= round > MANY_ROUNDS;
         target = fmax(fmin(target / 4, gain / 64), search->goal);
         MCSA_TRY(mcsa_linear_solve(&search->linear, target, search->v));
-        double rounding = DBL_EPSILON * mcsa_largest_size(mdp->shape.states, search->v);
+        double rounding = search->linear.rounding;
         search->margin = fmax(8 * rounding, 2 * search->goal);
         gain = improve(search);
         on_course = round == 0 ? 16 * gain : on_course / 2;

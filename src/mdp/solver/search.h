@@ -6,6 +6,9 @@
 #ifndef MCSA_MDP_SOLVER_SEARCH_H
 #define MCSA_MDP_SOLVER_SEARCH_H
 
+#include <float.h>
+#include <math.h>
+
 #include "mdp/solve.h"
 #include "mdp/solver/graph.h"
 #include "mdp/solver/linear.h"
@@ -32,6 +35,12 @@ typedef struct {
      * choice. The tilt is the span of v - before. */
     double *lead, *before, tilt;
 } mcsa_search;
+
+/* An outlying value has a margin of its own. */
+static inline double mcsa_margin(const mcsa_search *search, size_t state)
+{
+    return mcsa_larger(search->margin, 8 * DBL_EPSILON * fabs(search->v[state]));
+}
 
 /* Finds v, and pi as followed, for a question with an infinite horizon. */
 mcsa_status mcsa_search_run(mcsa_arena *arena, mcsa_search *search);

@@ -4,7 +4,6 @@
  * An improving wave is a Gauss-Seidel sweep in that order, so it cannot make a policy worse. The
  * opening wave starts from v = 0 and guesses, after McMahan and Gordon (2005), that a move to an
  * unsettled state is as good as staying put. */
-#include <float.h>
 #include <math.h>
 
 #include "mdp/solver/advantage.h"
@@ -27,7 +26,7 @@ static double gain_of(const wave *w, size_t pair)
 static void offer(wave *w, size_t state, size_t pair)
 {
     double gain = gain_of(w, pair);
-    if (gain > (w->escape ? -INFINITY : w->search->margin))
+    if (gain > (w->escape ? -INFINITY : mcsa_margin(w->search, state)))
         mcsa_heap_raise(&w->queue, state, w->search->v[state] + gain);
 }
 
@@ -39,7 +38,7 @@ static double settle(wave *w, size_t state)
     size_t *choice = search->choice + state;
     double held = *choice != MCSA_REST ? gain_of(w, *choice) : w->escape ? -INFINITY : 0;
     for (size_t pair = shape->first_pair[state]; pair < shape->first_pair[state + 1]; pair++)
-        if (gain_of(w, pair) > held + search->margin) {
+        if (gain_of(w, pair) > held + mcsa_margin(search, state)) {
             held = gain_of(w, pair);
             *choice = pair;
         }
