@@ -261,11 +261,11 @@ TEST(random_expressions_round_as_written)
     }
 }
 
-static const double *after_ten_steps(mcsa_arena *arena, mcsa_process process, size_t paths)
+static const double *after_many_steps(mcsa_arena *arena, mcsa_process process, size_t paths)
 {
     mcsa_simulation *simulation;
     assert_ok(mcsa_simulation_open(arena, &process, test_source("steps"), 0, paths, &simulation));
-    return mcsa_advance_to(simulation, 11)->w;
+    return mcsa_advance_to(simulation, 600)->w;
 }
 
 TEST(joining_the_update_to_the_formula_changes_no_path)
@@ -274,16 +274,17 @@ TEST(joining_the_update_to_the_formula_changes_no_path)
     for (int trial = 0; trial < 200; trial++) {
         MCSA_SCRATCH(scratch);
         from.arena = &scratch;
-        const char *text = random_expression(&from, trial % 4).text;
-        mcsa_robbins_monro problem = {.steps = mcsa_harmonic_steps(),
-                                      .g = mcsa_formula_field(parsed(&scratch, text, plain)),
-                                      .noise = mcsa_normal(0, 1),
-                                      .sample = mcsa_normal(1, 1)};
+        const char *text = random_expression(&from, trial / 6 % 4).text;
+        mcsa_robbins_monro problem = {
+            .steps = mcsa_harmonic_steps(),
+            .g = mcsa_formula_field(parsed(&scratch, text, plain)),
+            .noise = mcsa_normal(0, 1),
+            .sample = mcsa_law_of(trial % 2 ? MCSA_NORMAL : MCSA_CONSTANT, 1, 1)};
         size_t paths = trial % 3 ? POINTS : 1;
         const double *apart =
-            after_ten_steps(&scratch, mcsa_robbins_monro_process(&problem), paths);
+            after_many_steps(&scratch, mcsa_robbins_monro_process(&problem), paths);
         const double *joined =
-            after_ten_steps(&scratch, mcsa_formula_robbins_monro(&problem), paths);
+            after_many_steps(&scratch, mcsa_formula_robbins_monro(&problem), paths);
         for (size_t p = 0; p < paths; p++)
             assert_same(joined[p], apart[p], text);
     }

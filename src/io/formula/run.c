@@ -125,10 +125,12 @@ mcsa_field mcsa_formula_field(const mcsa_formula *formula)
 
 static void step(const void *g, const mcsa_paths *paths)
 {
-    if (paths->count == 1)
-        mcsa_step_one(g, paths);
-    else
+    if (paths->count > 1) {
         run_block(g, paths, 0, true, paths->work);
+    } else {
+        mcsa_evaluate_one(g, paths, paths->work);
+        *paths->w = mcsa_rm_step(*paths->w, paths->alpha, *paths->work, *paths->noise);
+    }
 }
 
 mcsa_process mcsa_formula_robbins_monro(const mcsa_robbins_monro *problem)
@@ -138,6 +140,8 @@ mcsa_process mcsa_formula_robbins_monro(const mcsa_robbins_monro *problem)
     if (problem->g.evaluate == evaluate && problem->dimension <= 1 && !problem->eta.evaluate &&
         g->code->passes[g->code->pass_count - 1].form != FORM_OPERATION) {
         process.step = step;
+        process.along =
+            problem->sample.family == MCSA_CONSTANT && !g->graph->cells ? mcsa_step_along : NULL;
         process.recursion = g;
     }
     return process;
