@@ -109,7 +109,10 @@ static bool fail_on_bare_state(mcsa_model_builder *builder, const unsigned char 
 
 static bool check_roles(mcsa_model_builder *builder, const unsigned char *roles)
 {
-    for (size_t i = 0; i < builder->count; i++) {
+    bool suspect = false;
+    for (size_t s = 0; s < builder->states.count; s++)
+        suspect |= (roles[s] & DECLARED_TERMINAL) || roles[s] == REACHED;
+    for (size_t i = 0; suspect && i < builder->count; i++) {
         const mcsa_transition *t = &builder->transitions[i];
         const char *label = builder->states.texts[t->state];
         builder->lines->number = builder->line_numbers[i];

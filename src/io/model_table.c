@@ -74,8 +74,11 @@ static bool parse_row(const void *context, mcsa_table *table, void *record)
         return mcsa_lines_fail(&table->row.lines, "the %s is missing", missing);
     t->action = mcsa_labels_find(&builder->actions, row->action);
     t->next = mcsa_labels_find(&builder->states, row->next);
-    return mcsa_table_number(table, columns[PROBABILITY], &t->probability) &&
-           mcsa_table_number(table, columns[REWARD], &t->reward);
+    if (!mcsa_table_number(table, columns[PROBABILITY], &t->probability) ||
+        !mcsa_table_number(table, columns[REWARD], &t->reward))
+        return false;
+    t->reward = builder->model.costs ? 0 - t->reward : t->reward;
+    return true;
 }
 
 static bool add_row(mcsa_model_builder *builder, const parsed_row *row)
@@ -84,7 +87,6 @@ static bool add_row(mcsa_model_builder *builder, const parsed_row *row)
     /* A blank row that has been through pandas or R keeps its index. */
     if (t.action == MCSA_NO_ACTIONS && (!*row->state || strcmp(row->state, "NA") == 0))
         return true;
-    t.reward = builder->model.costs ? 0 - t.reward : t.reward;
     return (t.state != MCSA_NO_LABEL || mcsa_builder_state(builder, row->state, &t.state)) &&
            (t.action != MCSA_NO_LABEL || mcsa_builder_action(builder, row->action, &t.action)) &&
            (t.next != MCSA_NO_LABEL || mcsa_builder_state(builder, row->next, &t.next)) &&

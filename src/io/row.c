@@ -128,11 +128,14 @@ static bool split_plain(mcsa_row *row)
     for (const char *text = row->lines.text;; text++) {
         while (*text == ' ')
             text++;
-        bool quoted = *text == '"';
-        size_t length = copy_until(kept, text += quoted, quoted ? '"' : (unsigned char)separator);
-        text += length;
-        if (quoted && (*text++ != '"' || (*text && *text != separator)))
-            return false;
+        size_t length;
+        if (*text == '"') {
+            text += 1 + (length = copy_until(kept, text + 1, '"'));
+            if (*text++ != '"' || (*text && *text != separator))
+                return false;
+        } else {
+            text += length = copy_until(kept, text, (unsigned char)separator);
+        }
         add_cell(row, kept, kept + length);
         kept += length + 1;
         if (!*text)

@@ -50,10 +50,33 @@ static void sort_by_pair(const mcsa_mdp_spec *spec, uint32_t *end, const mcsa_tr
     }
 }
 
-static bool starts_pair(const mcsa_transition **sorted, size_t i)
+/* Transitions in the order of their pairs. Most models come in that order, and need no index. */
+typedef struct {
+    const mcsa_transition *given, **sorted;
+} ordering;
+
+static inline const mcsa_transition *nth(ordering order, size_t i)
 {
-    return i == 0 || sorted[i]->state != sorted[i - 1]->state ||
-           sorted[i]->action != sorted[i - 1]->action;
+    return order.sorted ? order.sorted[i] : &order.given[i];
+}
+
+static inline uint64_t pair_of(const mcsa_transition *t)
+{
+    return (uint64_t)t->state << 32 | t->action;
+}
+
+/* False if they turn out not to be in order. */
+static bool count_pairs(ordering order, size_t count, size_t *pairs)
+{
+    size_t found = count > 0;
+    for (size_t i = 1; i < count; i++) {
+        uint64_t before = pair_of(nth(order, i - 1)), pair = pair_of(nth(order, i));
+        if (pair < before)
+            return false;
+        found += pair > before;
+    }
+    *pairs = found;
+    return true;
 }
 
 bool mcsa_sums_to_one(double sum)
@@ -93,19 +116,20 @@ static mcsa_status normalise(const mcsa_mdp_spec *spec, mcsa_mdp *mdp)
     return mcsa_ok();
 }
 
-static void lay_out(mcsa_mdp *mdp, size_t *first_pair, const mcsa_transition **sorted, size_t count)
+static void lay_out(mcsa_mdp *mdp, size_t *first_pair, ordering order, size_t count)
 {
     size_t pair = 0, kept = 0;
     for (size_t i = 0; i < count; i++) {
-        if (starts_pair(sorted, i)) {
-            first_pair[sorted[i]->state + 1]++;
-            mdp->action[pair] = sorted[i]->action;
+        const mcsa_transition *t = nth(order, i);
+        if (i == 0 || pair_of(t) != pair_of(nth(order, i - 1))) {
+            first_pair[t->state + 1]++;
+            mdp->action[pair] = t->action;
             mdp->first_transition[pair++] = kept;
         }
-        mdp->next[kept] = sorted[i]->next;
-        mdp->reward[kept] = sorted[i]->reward;
-        mdp->probability[kept] = sorted[i]->probability;
-        kept += sorted[i]->probability > 0;
+        mdp->next[kept] = t->next;
+        mdp->reward[kept] = t->reward;
+        mdp->probability[kept] = t->probability;
+        kept += t->probability > 0;
     }
     mdp->first_transition[pair] = kept;
     for (size_t s = 0; s < mdp->shape.states; s++)
@@ -117,15 +141,18 @@ mcsa_status mcsa_mdp_build(mcsa_arena *arena, mcsa_mdp_spec spec, mcsa_mdp **mdp
     MCSA_TRY(validate(&spec));
     MCSA_SCRATCH(scratch);
     size_t count = spec.transition_count, pairs = 0;
-    const mcsa_transition **sorted = MCSA_NEW(&scratch, const mcsa_transition *, count);
+    ordering order = {spec.transitions, NULL};
+    while (!count_pairs(order, count, &pairs)) {
+        uint32_t *state_end = MCSA_NEW(&scratch, uint32_t, spec.states + 1);
+        order.sorted = MCSA_NEW(&scratch, const mcsa_transition *, count);
+        if (!order.sorted || !state_end)
+            return mcsa_no_memory();
+        sort_by_pair(&spec, state_end, order.sorted);
+    }
     size_t *first_pair = MCSA_NEW(arena, size_t, spec.states + 1);
     mcsa_mdp *model = *mdp = MCSA_NEW(arena, mcsa_mdp, 1);
-    uint32_t *state_end = MCSA_NEW(&scratch, uint32_t, spec.states + 1);
-    if (!sorted || !state_end || !first_pair || !model)
+    if (!first_pair || !model)
         return mcsa_no_memory();
-    sort_by_pair(&spec, state_end, sorted);
-    for (size_t i = 0; i < count; i++)
-        pairs += starts_pair(sorted, i);
     *model = (mcsa_mdp){
         .shape = {spec.states, pairs, first_pair},
         .gamma = spec.gamma,
@@ -140,7 +167,7 @@ mcsa_status mcsa_mdp_build(mcsa_arena *arena, mcsa_mdp_spec spec, mcsa_mdp **mdp
         .action_names = spec.action_names,
     };
     MCSA_TRY(mcsa_arena_status(arena));
-    lay_out(model, first_pair, sorted, count);
+    lay_out(model, first_pair, order, count);
     return normalise(&spec, model);
 }
 
