@@ -11,6 +11,9 @@ RNG ?=
 .SECONDARY:
 .SUFFIXES:
 MAKEFLAGS += --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
 
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
 
@@ -27,9 +30,6 @@ $(OTHER_GOALS): deps
 
 else
 
-ifeq ($(MAKELEVEL),0)
-MAKEFLAGS += -j$(shell nproc)
-endif
 # With `clean` among the goals, their order matters.
 ifneq ($(filter clean,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
@@ -60,9 +60,9 @@ clean: ## remove everything that make wrote
 	rm -rf $(BUILD)
 
 help: ## show this list
-	@printf '  %-10s %s\n' deps 'install the system packages that the goals named with it need'
+	@printf '  %-14s %s\n' deps 'install the system packages that the goals named with it need'
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
-		awk -F'|' '{ printf "  %-10s %s\n", $$1, $$2 }'
+		awk -F'|' '{ printf "  %-14s %s\n", $$1, $$2 }'
 	@echo 'Variables: SEED= EFFORT= RNG= PREFIX= DESTDIR= CC= CFLAGS= DISPATCH=0 BUILD= V=1'
 
 endif

@@ -70,7 +70,7 @@ static mcsa_status verify(cli_call *call)
 }
 
 static const cli_option options[] = {
-    {"effort", CLI_NUMBER, "X", "1", "scale the samples; below 1, checks are inconclusive"},
+    {"effort", CLI_NUMBER, "X", "1", "scale the samples; below 1, their checks are inconclusive"},
     {"evidence", CLI_FLAG, NULL, NULL, "show every test, as is done for a single claim"},
     {"strict", CLI_FLAG, NULL, NULL, "exit 1 while the text has an error, and show what to fix"},
     {"junit", CLI_TEXT, "FILE", NULL, "also save the results as JUnit XML"},
