@@ -15,8 +15,11 @@ static const char separators[] = {'\t', ';', ',', '|', NO_SEPARATOR, ' ', '\0'};
 bool mcsa_layout_peek(mcsa_row *row, bool *comment)
 {
     while (row->lines.number < LINES_JUDGED && mcsa_lines_next(&row->lines)) {
-        if ((*comment = mcsa_is_comment(row->lines.text)))
+        if ((*comment = mcsa_is_comment(row->lines.text))) {
+            if (row->lines.text[0] != '#')
+                continue;
             row->lines.text[0] = ' ';
+        }
         if (mcsa_row_split(row) && row->count > 0)
             return true;
         row->lines.status.code = MCSA_OK;
@@ -115,22 +118,41 @@ static bool is_spoilt_number(const char *cell, bool follows_heading)
            (full_width_digit || strspn(cell + strspn(cell, "+-.$<>~('"), "0123456789") > 0);
 }
 
+/* With no heading above it, a row may be the header though a cell starts like a number, as "5km"
+ * does. It takes a cell with no letters, such as "1,234.5", to rule that out. */
+static bool holds_spoilt_number(const mcsa_row *row, bool below_heading)
+{
+    for (size_t c = 0; c < row->count; c++) {
+        const char *cell = row->cells[c];
+        if (is_spoilt_number(cell, false) && !is_datum(cell) &&
+            (below_heading || !cell[strspn(cell, "+-$()0123456789,.\u00a0")]))
+            return true;
+    }
+    return false;
+}
+
 typedef struct {
     size_t line, width, count;
     bool comment, sentence;
+    size_t faulty_rows; /* that follow it directly */
 } heading;
+
+static bool is_next(const mcsa_row *row, heading above)
+{
+    return row->lines.number == above.line + above.faulty_rows + 1;
+}
 
 /* Whether a row with no numbers is the header, rather than the heading above it. If the two have
  * the same shape, the lower may be a faulty row of data, and is left to be reported as one. */
 static bool supersedes(const mcsa_row *row, bool comment, heading above)
 {
     bool typed = above.line && !above.comment;
-    bool alike = typed && above.line + 1 == row->lines.number && row->width == above.width;
+    bool alike = typed && is_next(row, above) && row->width == above.width;
     if (comment)
         return !typed;
     if (row->width == 1)
         return !is_spoilt_number(row->cells[0], alike) && (!alike || above.sentence);
-    return !alike || row->count > above.count;
+    return (typed && row->count > above.count) || (!alike && !holds_spoilt_number(row, typed));
 }
 
 static size_t line_above_numbers(mcsa_row *row)
@@ -143,9 +165,15 @@ static size_t line_above_numbers(mcsa_row *row)
         /* Numbers above a wider heading were details such as "Year,2024". */
         if (!data &&
             (seen_data ? !comment && row->count > widest : supersedes(row, comment, header))) {
-            header = (heading){row->lines.number, row->width, row->count, comment,
-                               strchr(row->cells[0], ' ') != NULL};
+            header = (heading){row->lines.number,
+                               row->width,
+                               row->count,
+                               comment,
+                               strchr(row->cells[0], ' ') != NULL,
+                               0};
             seen_data = false;
+        } else if (!data && is_next(row, header)) {
+            header.faulty_rows++;
         }
         seen_data = seen_data || data;
     }

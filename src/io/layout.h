@@ -15,8 +15,8 @@ typedef struct {
 /* `row` is scratch space. See mcsa_table_open for `expected`. */
 mcsa_layout mcsa_layout_find(mcsa_row *row, mcsa_lines preview, const char *const *expected);
 
-/* Moves to the next row among the first lines, passing over any that cannot be split. A comment is
- * a row too, since NumPy writes its header as one. */
+/* Moves to the next row among the first lines, passing over any that cannot be split. A '#' comment
+ * is a row too, since NumPy writes its header as one. */
 bool mcsa_layout_peek(mcsa_row *row, bool *comment);
 
 MCSA_END_DECLS

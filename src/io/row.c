@@ -159,7 +159,10 @@ bool mcsa_row_split(mcsa_row *row)
 
 bool mcsa_is_comment(const char *line)
 {
-    return line[0] == '#' ? line[1] == ' ' || !line[1] : line[0] == '`' && !strncmp(line, "```", 3);
+    if (line[0] == '#')
+        return line[1] == ' ' || !line[1];
+    return (line[0] == '`' && !strncmp(line, "```", 3)) ||
+           (line[0] == 's' && line[1] == 'e' && !strncmp(line, "sep=", 4) && strlen(line) == 5);
 }
 
 bool mcsa_row_next(mcsa_row *row)

@@ -35,7 +35,7 @@ bool mcsa_row_next(mcsa_row *row);
 /* Reads a cell such as 0.25, 0,25, 1/4 or 25%, or fails, calling it `what`. */
 bool mcsa_row_number(mcsa_row *row, size_t cell, const char *what, double *value);
 
-/* Whether a line starts with '#' and a space, or is a Markdown fence. */
+/* Whether a line starts with '#' and a space, or is a Markdown fence or Excel's "sep=;". */
 bool mcsa_is_comment(const char *line);
 
 /* Whether a cell is empty, or holds a mark such as NA. */
