@@ -3,14 +3,16 @@
 
 #include "check/statistical.h"
 #include "mc/mc_basic.h"
+#include "mdp/truncation.h"
 #include "proofs_checks/support/mdp_bounds.h"
 #include "proofs_checks/support/mdp_instances.h"
 #include "proofs_checks/support/mdp_observations.h"
 #include "proofs_checks/support/mdp_oracles.h"
 #include "stats/tails.h"
 
-enum { EPISODES = 16, SWEEPS = 3 };
+enum { EPISODES = 16, SWEEPS = 3, NOISY_SWEEPS = 2 };
 static const double GAP = 0.5;
+static const uint64_t GROWING[NOISY_SWEEPS] = {EPISODES, 4 * (uint64_t)EPISODES};
 
 /* Steps that a sweep of the reader's model may take. */
 static const double MOST_STEPS = 2e7;
@@ -37,24 +39,33 @@ static double chance_of_wrong_choice(uint64_t episodes)
     return mcsa_normal_tails(GAP * sqrt((double)episodes / 2)).at_least;
 }
 
-/* Independent runs, each with episodes[k] episodes a pair in sweep k. Returns the share that end
- * with the worse action. */
-static double judge_choices(mcsa_check *check, size_t sweeps, const uint64_t *episodes,
-                            double expected, double departure)
+/* Independent runs, with episodes[k] episodes a pair in sweep k, against the chances that growing
+ * batches would give. */
+static void judge_choices(mcsa_check *check, const uint64_t episodes[NOISY_SWEEPS],
+                          double departure)
 {
     const mdp_case *c = case_of(check, noisy_choices(check, GAP));
     mcsa_policy policy = copy_of_policy(check, &c->policy);
-    double *q = MCSA_ARRAY(check, double, c->mdp->shape.pairs);
-    uint64_t needed = mcsa_samples_for_rates(check, departure, 1), runs = 0, wrong = 0;
-    for (uint64_t k = 0; runs < needed; runs += NOISY_CHOICES) {
-        for (size_t i = 0; i < sweeps; i++)
+    double *q = MCSA_ARRAY(check, double, c->mdp->shape.pairs), expected[NOISY_SWEEPS];
+    uint64_t needed = mcsa_samples_for_rates(check, departure, NOISY_SWEEPS), runs = 0;
+    uint64_t wrong[NOISY_SWEEPS] = {0};
+    for (size_t i = 0; i < NOISY_SWEEPS; i++)
+        expected[i] = chance_of_wrong_choice(GROWING[i]);
+    for (uint64_t k = 0; runs < needed; runs += NOISY_CHOICES)
+        for (size_t i = 0; i < NOISY_SWEEPS; i++) {
             sweep(check, sampling_of(check, c, 0, episodes[i]), k++, &policy, q);
-        for (size_t s = 0; s < NOISY_CHOICES; s++)
-            wrong += mcsa_policy_action(&policy, s) == 0;
-    }
-    mcsa_test_rate(check, "share of runs that end with the worse action", wrong, runs, MCSA_EQUAL,
-                   expected);
-    return (double)wrong / (double)runs;
+            for (size_t s = 0; s < NOISY_CHOICES; s++)
+                wrong[i] += mcsa_policy_action(&policy, s) == 0;
+        }
+    mcsa_test_rates(check, "share of runs with the worse action after a sweep", NOISY_SWEEPS, wrong,
+                    runs, expected);
+}
+
+static void reject_batches(mcsa_check *check, uint64_t first, uint64_t last)
+{
+    double excess = chance_of_wrong_choice(last) - chance_of_wrong_choice(GROWING[1]);
+    mcsa_departs(check, MCSA_RATE, excess);
+    judge_choices(check, (uint64_t[]){first, last}, excess / 2);
 }
 
 static void judge_patience(mcsa_check *check, uint64_t horizon)
@@ -69,24 +80,49 @@ static void judge_patience(mcsa_check *check, uint64_t horizon)
                 value_tolerance(c->mdp));
 }
 
+/* Episodes long enough to leave little bias, and as many of them as the model's size allows. */
+static mcsa_sampling ample_sampling(mcsa_check *check, const mdp_case *c)
+{
+    uint64_t horizon = endless_horizon(c->mdp) / 5;
+    double affordable = MOST_STEPS / (double)(c->mdp->shape.pairs * (horizon + 1));
+    if (affordable < 1)
+        mcsa_not_applicable(check, "one episode from each pair would take too long");
+    double enough = c->mdp == mcsa_check_model(check) ? 1e5 : 1e3;
+    return sampling_of(check, c, horizon, mcsa_samples(check, fmin(affordable, enough)));
+}
+
+/* Given the policy that a sweep follows, its episodes are independent and their law is known. */
+static void judge_estimates(mcsa_check *check, const mdp_case *c, const mcsa_policy *followed,
+                            mcsa_episode_plan plan, const double *estimate)
+{
+    double *mean = MCSA_ARRAY(check, double, c->mdp->shape.pairs);
+    double *variance = MCSA_ARRAY(check, double, c->mdp->shape.pairs);
+    mcsa_must(check, mcsa_truncated_return(c->mdp, followed, plan.horizon, mean, variance));
+    mcsa_moments seen[MOST_PROBES];
+    mcsa_bounded_law laws[MOST_PROBES];
+    double reach = return_reach(c->mdp, plan.horizon);
+    for (size_t i = 0; i < c->probes; i++) {
+        seen[i] = (mcsa_moments){plan.episodes, .mean = estimate[c->probe[i]]};
+        laws[i] = return_law(mean[c->probe[i]], variance[c->probe[i]], reach);
+    }
+    mcsa_test_bounded_means(check, on_case(check, c, "an estimate in the last sweep"), c->probes,
+                            seen, laws);
+}
+
 /* If every estimate is within delta of q, the chosen action is within 2 delta of the best, and the
- * loss L = max (v* - v) obeys L' <= gamma L + 2 delta / (1 - gamma). */
-static void offer_sweeps(mcsa_check *check, const mdp_case *c, mcsa_worst *choices,
+ * loss L = max (v* - v) obeys L' <= gamma L + 2 delta / (1 - gamma). That is true of estimates
+ * however bad, so they are tested too. */
+static void judge_sweeps(mcsa_check *check, const mdp_case *c, mcsa_worst *choices,
                          mcsa_worst *losses)
 {
     const mcsa_shape *shape = &c->mdp->shape;
-    uint64_t horizon = endless_horizon(c->mdp) / 5;
-    double affordable = MOST_STEPS / (double)(shape->pairs * (horizon + 1));
-    if (affordable < 1)
-        mcsa_not_applicable(check, "one episode from each pair would take too long");
-    bool own = c->mdp == mcsa_check_model(check);
-    mcsa_sampling sampling =
-        sampling_of(check, c, horizon, (uint64_t)fmin(affordable, own ? 1e5 : 1e3));
-    mcsa_policy policy = copy_of_policy(check, &c->policy);
+    mcsa_sampling sampling = ample_sampling(check, c);
+    mcsa_policy policy = copy_of_policy(check, &c->policy), followed = policy;
     const double *best = oracle_best(check, c->mdp, 0), *q = evaluated_q(check, c->mdp, &policy);
     double *estimate = MCSA_ARRAY(check, double, shape->pairs), gamma = c->mdp->gamma;
     double loss = largest_difference(shape->states, best, oracle_average(check, &policy, q));
     for (uint64_t k = 0; k < SWEEPS; k++) {
+        followed = copy_of_policy(check, &policy);
         sweep(check, sampling, k, &policy, estimate);
         double delta = largest_difference(shape->pairs, estimate, q);
         mcsa_worst_offer(choices,
@@ -98,23 +134,15 @@ static void offer_sweeps(mcsa_check *check, const mdp_case *c, mcsa_worst *choic
         loss = largest_difference(shape->states, best, oracle_average(check, &policy, q));
         mcsa_worst_offer(losses, loss, bound, value_tolerance(c->mdp));
     }
+    judge_estimates(check, c, &followed, sampling.plan, estimate);
 }
 
 static void mc_basic_converges(mcsa_check *check)
 {
     need_discounting(check);
-    static const uint64_t growing[SWEEPS] = {16, 64, 144}, fixed[SWEEPS] = {16, 16, 16};
-    double settled = chance_of_wrong_choice(growing[SWEEPS - 1]);
-    double lasting = chance_of_wrong_choice(EPISODES);
-
     mcsa_support(check, "growing-batches",
-                 "with 16 k^2 episodes in sweep k, wrong choices die out");
-    judge_choices(check, SWEEPS, growing, settled, lasting / 2);
-
-    mcsa_support(check, "one-sweep", "with 16 episodes, a sweep errs at the predicted rate");
-    mcsa_note_number(check, "wrong-choice-rate",
-                     judge_choices(check, 1, fixed, lasting, MCSA_FINE_RATE));
-    mcsa_note_number(check, "wrong-choice-chance", lasting);
+                 "with 16 k^2 episodes in sweep k, wrong choices die out at the predicted rate");
+    judge_choices(check, GROWING, MCSA_FINE_RATE);
 
     mcsa_support(check, "long-episodes", "episodes that reach a late reward find it");
     judge_patience(check, 2);
@@ -123,20 +151,18 @@ static void mc_basic_converges(mcsa_check *check)
     for (const mdp_case *c = support_on_models(
              check, FEW_MODELS, "each sweep shrinks the loss, down to the error of its estimates");
          c->mdp; c++)
-        offer_sweeps(check, c, &choices, &losses);
+        judge_sweeps(check, c, &choices, &losses);
     mcsa_expect_worst(check, "what a chosen action gives away, against twice the error", choices);
     mcsa_expect_worst(check, "the loss after a sweep", losses);
 
     mcsa_without_condition(check, "fixed-batches", "with 16 episodes in every sweep, they persist");
-    mcsa_departs(check, MCSA_RATE, lasting - settled);
-    judge_choices(check, SWEEPS, fixed, settled, lasting / 2);
+    reject_batches(check, EPISODES, EPISODES);
 
     mcsa_without_condition(check, "short-episodes", "episodes that stop at T = 1 never see it");
     judge_patience(check, 1);
 
-    mcsa_control(check, "quarter-batch", "4 episodes are passed off as 16");
-    mcsa_departs(check, MCSA_RATE, chance_of_wrong_choice(EPISODES / 4) - lasting);
-    judge_choices(check, 1, (uint64_t[]){EPISODES / 4}, lasting, lasting / 2);
+    mcsa_control(check, "quarter-batch", "a quarter of each batch is passed off as the whole");
+    reject_batches(check, GROWING[0] / 4, GROWING[1] / 4);
 }
 
 /* An episode that reaches a terminal state may stop early. */
@@ -194,17 +220,17 @@ static void mc_basic_cost(mcsa_check *check)
 static const mcsa_erratum enough_episodes = {
     .severity = MCSA_CLARIFY,
     .title = "No fixed number of episodes is enough",
-    .problem = "With a fixed $N$ and noisy returns, every sweep has the same chance of picking a "
-               "worse action, so the policy keeps changing for ever. With a fixed $T$, the "
-               "estimates may rank the actions wrongly however large $N$ is.",
-    .counterexample = "Two actions are 0.5 apart, with standard normal noise. At $N = 16$ each "
-                      "sweep picks the worse one with probability 0.0786. Or let one action pay 1 "
-                      "now and another pay 2 at $t = 2$, with $\\gamma = 0.9$ and $T = 1$: the "
-                      "better action is worth 1.62 and is always estimated at 0.",
-    .replacement = "The policy is optimal from some sweep on, almost surely, if rewards are "
-                   "bounded or normal, the "
-                   "truncation error is below half the smallest gap between unequal action "
-                   "values, and the number of episodes $N_k$ grows faster than $\\log k$.",
+    .problem = "With a fixed $N$ and noisy returns, the chance of picking a worse action need not "
+               "fall from one sweep to the next, and then the policy keeps changing for ever. With "
+               "a fixed $T$, the estimates may rank the actions wrongly however large $N$ is.",
+    .counterexample = "Two actions are 0.5 apart, and their returns have standard normal noise. At "
+                      "$N = 16$ each sweep picks the worse one with probability 0.0786. Or let one "
+                      "action pay 1 now and another pay 2 at $t = 2$, with $\\gamma = 0.9$ and $T "
+                      "= 1$: the better action is worth 1.62 and is always estimated at 0.",
+    .replacement = "In a finite model with bounded or normal rewards, the policy is almost surely "
+                   "optimal from some sweep on if the number of episodes $N_k$ grows faster than "
+                   "$\\log k$, and the truncation error is below half of every nonzero gap "
+                   "$|q_\\pi(s,a) - q_\\pi(s,a')|$ of every deterministic policy $\\pi$.",
 };
 
 static const mcsa_claim claims[] = {
@@ -213,8 +239,9 @@ static const mcsa_claim claims[] = {
         .summary = "With enough episodes, MC Basic converges",
         .experiment = "Many runs on a choice between two noisy actions 0.5 apart, and sweeps on "
                       "models whose best policy is known.",
-        .oracle = "The chance of a wrong choice is a normal tail, Q(gap sqrt(N/2)). Elsewhere, the "
-                  "bound on the loss that follows from the largest error of an estimate.",
+        .oracle = "The chance of a wrong choice is a normal tail, Q(gap sqrt(N/2)). Elsewhere, "
+                  "Bernstein's inequality for the estimates, and the bound on the loss that "
+                  "follows from their largest error.",
         .modules = "src/mc/mc_basic.c src/mc/action_values.c",
         .recorded = MCSA_QUALIFIED,
         .check = mc_basic_converges,

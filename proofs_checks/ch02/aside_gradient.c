@@ -94,8 +94,8 @@ static void optimisation_as_root(mcsa_check *check)
 static const mcsa_erratum convexity = {
     .severity = MCSA_CLARIFY,
     .title = "A root of the gradient need not be a minimum",
-    .problem = "The first-order condition is necessary at an interior minimum, and sufficient "
-               "when $J$ is convex. Otherwise a root may be a maximum, a saddle or a merely local "
+    .problem = "The first-order condition is necessary at an interior minimum, and sufficient when "
+               "$J$ is convex. Otherwise a root may be a maximum, a saddle or a merely local "
                "minimum, and a minimum on a boundary need not be a root.",
     .counterexample = "The gradient of $J(w) = w^4/4 - w^2/2$ vanishes at $w = 0$, which is a "
                       "local maximum. Started there without noise, the iteration never moves.",

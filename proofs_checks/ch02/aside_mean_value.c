@@ -28,7 +28,6 @@ static void mvt_scalar_only(mcsa_check *check)
     /* The larger miss is least where 2t - 1 = 1 - 3t^2, and changes by at most 6 per unit of t. */
     mcsa_support(check, "no-common-point", "every point between 0 and 1 misses in some coordinate");
     mcsa_expect(check, "the least miss", least, MCSA_EQUAL, (2 * sqrt(7) - 5) / 3, 6.0 / GRID);
-    mcsa_note_number(check, "least-miss", least);
 
     mcsa_support(check, "a-point-each", "each coordinate has its own: 1/2 and 1 / sqrt 3");
     judge_points(check, slope, (double[]){0.5, 1 / sqrt(3)});

@@ -1,4 +1,6 @@
 /* Policy iteration among epsilon-greedy policies: where it leads, and what epsilon costs. */
+#include <math.h>
+
 #include "mc/epsilon_greedy.h"
 #include "mdp/solve.h"
 #include "proofs_checks/support/mdp_bounds.h"
@@ -7,9 +9,10 @@
 #include "proofs_checks/support/mdp_oracles.h"
 
 static const double EPSILON = 0.2;
+enum { HALVINGS = 40 };
 
 /* One step from the case's policy, once `softness` is mixed in, toward the largest of sign * q. */
-static mcsa_worst judge_step(mcsa_check *check, const mdp_case *cases, double softness, double sign)
+static void judge_step(mcsa_check *check, const mdp_case *cases, double softness, double sign)
 {
     mcsa_worst worst = {.relation = MCSA_AT_LEAST};
     for (const mdp_case *c = cases; c->mdp; c++) {
@@ -24,7 +27,6 @@ static mcsa_worst judge_step(mcsa_check *check, const mdp_case *cases, double so
                   value_tolerance(c->mdp));
     }
     mcsa_expect_worst(check, "a value after the step, against before", worst);
-    return worst;
 }
 
 static void eps_greedy_improves(mcsa_check *check)
@@ -42,9 +44,7 @@ static void eps_greedy_improves(mcsa_check *check)
 
     mcsa_without_condition(check, "from-greedy",
                            "from the best greedy policy, the step loses value");
-    mcsa_worst loss = judge_step(check, cases, 0, 1);
-    mcsa_note_number(check, "value-before", loss.expected);
-    mcsa_note_number(check, "value-after", loss.observed);
+    judge_step(check, cases, 0, 1);
 
     mcsa_control(check, "argmin", "the greedy share goes to the worst action");
     judge_step(check, cases, EPSILON, -1);
@@ -103,7 +103,7 @@ static double epsilon_that_shuts_the_door(mcsa_check *check)
 {
     const mcsa_mdp *mdp = risky_door(check);
     double open = 0, shut = 1;
-    for (int halving = 0; halving < 40; halving++) {
+    for (int halving = 0; halving < HALVINGS; halving++) {
         double middle = (open + shut) / 2;
         mdp_solution best = solved(check, mdp, middle);
         *(mcsa_policy_action(&best.greedy, 0) == 1 ? &open : &shut) = middle;
@@ -126,7 +126,10 @@ static void eps_best_in_class(mcsa_check *check)
     const mdp_case *door = case_of(check, risky_door(check));
     mcsa_support(check, "risky-door", "that policy avoids a state where exploring is costly");
     judge_best_in_class(check, door, by_soft_iteration);
-    mcsa_note_number(check, "flip-epsilon", epsilon_that_shuts_the_door(check));
+    /* Behind the door, each unit of epsilon costs 5: it is shut once 0.9 (1 - 5 epsilon) < 0.5. */
+    mcsa_expect(check, "the epsilon at which the best choice changes",
+                epsilon_that_shuts_the_door(check), MCSA_EQUAL, 4.0 / 45,
+                ldexp(1, -HALVINGS) + value_tolerance(door->mdp));
 
     mcsa_without_condition(check, "short-episodes",
                            "with values from episodes that stop at T = 1, it ends elsewhere");
@@ -192,11 +195,10 @@ static const mcsa_erratum exact_evaluation = {
     .problem = "The statement is true of policy iteration with exact action values. With a fixed "
                "number of truncated episodes it inherits the errors of MC Basic. It is also worth "
                "saying that the limit need not be the optimal policy with noise added.",
-    .counterexample =
-        "Offer 1 now or 2 at $t = 2$, with $\\gamma = 0.9$ and $T = 1$: the iteration "
-        "favours the worse action for ever. For the second point, offer 0.5 now or "
-        "a move to a state whose actions pay 1 and $-9$. The best choice changes at "
-        "$\\varepsilon = 4/45$.",
+    .counterexample = "Offer 1 now or 2 at $t = 2$, with $\\gamma = 0.9$ and $T = 1$: the "
+                      "iteration favours the worse action for ever. For the second point, offer "
+                      "0.5 now or a move to a state whose actions pay 1 and $-9$. With the same "
+                      "$\\gamma$, the best first choice changes at $\\varepsilon = 4/45$.",
     .replacement = "With exact evaluation, the iteration ends at the best $\\varepsilon$-greedy "
                    "policy. Its greedy actions may differ from those of the optimal policy, since "
                    "it avoids states where exploring is costly.",

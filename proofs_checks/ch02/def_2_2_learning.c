@@ -6,6 +6,7 @@
 
 #include "check/exact.h"
 #include "check/statistical.h"
+#include "proofs_checks/support/error_laws.h"
 #include "proofs_checks/support/mdp_instances.h"
 #include "proofs_checks/support/mdp_observations.h"
 
@@ -62,15 +63,15 @@ static outcomes observe(mcsa_check *check, mcsa_steps epsilon, uint64_t runs)
 }
 
 /* The chance of the non-greedy action in episode k. */
-static double straying(mcsa_steps epsilon, int k)
+static double straying(mcsa_steps epsilon, uint64_t k)
 {
-    return epsilon.scale / pow(k, epsilon.power) / 2;
+    return exact_step(epsilon, k) / 2;
 }
 
-static double chance_stuck(mcsa_steps epsilon, int episodes)
+static double chance_stuck(mcsa_steps epsilon, uint64_t episodes)
 {
     double chance = 1;
-    for (int k = 1; k <= episodes; k++)
+    for (uint64_t k = 1; k <= episodes; k++)
         chance *= 1 - straying(epsilon, k);
     return chance;
 }
@@ -155,8 +156,8 @@ static const mcsa_erratum decay_rate = {
                       "$\\varepsilon_k = 1/k^2$ in episode $k$. The better action is never tried "
                       "with probability $\\prod_k (1 - 1/(2k^2)) = 0.358$.",
     .replacement = "Shrink $\\varepsilon$ toward zero, slowly enough that every pair is still "
-                   "tried infinitely often: for example, $\\varepsilon = 1/n(s)$ on visit number "
-                   "$n(s)$ to state $s$.",
+                   "tried infinitely often: for example, if every state can be reached from every "
+                   "other, $\\varepsilon = 1/n$ on the $n$th visit to each state.",
 };
 
 static const mcsa_claim claims[] = {

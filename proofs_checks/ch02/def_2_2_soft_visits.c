@@ -26,11 +26,11 @@ static const bool *only(mcsa_check *check, const mdp_case *c, size_t pair)
 }
 
 static outing_counts watch(mcsa_check *check, const mcsa_mdp *mdp, double epsilon, size_t pair,
-                           uint64_t from, uint64_t episodes)
+                           uint64_t from, uint64_t to, uint64_t episodes)
 {
     const mdp_case *c = case_of(check, mdp);
     mcsa_policy soft = numbered_policy(check, &mdp->shape, STAY, epsilon);
-    return count_outings(check, (outing){c, route_of(check, c, &soft), STAY, LAST, episodes,
+    return count_outings(check, (outing){c, route_of(check, c, &soft), STAY, to, episodes,
                                          only(check, c, pair), from});
 }
 
@@ -44,7 +44,7 @@ static void judge_late_visits(mcsa_check *check, const mcsa_mdp *mdp, double eps
 {
     uint64_t episodes = mcsa_samples_for_rates(check, 0.05, 1);
     mcsa_test_rate(check, "share of episodes that never take \"go\" in steps 100 to 400",
-                   watch(check, mdp, epsilon, GO, LATE, episodes).never_seen, episodes,
+                   watch(check, mdp, epsilon, GO, LATE, LAST, episodes).never_seen, episodes,
                    MCSA_AT_MOST, chance_of_late_miss());
 }
 
@@ -115,19 +115,23 @@ static void soft_visits_all(mcsa_check *check)
     const mcsa_mdp *trap = stay_or_go(check, 1), *loop = stay_or_go(check, 0);
     mcsa_departs(check, MCSA_RATE, 1 - pow(1 - EPSILON / 2, LATE - 1) - chance_of_late_miss());
     judge_late_visits(check, trap, EPSILON);
-    uint64_t episodes = mcsa_samples_for_rates(check, 0.05, 1);
-    outing_counts stays = watch(check, trap, EPSILON, STAY, 0, episodes);
-    mcsa_note_number(check, "mean-visits", (double)stays.sightings / (double)episodes);
+
+    mcsa_support(check, "time-before-trap",
+                 "the first state is left for good at the predicted rate");
+    uint64_t episodes = mcsa_samples_for_rates(check, MCSA_FINE_RATE, 1);
+    mcsa_test_rate(check, "share of episodes that still take \"stay\" at step 12",
+                   watch(check, trap, EPSILON, STAY, SHORT, SHORT, episodes).sightings, episodes,
+                   MCSA_EQUAL, pow(1 - EPSILON / 2, SHORT));
 
     mcsa_repair(check, "way-back",
                 "if each state leads to the other, the rarest pair keeps coming");
     judge_late_visits(check, loop, EPSILON);
 
     mcsa_repair(check, "long-run-share", "it then takes its share d(s) pi(a|s) of the steps");
-    episodes = mcsa_samples_for_rates(check, 0.02, 1);
-    mcsa_test_rate(check, "share of episodes that take \"go\" at step 400",
-                   watch(check, loop, EPSILON, GO, LAST, episodes).sightings, episodes, MCSA_EQUAL,
-                   EPSILON / 2 / (1 + EPSILON / 2));
+    /* The chain forgets its start by a factor epsilon / 2 a step: below rounding after 12. */
+    mcsa_test_rate(check, "share of episodes that take \"go\" at step 12",
+                   watch(check, loop, EPSILON, GO, SHORT, SHORT, episodes).sightings, episodes,
+                   MCSA_EQUAL, EPSILON / 2 / (1 + EPSILON / 2));
 
     const mdp_case *own = readers_case(check);
     mcsa_repair(check, own ? "your-model" : "return-times",

@@ -4,6 +4,7 @@
 #include "check/exact.h"
 #include "proofs_checks/support/gradients.h"
 #include "proofs_checks/support/readings.h"
+#include "proofs_checks/support/recursions.h"
 
 enum { BATCH = 8, LAST = 4 };
 static const double MU = 1, START = 5, ALPHA = 0.1;

@@ -4,6 +4,8 @@
 #include "check/exact.h"
 #include "proofs_checks/support/gradients.h"
 #include "proofs_checks/support/readings.h"
+#include "proofs_checks/support/recursions.h"
+#include "proofs_checks/support/single_paths.h"
 #include "sa/robbins_monro.h"
 
 static const double DISTANCE = 5;
@@ -153,8 +155,8 @@ static const mcsa_erratum unbounded_noise = {
                "sampled gradient usually grows with the distance from the minimiser, so the "
                "theorem as stated does not cover even linear regression, which does converge.",
     .counterexample = "Let $f = (wx - y)^2/2$ with $y = w^* x + e$, where $x$ and $e$ are "
-                      "independent standard normals. The noise has variance $2(w - w^*)^2 + 1$: "
-                      "1 at the root, and 20,001 at a distance of 100.",
+                      "independent standard normals. The noise has variance $2(w - w^*)^2 + 1$: 1 "
+                      "at the root, and 20,001 at a distance of 100.",
     .replacement = "SGD converges under conditions 1 and 2 of Theorem 2.1 if the noise has "
                    "conditional mean zero and $\\mathbb{E}[\\eta_k^2 \\mid \\mathcal{H}_k] \\le "
                    "C(1 + |w_k - w^*|^2)$, by the theorem of Robbins and Siegmund.",

@@ -11,10 +11,6 @@
 enum { HORIZON = 9, EPISODES = 4 };
 static const double GAMMA = 0.9, REWARD = 1, SIGMA = 1;
 
-/* A return that rarely varies would need endless episodes, so its sd counts as at least this share
- * of its reach. An upper bound on the variance keeps the test valid. */
-static const double LEAST_SPREAD = 0.02;
-
 /* E[G^2] by pair. With G = r + gamma G', it is E[r^2 + 2 gamma r G'] + gamma^2 E[G'^2]. */
 static double *second_moments(mcsa_check *check, const mdp_case *c)
 {
@@ -51,7 +47,7 @@ static void judge_returns(mcsa_check *check, const mdp_case *c)
     for (size_t i = 0; i < c->probes; i++) {
         double mean = q[c->probe[i]];
         double variance = square[c->probe[i]] - mean * mean + square_tolerance;
-        laws[i] = (mcsa_bounded_law){mean, fmax(variance, pow(LEAST_SPREAD * reach, 2)), reach};
+        laws[i] = return_law(mean, variance, reach);
         least = fmin(least, laws[i].variance);
     }
     mcsa_episode_plan plan = {c->mdp->gamma, HORIZON,
@@ -120,8 +116,6 @@ static void mc_estimator(mcsa_check *check)
     double estimate = *estimated_q(check, c, HORIZON, EPISODES);
     mcsa_expect(check, "the estimate", estimate, MCSA_EQUAL, REWARD / (1 - GAMMA),
                 value_tolerance(c->mdp));
-    mcsa_note_number(check, "truncated-value", estimate);
-    mcsa_note_number(check, "whole-value", REWARD / (1 - GAMMA));
 
     mcsa_control(check, "episode-reused", "one episode is counted N times");
     mcsa_departs(check, MCSA_VARIANCE, EPISODES - 1);
@@ -131,10 +125,9 @@ static void mc_estimator(mcsa_check *check)
 static const mcsa_erratum truncated = {
     .severity = MCSA_CLARIFY,
     .title = "The average estimates a truncated value",
-    .problem = "The episodes stop at $T$, so their average return is unbiased for "
-               "$q_T(s,a) = \\mathbb{E}[\\sum_{t=0}^{T} \\gamma^t r_t]$, which is not $q(s,a)$. "
-               "More episodes do not close the gap. The reader learns this only from the caption "
-               "of Figure 2.1.",
+    .problem = "The episodes stop at $T$, so their average return is unbiased for $q_T(s,a) = "
+               "\\mathbb{E}[\\sum_{t=0}^{T} \\gamma^t r_t]$, which is not $q(s,a)$. More episodes "
+               "do not close the gap. The reader learns this only from the caption of Figure 2.1.",
     .counterexample = "Let one state pay 1 at every step, with $\\gamma = 0.9$ and $T = 9$. The "
                       "estimate is 6.5132 for every $N$, while $q = 10$.",
     .replacement = "The average is an unbiased estimate of the return up to time $T$. It tends to "

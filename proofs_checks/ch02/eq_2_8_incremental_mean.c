@@ -47,7 +47,7 @@ static void sample_mean(mcsa_check *check)
  * for one stream of data. */
 static void judge_running_mean(mcsa_check *check, mcsa_process process, size_t steps, size_t shift)
 {
-    mcsa_worst in_blocks = {MCSA_EQUAL, .count = 0}, streamed = in_blocks, batch = in_blocks;
+    mcsa_worst in_blocks = {.relation = MCSA_EQUAL}, streamed = in_blocks, batch = in_blocks;
     double *along = MCSA_ARRAY(check, double, steps + 2);
     for (single_path path = some_paths(check, process, steps); next_path(&path);) {
         along[1] = path.w[1];
@@ -127,14 +127,16 @@ static void start_forgotten(mcsa_check *check)
 }
 
 static const mcsa_erratum start_in_doubles = {
-    MCSA_CLARIFY,
-    "In floating point, the listing does not forget every start",
-    "A first step of 1 removes $w_1$ in exact arithmetic. The listing computes $w - (w - x)$, "
-    "which in doubles keeps only as many digits of $x$ as survive the subtraction from $w$.",
-    "With $w_1 = 10^{17}$ and $x_1 = 0.7$ the listing gives $w_2 = 0$. From its own start of 99 "
-    "the error is about $10^{-14}$ at most, which the closing assertion tolerates.",
-    "Write the loop body as `w[k + 1] = (1 - a[k]) * w[k] + a[k] * x[k]`. It is the same "
-    "recursion, and it gives $w_2 = x_1$ exactly for every finite start.",
+    .severity = MCSA_CLARIFY,
+    .title = "In floating point, the listing does not forget every start",
+    .problem =
+        "A first step of 1 removes $w_1$ in exact arithmetic. The listing computes $w - (w - x)$, "
+        "which in doubles keeps only as many digits of $x$ as survive the subtraction from $w$.",
+    .counterexample =
+        "With $w_1 = 10^{17}$ and $x_1 = 0.7$ the listing gives $w_2 = 0$. From its own start of "
+        "99 the error is about $10^{-14}$ at most, which the closing assertion tolerates.",
+    .replacement = "Write the loop body as `w[k + 1] = (1 - a[k]) * w[k] + a[k] * x[k]`. It is the "
+                   "same recursion, and it gives $w_2 = x_1$ exactly for every finite start.",
 };
 
 static const mcsa_claim claims[] = {

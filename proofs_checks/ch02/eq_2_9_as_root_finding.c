@@ -1,50 +1,30 @@
 /* Mean estimation is Robbins-Monro for g(w) = w - E X, so Theorem 2.1 covers it. */
-#include <math.h>
-
-#include "check/exact.h"
+#include "proofs_checks/support/gradients.h"
 #include "proofs_checks/support/readings.h"
 #include "proofs_checks/support/recursions.h"
 #include "proofs_checks/support/single_paths.h"
-#include "sa/mean.h"
 
 static const double DISTANCE = 4;
 
-/* eta = sign * (E X - x), where the draw is x. */
-static void sample_as_noise(const void *sign, const mcsa_paths *paths, double *eta)
+/* The noise is a formula in the sample x, whose mean is 1. */
+static void judge_against_mean(mcsa_check *check, mcsa_steps rule, const char *eta)
 {
-    for (size_t p = 0; p < paths->count; p++)
-        eta[p] = *(const double *)sign * (ROOT - paths->noise[p]);
-}
-
-static void judge_same_path(mcsa_check *check, mcsa_steps rule, double sign)
-{
-    const size_t steps = 400;
-    noise_model from_samples = {"sample", mcsa_normal(ROOT, 1), {sample_as_noise, &sign}};
+    mcsa_process mean = mean_estimation(check, mcsa_normal(0, 1), rule, DISTANCE);
+    noise_model from_samples = {"sample", .eta = typed_function(check, eta)};
     mcsa_process search = root_finding(check, straight_line(1), from_samples, rule, DISTANCE);
-    double *mean = MCSA_ARRAY(check, double, steps + 2);
-    mcsa_worst worst = {.relation = MCSA_EQUAL};
-    for (single_path path = some_paths(check, search, steps); next_path(&path);) {
-        const double *x = path.noise;
-        mcsa_mean_along(path.w[1], rule, 1, steps, x + 1, mean + 2);
-        double largest = path.w[1];
-        for (size_t k = 1; k <= steps; k++) {
-            largest = fmax(largest, fabs(x[k]));
-            mcsa_worst_offer(&worst, path.w[k + 1], mean[k + 1],
-                             mcsa_rounding(16 * (double)k, largest));
-        }
-    }
-    mcsa_expect_worst(check, "the Robbins-Monro iterate against Equation 2.9", worst);
+    search.sample = mean.sample;
+    judge_same_paths(check, "the Robbins-Monro iterate against Equation 2.9", search, mean);
 }
 
 static void mean_is_rm(mcsa_check *check)
 {
     mcsa_support(check, "same-path", "the two paths agree for steps 1/k, (k+1)^-0.75 and 0.3");
-    judge_same_path(check, mcsa_harmonic_steps(), 1);
-    judge_same_path(check, mcsa_power_steps(1, 1, 0.75), 1);
-    judge_same_path(check, mcsa_constant_steps(0.3), 1);
+    judge_against_mean(check, mcsa_harmonic_steps(), "1 - x");
+    judge_against_mean(check, mcsa_power_steps(1, 1, 0.75), "1 - x");
+    judge_against_mean(check, mcsa_constant_steps(0.3), "1 - x");
 
     mcsa_control(check, "noise-flipped", "eta = x - E X has the same law, but gives another path");
-    judge_same_path(check, mcsa_harmonic_steps(), -1);
+    judge_against_mean(check, mcsa_harmonic_steps(), "x - 1");
 }
 
 static void repeat_first_draw(const void *context, const mcsa_paths *paths, double *x)
@@ -77,8 +57,7 @@ static void only_condition_2(mcsa_check *check)
                            "variance, and the error never shrinks");
     mcsa_process stuck =
         altered_mean_estimation(check, (mcsa_field){repeat_first_draw, NULL}, harmonic, DISTANCE);
-    mcsa_moments last = reject_law(check, value_at(stuck, k), averaged, (normal_law){ROOT, 1});
-    mcsa_note_number(check, "repeated-mean-square", mcsa_mean_square_about(last, ROOT));
+    reject_law(check, value_at(stuck, k), averaged, (normal_law){ROOT, 1});
 
     mcsa_control(check, "constant-step", "condition 2 does bite: a constant step breaks it");
     reject_law(check, value_at(mean_estimation(check, normal, constant, DISTANCE), k), averaged,
@@ -86,16 +65,17 @@ static void only_condition_2(mcsa_check *check)
 }
 
 static const mcsa_erratum needs_independence = {
-    MCSA_CLARIFY,
-    "Condition 3 needs independent samples, not just a zero mean",
-    "The note gets condition 3 from $\\mathbb{E}[\\eta] = 0$ and a finite variance. The condition "
-    "is about the mean given the past. That follows here only because the samples are independent, "
-    "which was assumed at the start of the section and is not recalled.",
-    "Draw $x_1$ from $N(\\mu, 1)$ and let every later $x_k$ equal it. Each $\\eta_k$ has mean 0 "
-    "and "
-    "variance 1, but with steps $1/k$ the estimate stays at $x_1$ for ever.",
-    "Since the samples are independent, $\\eta_k = \\mathbb{E}[X] - x_k$ has mean zero given the "
-    "past, so condition 3 holds whenever $X$ has finite variance.",
+    .severity = MCSA_CLARIFY,
+    .title = "Condition 3 needs independent samples, not just a zero mean",
+    .problem =
+        "The note gets condition 3 from $\\mathbb{E}[\\eta] = 0$ and a finite variance. The "
+        "condition is about the mean given the past. That follows here only because the samples "
+        "are independent, which was assumed at the start of the section and is not recalled.",
+    .counterexample =
+        "Draw $x_1$ from $N(\\mu, 1)$ and let every later $x_k$ equal it. Each $\\eta_k$ has mean "
+        "0 and variance 1, but with steps $1/k$ the estimate stays at $x_1$ for ever.",
+    .replacement = "Since the samples are independent, $\\eta_k = \\mathbb{E}[X] - x_k$ has mean "
+                   "zero given the past, so condition 3 holds whenever $X$ has finite variance.",
 };
 
 static const mcsa_claim claims[] = {

@@ -18,7 +18,6 @@ static void general_step_mean(mcsa_check *check)
     mcsa_support(check, "power-steps", "steps (k+1)^-0.75 give the predicted law, late and early");
     test_law(check, value_at(estimates(check, slow), LATE), law);
     test_law(check, value_at(estimates(check, slow), EARLY), estimate_law(DISTANCE, slow, EARLY));
-    mcsa_note_number(check, "variance-after-100-steps", law.variance);
 
     mcsa_support(check, "whole-tail", "with steps 2/(k+3), whole tails stay close to the mean");
     envelope known = {DISTANCE, 1, 1, doubled, .kick = doubled};

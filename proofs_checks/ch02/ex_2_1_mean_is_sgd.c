@@ -2,6 +2,8 @@
 #include "check/exact.h"
 #include "proofs_checks/support/gradients.h"
 #include "proofs_checks/support/readings.h"
+#include "proofs_checks/support/recursions.h"
+#include "proofs_checks/support/single_paths.h"
 #include "sa/mean.h"
 
 static const double START = 5;

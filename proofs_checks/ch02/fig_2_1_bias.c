@@ -174,7 +174,7 @@ static const mcsa_erratum steady_reward = {
     .title = "The bias formula needs a constant mean reward",
     .problem = "The bias equals $\\gamma^{T+1}\\bar{r}/(1-\\gamma)$ if every step after $T$ has "
                "expected reward $\\bar{r}$. In general it is $\\gamma^{T+1}$ times the expected "
-               "value of the state at $T+1$, and the formula is only a bound.",
+               "value of the state at $T+1$, which the formula may overstate or understate.",
     .counterexample = "Let the rewards be 2 and 0 in turn, so that $\\bar{r} = 1$, and take "
                       "$\\gamma = 0.9$ and $T = 1$. The bias is 8.53, where the formula gives 8.1.",
     .replacement = "Stopping at $T$ leaves a bias of at most $\\gamma^{T+1}\\bar{r}/(1-\\gamma)$, "
@@ -191,8 +191,8 @@ static const mcsa_erratum mixed_digits = {
     .counterexample = "With $\\bar{r} = 1$ and $T = 200$ the bias is $6.35 \\times 10^{-9}$ at "
                       "$\\gamma = 0.9$ and 13.26 at $\\gamma = 0.99$. That is 8.2 and $-1.1$ "
                       "decimal places, or 9.2 and 0.9 significant digits.",
-    .replacement = "Relative to the value itself, 200 steps give nine correct digits at "
-                   "$\\gamma = 0.9$, and just under one at $\\gamma = 0.99$.",
+    .replacement = "Relative to the value itself, 200 steps give nine correct digits at $\\gamma = "
+                   "0.9$, and just under one at $\\gamma = 0.99$.",
 };
 
 static const mcsa_claim claims[] = {

@@ -204,9 +204,9 @@ static const mcsa_erratum exponent_only = {
     .problem = "The sampling error is $s/\\sqrt{N}$, where $s$ is the standard deviation of one "
                "return. The exponent does not depend on $\\gamma$, but $s$ does, and a reader may "
                "conclude that the same $N$ serves for every discount.",
-    .counterexample = "With independent rewards of variance 1 and $T = 200$, $s$ is 2.29 at "
-                      "$\\gamma = 0.9$ and 7.03 at $\\gamma = 0.99$. The same absolute error "
-                      "takes 9.4 times as many episodes.",
+    .counterexample =
+        "With independent rewards of variance 1 and $T = 200$, $s$ is 2.29 at $\\gamma = 0.9$ and "
+        "7.03 at $\\gamma = 0.99$. The same absolute error takes 9.4 times as many episodes.",
     .replacement = "The sampling error falls as $N^{-1/2}$ for every $\\gamma$, although the "
                    "constant in front of it depends on $\\gamma$.",
 };

@@ -9,21 +9,6 @@
 static const double DISTANCE = 4, SMALL_STEP = 0.1, LARGE_STEP = 0.3;
 enum { LAST_K = 401 };
 
-static double band_width(double alpha)
-{
-    return sqrt(alpha / (2 - alpha));
-}
-
-static mcsa_process estimates(mcsa_check *check, mcsa_law deviation, mcsa_steps steps)
-{
-    return mean_estimation(check, deviation, steps, DISTANCE);
-}
-
-static mcsa_process constant_step(mcsa_check *check, double alpha)
-{
-    return estimates(check, mcsa_normal(0, 1), mcsa_constant_steps(alpha));
-}
-
 /* With steps 1/k, k (w[k+1] - ROOT) is the sum S[k] of the samples' deviations. */
 MCSA_KERNEL static void over_the_wall(const void *wall, const mcsa_paths *paths, double *over)
 {
@@ -35,9 +20,9 @@ MCSA_KERNEL static void over_the_wall(const void *wall, const mcsa_paths *paths,
 
 static reading crossing(mcsa_check *check, mcsa_law deviation, const double *wall, uint64_t steps)
 {
-    return (reading){"outside the funnel", estimates(check, deviation, mcsa_harmonic_steps()),
-                     .window = {.first_k = 2, .last_k = steps + 1},
-                     .quantity = {over_the_wall, wall}};
+    return (reading){
+        "outside the funnel", mean_estimation(check, deviation, mcsa_harmonic_steps(), DISTANCE),
+        .window = {.first_k = 2, .last_k = steps + 1}, .quantity = {over_the_wall, wall}};
 }
 
 static void running_mean_settles(mcsa_check *check)
@@ -47,8 +32,8 @@ static void running_mean_settles(mcsa_check *check)
     mcsa_arena *arena = mcsa_check_arena(check);
 
     /* Robbins's boundary: sub-Gaussian sums ever cross it with chance at most delta. */
-    double *funnel = MCSA_ARRAY(check, double, LONG + 1),
-           *pointwise = MCSA_ARRAY(check, double, LAST_K);
+    double *funnel = MCSA_ARRAY(check, double, LONG + 1);
+    double *pointwise = MCSA_ARRAY(check, double, LAST_K);
     for (size_t k = 1; k <= LONG; k++)
         funnel[k] = sqrt(((double)k + rho) * mcsa_log(((double)k + rho) / (rho * delta * delta)));
     for (size_t k = 1; k <= SHORT; k++)
@@ -57,60 +42,20 @@ static void running_mean_settles(mcsa_check *check)
 
     mcsa_support(check, "normal-samples",
                  "at least 95% of paths never once leave a funnel that closes on the mean");
-    mcsa_note_number(check, "share-leaving-funnel",
-                     test_odds(check, crossing(check, mcsa_normal(0, 1), funnel, LONG),
-                               (odds){MCSA_AT_MOST, delta}));
+    test_odds(check, crossing(check, mcsa_normal(0, 1), funnel, LONG), (odds){MCSA_AT_MOST, delta});
 
     mcsa_support(check, "fair-signs", "with samples of 0 or 2, the share that leaves is exact");
     test_odds(check, crossing(check, sign_noise.law, funnel, SHORT), exact);
 
     mcsa_control(check, "pointwise-interval",
                  "a 95% interval for each k on its own is left far more often by whole paths");
-    mcsa_note_number(check, "share-leaving-pointwise",
-                     reject_odds(check, crossing(check, sign_noise.law, pointwise, SHORT), exact,
-                                 crossing_chance(arena, SHORT, pointwise)));
+    reject_odds(check, crossing(check, sign_noise.law, pointwise, SHORT), exact,
+                crossing_chance(arena, SHORT, pointwise));
 }
 
-/* By the last step the start has shrunk below rounding, so the law is the stationary one. */
-static reading outside_band(mcsa_check *check, double alpha, double width)
+static double band_width(double alpha)
 {
-    return leaving(constant_step(check, alpha), (mcsa_tube){LAST_K, LAST_K, &ROOT, width});
-}
-
-static double truly_outside(mcsa_check *check, double alpha, double width)
-{
-    return chance_outside(estimate_law(DISTANCE, mcsa_constant_steps(alpha), LAST_K),
-                          outside_band(check, alpha, width).window);
-}
-
-static void reject_band(mcsa_check *check, odds claimed, double width)
-{
-    reject_odds(check, outside_band(check, LARGE_STEP, width), claimed,
-                truly_outside(check, LARGE_STEP, width));
-}
-
-static void stationary_band(mcsa_check *check)
-{
-    const odds one_sd = {MCSA_EQUAL, erfc(M_SQRT1_2)}, stays_inside = {MCSA_AT_MOST, 0.05};
-    double width = band_width(LARGE_STEP);
-
-    mcsa_support(check, "large-step", "at step 0.3 the band is one standard deviation each way");
-    mcsa_note_number(check, "share-outside",
-                     test_odds(check, outside_band(check, LARGE_STEP, width), one_sd));
-    mcsa_note_number(check, "exact-share-outside", one_sd.chance);
-
-    mcsa_support(check, "small-step", "and so it is at step 0.1");
-    test_odds(check, outside_band(check, SMALL_STEP, band_width(SMALL_STEP)), one_sd);
-
-    mcsa_without_condition(check, "stays-inside",
-                           "read as a band that holds the path, even just 95% of the time");
-    reject_band(check, stays_inside, width);
-
-    mcsa_control(check, "square-root-band", "sqrt(alpha) is too wide for one standard deviation");
-    reject_band(check, one_sd, sqrt(LARGE_STEP));
-
-    mcsa_control(check, "half-the-band", "the formula is the half-width, not the whole width");
-    reject_band(check, one_sd, width / 2);
+    return sqrt(alpha / (2 - alpha));
 }
 
 static normal_law stationary_law(double alpha)
@@ -126,17 +71,49 @@ static reading settled_in(mcsa_check *check, double alpha)
                     (uint64_t)lround(12 / alpha) + 1);
 }
 
+static reading outside_band(mcsa_check *check, double alpha, double width)
+{
+    reading last = settled_in(check, alpha);
+    return leaving(last.process, (mcsa_tube){last.window.last_k, last.window.last_k, &ROOT, width});
+}
+
+static void reject_band(mcsa_check *check, odds claimed, double width)
+{
+    reading outside = outside_band(check, LARGE_STEP, width);
+    reject_odds(check, outside, claimed,
+                chance_outside(stationary_law(LARGE_STEP), outside.window));
+}
+
+static void stationary_band(mcsa_check *check)
+{
+    const odds one_sd = {MCSA_EQUAL, erfc(M_SQRT1_2)}, stays_inside = {MCSA_AT_MOST, 0.05};
+    double width = band_width(LARGE_STEP);
+
+    mcsa_support(check, "large-step", "at step 0.3 the band is one standard deviation each way");
+    mcsa_note_number(check, "share-outside",
+                     test_odds(check, outside_band(check, LARGE_STEP, width), one_sd));
+
+    mcsa_support(check, "small-step", "and so it is at step 0.1");
+    test_odds(check, outside_band(check, SMALL_STEP, band_width(SMALL_STEP)), one_sd);
+
+    mcsa_without_condition(check, "stays-inside",
+                           "read as a band that holds the path, even just 95% of the time");
+    reject_band(check, stays_inside, width);
+
+    mcsa_control(check, "square-root-band", "sqrt(alpha) is too wide for one standard deviation");
+    reject_band(check, one_sd, sqrt(LARGE_STEP));
+
+    mcsa_control(check, "half-the-band", "the formula is the half-width, not the whole width");
+    reject_band(check, one_sd, width / 2);
+}
+
 static void band_grows(mcsa_check *check)
 {
     mcsa_support(check, "small-step", "step 0.1 wanders by the formula's 0.229");
-    mcsa_moments narrow =
-        test_law(check, settled_in(check, SMALL_STEP), stationary_law(SMALL_STEP));
+    test_law(check, settled_in(check, SMALL_STEP), stationary_law(SMALL_STEP));
 
     mcsa_support(check, "large-step", "step 0.3 wanders further, by the formula's 0.420");
-    mcsa_moments wide = test_law(check, settled_in(check, LARGE_STEP), stationary_law(LARGE_STEP));
-
-    mcsa_note_number(check, "small-step-width", sqrt(mcsa_variance(narrow)));
-    mcsa_note_number(check, "large-step-width", sqrt(mcsa_variance(wide)));
+    test_law(check, settled_in(check, LARGE_STEP), stationary_law(LARGE_STEP));
 
     mcsa_control(check, "steps-swapped", "the small step does not fill the large step's band");
     reject_law(check, settled_in(check, SMALL_STEP), stationary_law(LARGE_STEP),
@@ -144,16 +121,18 @@ static void band_grows(mcsa_check *check)
 }
 
 static const mcsa_erratum band_is_one_sd = {
-    MCSA_CLARIFY,
-    "The shaded band is one standard deviation, not a limit",
-    "The caption has the path fluctuate inside a band of width "
-    "$\\sigma\\sqrt{\\alpha/(2-\\alpha)}$. That number is the stationary standard deviation, so it "
-    "is half the width that is shaded, and the path is often outside.",
-    "For the figure's normal samples the path is outside its band 31.7% of the time, whatever "
-    "$\\alpha$ is. In the long run it leaves every band, however wide, again and again.",
-    "With a constant $\\alpha$ the path never settles: it fluctuates about $\\mathbb{E}[X]$ with "
-    "standard deviation $\\sigma\\sqrt{\\alpha/(2-\\alpha)}$. The shading marks one standard "
-    "deviation each way, which holds the path about two thirds of the time.",
+    .severity = MCSA_CLARIFY,
+    .title = "The shaded band is one standard deviation, not a limit",
+    .problem = "The caption has the path fluctuate inside a band of width "
+               "$\\sigma\\sqrt{\\alpha/(2-\\alpha)}$. That number is the stationary standard "
+               "deviation, so it is half the width that is shaded, and the path is often outside.",
+    .counterexample =
+        "For the figure's normal samples the path is outside its band 31.7% of the time, whatever "
+        "$\\alpha$ is. In the long run it leaves every band, however wide, again and again.",
+    .replacement =
+        "With a constant $\\alpha$ the path never settles: it fluctuates about $\\mathbb{E}[X]$ "
+        "with standard deviation $\\sigma\\sqrt{\\alpha/(2-\\alpha)}$. The shading marks one "
+        "standard deviation each way, which holds the path about two thirds of the time.",
 };
 
 static const mcsa_claim claims[] = {
@@ -173,7 +152,8 @@ static const mcsa_claim claims[] = {
     {
         .id = "stationary-band",
         .summary = "A constant step keeps the path in the shaded band",
-        .experiment = "Run the figure many times, and count the paths that end outside the band.",
+        .experiment = "Run many paths until they are stationary, and count those that are then "
+                      "outside the band.",
         .oracle = "A normal value is more than one standard deviation from its mean with chance "
                   "0.3173.",
         .modules = "src/sa/mean.h src/sa/mean.c",

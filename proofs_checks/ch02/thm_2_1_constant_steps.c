@@ -88,27 +88,25 @@ static void constant_step_tracks(mcsa_check *check)
     normal_law left_behind = {target - DRIFT * LATE / 2, 1.0 / (LATE - 1)};
 
     mcsa_support(check, "constant-step", "step 1/2 trails a drift of 0.05 a step by a fixed 0.1");
-    mcsa_moments close = test_law(check, pursuit(check, mcsa_constant_steps(ALPHA)), trailing);
-    mcsa_note_number(check, "lag", target - close.mean);
+    test_law(check, pursuit(check, mcsa_constant_steps(ALPHA)), trailing);
 
     mcsa_control(check, "harmonic-steps",
                  "steps 1/k lag by half the distance the target has moved");
-    mcsa_moments far =
-        reject_law(check, pursuit(check, mcsa_harmonic_steps()), trailing, left_behind);
-    mcsa_note_number(check, "harmonic-lag", target - far.mean);
+    reject_law(check, pursuit(check, mcsa_harmonic_steps()), trailing, left_behind);
 }
 
 static const mcsa_erratum needs_noise_and_stability = {
-    MCSA_CLARIFY,
-    "A constant step fluctuates only with noise, and only below 2",
-    "Breaking a sufficient condition does not by itself show that the estimate fails to settle. "
-    "That it fluctuates around the truth takes two further facts: there is noise, and the step is "
-    "small enough to be stable.",
-    "With $\\sigma = 0$ and $\\alpha = 1/2$ the error halves at every step. With $\\alpha = 2.1$ "
-    "it "
-    "is multiplied by $-1.1$ at every step, and grows without bound.",
-    "With noisy samples and a constant step $0 < \\alpha < 2$, the estimate never settles: it "
-    "fluctuates around the truth with variance $\\alpha \\sigma^2 / (2 - \\alpha)$.",
+    .severity = MCSA_CLARIFY,
+    .title = "A constant step fluctuates only with noise, and only below 2",
+    .problem = "Breaking a sufficient condition does not by itself show that the estimate fails to "
+               "settle. That it fluctuates around the truth takes two further facts: there is "
+               "noise, and the step is small enough to be stable.",
+    .counterexample =
+        "With $\\sigma = 0$ and $\\alpha = 1/2$ the error halves at every step. With $\\alpha = "
+        "2.1$ it is multiplied by $-1.1$ at every step, and grows without bound.",
+    .replacement = "With noisy samples and a constant step $0 < \\alpha < 2$, the estimate never "
+                   "settles: it fluctuates around the truth, with a variance that tends to "
+                   "$\\alpha \\sigma^2 / (2 - \\alpha)$.",
 };
 
 static const mcsa_claim claims[] = {

@@ -28,9 +28,8 @@ static void unbiased_noise(mcsa_check *check)
               settles(family_envelope(DISTANCE - shift, mcsa_harmonic_steps()), tail));
 
     mcsa_control(check, "biased", "noise with mean 1/2 drags the paths 1/2 below the root");
-    mcsa_moments dragged = reject_law(check, value_at(with_bias(check, straight_line(1), bias), k),
-                                      centred, (normal_law){ROOT - bias, centred.variance});
-    mcsa_note_number(check, "biased-error", dragged.mean - ROOT);
+    reject_law(check, value_at(with_bias(check, straight_line(1), bias), k), centred,
+               (normal_law){ROOT - bias, centred.variance});
 }
 
 static const mcsa_claim claims[] = {

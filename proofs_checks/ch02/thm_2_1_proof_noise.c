@@ -70,8 +70,7 @@ static void uniform_variance(mcsa_check *check)
 
     mcsa_support(check, "variance-k",
                  "variance k is finite at every step, yet leaves a variance of 1/2");
-    mcsa_moments last = test_law(check, last_iterate(check, growing_noise), growing);
-    mcsa_note_number(check, "lasting-variance", mcsa_variance(last));
+    test_law(check, last_iterate(check, growing_noise), growing);
 
     mcsa_support(check, "variance-1", "a common bound leaves a variance of 1/k");
     test_law(check, last_iterate(check, noise_family[GAUSSIAN]), bounded);
@@ -117,16 +116,17 @@ static void noise_sign_free(mcsa_check *check)
 }
 
 static const mcsa_erratum histories_differ = {
-    MCSA_CLARIFY,
-    "The proof changes history without saying so",
-    "Hypothesis 3 conditions on the past iterates. Theorem 2.2 conditions on more: the past noise "
-    "and steps as well. The proof uses one for the other. That is right when the steps are fixed "
-    "in advance, but the reason is not given.",
-    "If the steps are random and not part of the history, two different pairs "
-    "$(\\alpha_k, \\eta_k)$ can give the same $w_{k+1}$, and the iterates no longer determine the "
-    "noise.",
-    "The two histories carry the same information: the steps are fixed and positive, so "
-    "$\\eta_{k-1} = (w_{k-1} - w_k)/\\alpha_{k-1} - g(w_{k-1})$ can be read from the iterates.",
+    .severity = MCSA_CLARIFY,
+    .title = "The proof changes history without saying so",
+    .problem = "Hypothesis 3 conditions on the past iterates. Theorem 2.2 conditions on more: the "
+               "past noise and steps as well. The proof uses one for the other. That is right when "
+               "the steps are fixed in advance, but the reason is not given.",
+    .counterexample =
+        "If the steps are random and not part of the history, two different pairs $(\\alpha_k, "
+        "\\eta_k)$ can give the same $w_{k+1}$, and the iterates no longer determine the noise.",
+    .replacement =
+        "The two histories carry the same information: the steps are fixed and positive, so "
+        "$\\eta_{k-1} = (w_{k-1} - w_k)/\\alpha_{k-1} - g(w_{k-1})$ can be read from the iterates.",
 };
 
 static const mcsa_claim claims[] = {

@@ -31,8 +31,7 @@ static void slope_bounds_precise(mcsa_check *check)
     test_odds(check, strays(check, cubic_curve), fails);
 
     mcsa_support(check, "tanh-settles", "tanh has no floor under its slope, and settles anyway");
-    mcsa_note_number(check, "tanh-share",
-                     test_odds(check, strays(check, tanh_curve), settles(local, ROOT_TAIL)));
+    test_odds(check, strays(check, tanh_curve), settles(local, ROOT_TAIL));
 
     mcsa_without_condition(check, "necessary",
                            "read as saying that every g outside the bounds fails");
@@ -43,16 +42,17 @@ static void slope_bounds_precise(mcsa_check *check)
 }
 
 static const mcsa_erratum sufficient_only = {
-    MCSA_CLARIFY,
-    "The bounds on the slope are sufficient, not exact",
-    "Calling condition 1 the precise statement suggests that convergence fails without it. The "
-    "proof uses only the slope of the chord, $g(w)/(w - w^*)$, and only at points that the path "
-    "visits.",
-    "The slope of $g(w) = \\tanh w$ tends to 0, so no $c_1$ exists. With $\\alpha_k = 1/k$ and "
-    "noise "
-    "of $\\pm 1/2$, paths from $w_1 = 2$ never leave $[-2, 2]$, and converge almost surely.",
-    "The condition is a simple way to make sure that $g$ is neither too flat nor too steep. It is "
-    "sufficient, not necessary: $g(w) = \\tanh w$ breaks it, and the iteration still converges.",
+    .severity = MCSA_CLARIFY,
+    .title = "The bounds on the slope are sufficient, not exact",
+    .problem = "Calling condition 1 the precise statement suggests that convergence fails without "
+               "it. The proof uses only the slope of the chord, $g(w)/(w - w^*)$, and only at "
+               "points that the path visits.",
+    .counterexample = "The slope of $g(w) = \\tanh w$ tends to 0, so no $c_1$ exists. With "
+                      "$\\alpha_k = 1/k$ and noise of $\\pm 1/2$, paths from $w_1 = 2$ never leave "
+                      "$[-2, 2]$, and converge almost surely.",
+    .replacement = "The condition is a simple way to make sure that $g$ is neither too flat nor "
+                   "too steep. It is sufficient, not necessary: $g(w) = \\tanh w$ breaks it, and "
+                   "the iteration still converges.",
 };
 
 static const mcsa_claim claims[] = {

@@ -33,8 +33,7 @@ static reading lattice_strays(mcsa_check *check, double noise_size)
 static void against_exact_chances(mcsa_check *check, odds lattice)
 {
     mcsa_support(check, "exact-tail", "g = w - 1 with fair signs strays as often as it should");
-    mcsa_note_number(check, "observed-share", test_odds(check, lattice_strays(check, 1), lattice));
-    mcsa_note_number(check, "exact-share", lattice.chance);
+    test_odds(check, lattice_strays(check, 1), lattice);
 
     mcsa_support(check, "every-path", "so do three nonlinear g, over their first 12 steps");
     const mcsa_tube early = {8, 13, &ROOT, 0.27};
@@ -65,8 +64,6 @@ static void against_bounds(mcsa_check *check, envelope known)
     mcsa_process search =
         root_finding(check, curve_family[LOPSIDED], noise_family[GAUSSIAN], known.steps, DISTANCE);
     test_odds(check, leaving(search, later), settles(known, later));
-    mcsa_note_number(check, "ville-bound", ville_bound(known, ROOT_TAIL));
-    mcsa_note_number(check, "later-ville-bound", ville_bound(known, later));
 }
 
 static reading strays(mcsa_check *check, curve g, noise_model noise, mcsa_steps steps)
@@ -85,9 +82,8 @@ static void drop_each_hypothesis(mcsa_check *check, odds settled)
     mcsa_control(check, "mean-square-only",
                  "with steps 1/sqrt(k), whose squares have no finite sum, and rare spikes of "
                  "noise, the mean square error tends to 0 but every path jumps for ever");
-    mcsa_note_number(check, "mean-square-only-share",
-                     reject_odds(check, strays(check, line, spike_noise, slow), settled,
-                                 spike_chance(slow, ROOT_TAIL)));
+    reject_odds(check, strays(check, line, spike_noise, slow), settled,
+                spike_chance(slow, ROOT_TAIL));
 
     mcsa_control(check, "no-slope-floor", "where g is flat, nothing pulls the path in");
     reject_odds(check, strays(check, dead_zone, normal, harmonic), settled,

@@ -90,8 +90,7 @@ static void update_points_to_root(mcsa_check *check)
     test_odds(check, wrong_way(one_update(check, g, no_noise, alpha)), never);
 
     mcsa_support(check, "how-often", "with noise, one does whenever the noise outweighs g");
-    mcsa_note_number(check, "wrong-way-share",
-                     test_odds(check, wrong_way(noisy), (odds){MCSA_EQUAL, outweighed}));
+    test_odds(check, wrong_way(noisy), (odds){MCSA_EQUAL, outweighed});
 
     mcsa_without_condition(check, "every-update", "read as a promise about each noisy update");
     reject_odds(check, wrong_way(noisy), never, outweighed);
@@ -144,25 +143,29 @@ static void c2_overshoot(mcsa_check *check)
 }
 
 static const mcsa_erratum only_on_average = {
-    MCSA_CLARIFY,
-    "The update points toward the root only on average",
-    "The update is $-\\alpha_k (g(w_k) + \\eta_k)$. A positive slope fixes the sign of $g(w_k)$, "
-    "but not the sign of the sum, so the update does not always point toward the root.",
-    "With $N(0, \\sigma^2)$ noise an update goes the wrong way with probability "
-    "$\\Phi(-|g(w_k)|/\\sigma)$, which tends to $1/2$ as $w_k$ nears the root.",
-    "The lower bound $c_1 > 0$ makes the root unique and guarantees that the expected update "
-    "points toward it.",
+    .severity = MCSA_CLARIFY,
+    .title = "The update points toward the root only on average",
+    .problem = "The update is $-\\alpha_k (g(w_k) + \\eta_k)$. A positive slope fixes the sign of "
+               "$g(w_k)$, but not the sign of the sum, so the update does not always point toward "
+               "the root.",
+    .counterexample = "With $N(0, \\sigma^2)$ noise an update goes the wrong way with probability "
+                      "$\\Phi(-|g(w_k)|/\\sigma)$, which tends to $1/2$ as $w_k$ nears the root.",
+    .replacement = "The lower bound $c_1 > 0$ makes the root unique and guarantees that the "
+                   "expected update points toward it.",
 };
 
 static const mcsa_erratum overshoots_compound = {
-    MCSA_CLARIFY,
-    "Bounded overshoots can still compound",
-    "The cap $c_2$ limits each overshoot, as stated. A reader may take it to keep the iterates "
-    "near the root, but the error can grow at every step for as long as $\\alpha_k c_2 > 2$.",
-    "For $g(w) = 21 w$, $\\alpha_k = 1/k$ and no noise, all three conditions hold, and the error "
-    "is multiplied by $\\binom{20}{10} = 184756$ before it begins to fall.",
-    "The upper bound $c_2$ limits how far any one step can overshoot. Once "
-    "$\\alpha_k \\le 2/c_2$, a step can no longer enlarge the error except through its noise.",
+    .severity = MCSA_CLARIFY,
+    .title = "Bounded overshoots can still compound",
+    .problem =
+        "The cap $c_2$ limits each overshoot, as stated. A reader may take it to keep the iterates "
+        "near the root, but the error can grow at every step for as long as $\\alpha_k c_2 > 2$.",
+    .counterexample =
+        "For $g(w) = 21 w$, $\\alpha_k = 1/k$ and no noise, all three conditions hold, and the "
+        "error is multiplied by $\\binom{20}{10} = 184756$ before it begins to fall.",
+    .replacement =
+        "The upper bound $c_2$ limits how far any one step can overshoot. Once $\\alpha_k \\le "
+        "2/c_2$, a step can no longer enlarge the error except through its noise.",
 };
 
 static const mcsa_claim claims[] = {

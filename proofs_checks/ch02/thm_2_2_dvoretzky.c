@@ -138,17 +138,20 @@ static void dvoretzky(mcsa_check *check)
 }
 
 static const mcsa_erratum steps_may_peek = {
-    MCSA_ERROR,
-    "Nothing stops the steps from seeing the current noise",
-    "The history $\\mathcal{H}_k$ ends with $\\alpha_{k-1}$ and $\\beta_{k-1}$, and no hypothesis "
-    "ties $\\alpha_k$ or $\\beta_k$ to it. So $\\beta_k$ may be correlated with $\\eta_k$, and the "
-    "kick $\\beta_k \\eta_k$ need not have mean zero even though $\\eta_k$ does. Theorem 2.1 is "
-    "not affected when its steps are fixed in advance.",
-    "Let $\\eta_k$ be independent fair signs and $\\alpha_k = 1/k$. Let $\\beta_k = 1/k$ when "
-    "$\\eta_k = 1$, and $0$ otherwise. Both conditions hold, but $\\Delta_{k+1}$ is the share of "
-    "plus signs among the first $k$, which tends to $1/2$.",
-    "Add the hypothesis: $\\alpha_k$ and $\\beta_k$ are determined by $\\mathcal{H}_k$. "
-    "Or else include $\\alpha_k$ and $\\beta_k$ in $\\mathcal{H}_k$.",
+    .severity = MCSA_ERROR,
+    .title = "Nothing stops the steps from seeing the current noise",
+    .problem =
+        "The history $\\mathcal{H}_k$ ends with $\\alpha_{k-1}$ and $\\beta_{k-1}$, and no "
+        "hypothesis ties $\\alpha_k$ or $\\beta_k$ to it. So $\\beta_k$ may be correlated with "
+        "$\\eta_k$, and the kick $\\beta_k \\eta_k$ need not have mean zero even though $\\eta_k$ "
+        "does. Theorem 2.1 is not affected when its steps are fixed in advance.",
+    .counterexample =
+        "Let $\\eta_k$ be independent fair signs and $\\alpha_k = 1/k$. Let $\\beta_k = 1/k$ when "
+        "$\\eta_k = 1$, and $0$ otherwise. Both conditions hold, but $\\Delta_{k+1}$ is the share "
+        "of plus signs among the first $k$, which tends to $1/2$.",
+    .replacement =
+        "Add the hypothesis: $\\alpha_k$ and $\\beta_k$ are determined by $\\mathcal{H}_k$. Or "
+        "else include $\\alpha_k$ and $\\beta_k$ in $\\mathcal{H}_k$.",
 };
 
 static const mcsa_claim claims[] = {

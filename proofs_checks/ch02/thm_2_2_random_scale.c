@@ -128,22 +128,23 @@ static void as_not_mean(mcsa_check *check)
     mcsa_control(check, "rare-ones",
                  "the reverse: values that are 1 with chance 1/k converge in mean, not pathwise");
     double no_one = (double)(tail.first_k - 2) / (double)(tail.last_k - 1);
-    mcsa_note_number(check, "rare-ones-share",
-                     reject_odds(check, leaving(rare_ones(check), tail), settled, 1 - no_one));
+    reject_odds(check, leaving(rare_ones(check), tail), settled, 1 - no_one);
 }
 
 static const mcsa_erratum uniformly_is_undefined = {
-    MCSA_CLARIFY,
-    "\"Uniformly almost surely\" is not defined, and is not needed",
-    "The text does not say what the sums are uniform over. The natural reading, one bound that "
-    "serves almost every path, asks for more than the conclusion needs. When the steps are "
-    "determined by the history, the Robbins-Siegmund theorem needs only that each sum behaves "
-    "almost surely.",
-    "Draw $B$ once, as the absolute value of a Cauchy variable, and let $\\alpha_k = 1/k$ and "
-    "$\\beta_k = B/k$, with standard normal noise. No constant bounds $\\sum_k \\beta_k^2$. Yet "
-    "$\\Delta_{k+1}$ is $B$ times the average of the noise, and tends to 0 almost surely.",
-    "Delete \"uniformly\": $\\sum_k \\alpha_k = \\infty$, $\\sum_k \\alpha_k^2 < \\infty$ and "
-    "$\\sum_k \\beta_k^2 < \\infty$ almost surely.",
+    .severity = MCSA_CLARIFY,
+    .title = "\"Uniformly almost surely\" is not defined, and is not needed",
+    .problem = "The text does not say what the sums are uniform over. The natural reading, one "
+               "bound that serves almost every path, asks for more than the conclusion needs. When "
+               "the steps are determined by the history, the Robbins-Siegmund theorem needs only "
+               "that each sum behaves almost surely.",
+    .counterexample = "Draw $B$ once, before the first step, as the absolute value of a Cauchy "
+                      "variable, and let $\\alpha_k = 1/k$ and $\\beta_k = B/k$, with standard "
+                      "normal noise. No constant bounds $\\sum_k \\beta_k^2$. Yet $\\Delta_{k+1}$ "
+                      "is $B$ times the average of the noise, and tends to 0 almost surely.",
+    .replacement = "Require that $\\mathcal{H}_k$ determines $\\alpha_k$ and $\\beta_k$, and "
+                   "delete \"uniformly\": $\\sum_k \\alpha_k = \\infty$, $\\sum_k \\alpha_k^2 < "
+                   "\\infty$ and $\\sum_k \\beta_k^2 < \\infty$ almost surely.",
 };
 
 static const mcsa_claim claims[] = {

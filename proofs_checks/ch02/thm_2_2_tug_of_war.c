@@ -32,7 +32,7 @@ static void tug_of_war(mcsa_check *check)
     test_law(check, value_at(kicked(check, none, harmonic), k),
              error_law(START, none, harmonic, k));
 
-    mcsa_support(check, "lasting-kicks", "without a finite sum of beta^2, the kicks win");
+    mcsa_support(check, "lasting-kicks", "beta = 1 has no finite square sum, and the kicks win");
     test_odds(check, leaving(kicked(check, harmonic, lasting), ERROR_TAIL), unsettled);
 
     mcsa_support(check, "steady-pull", "alpha = 1/2 has no finite square sum, and the pull wins");
@@ -98,17 +98,18 @@ static void random_steps(mcsa_check *check)
 }
 
 static const mcsa_erratum only_beta_kicks = {
-    MCSA_CLARIFY,
-    "Only the sum of beta squared limits the kicks",
-    "The tip credits both $\\sum_k \\alpha_k^2$ and $\\sum_k \\beta_k^2$ with keeping the kicks "
-    "finite. But $\\alpha_k$ does not multiply the noise. Its square sum has another job: it "
-    "forces $\\alpha_k \\to 0$, so that the factor $1 - \\alpha_k$ ends up contracting.",
-    "With $\\alpha_k = 1/2$ and $\\beta_k = 1/k$, the sum of $\\alpha_k^2$ is infinite and the "
-    "error "
-    "tends to 0 almost surely. With $\\alpha_k = 3$ it diverges, even with no kicks at all.",
-    "$\\sum_k \\alpha_k = \\infty$ makes the pulling relentless, $\\sum_k \\alpha_k^2 < \\infty$ "
-    "keeps it from overshooting for ever, and $\\sum_k \\beta_k^2 < \\infty$ makes the accumulated "
-    "kicking finite.",
+    .severity = MCSA_CLARIFY,
+    .title = "Only the sum of beta squared limits the kicks",
+    .problem = "The tip credits both $\\sum_k \\alpha_k^2$ and $\\sum_k \\beta_k^2$ with keeping "
+               "the kicks finite. But $\\alpha_k$ does not multiply the noise. Its square sum has "
+               "another job: it forces $\\alpha_k \\to 0$, so that the factor $1 - \\alpha_k$ ends "
+               "up contracting.",
+    .counterexample = "With $\\alpha_k = 1/2$ and $\\beta_k = 1/k$, the sum of $\\alpha_k^2$ is "
+                      "infinite and the error tends to 0 almost surely. With $\\alpha_k = 3$ it "
+                      "diverges from any nonzero start, even with no kicks at all.",
+    .replacement = "$\\sum_k \\alpha_k = \\infty$ makes the pulling relentless, $\\sum_k "
+                   "\\alpha_k^2 < \\infty$ keeps it from overshooting for ever, and $\\sum_k "
+                   "\\beta_k^2 < \\infty$ makes the accumulated kicking finite.",
 };
 
 static const mcsa_claim claims[] = {

@@ -52,6 +52,11 @@ double return_reach(const mcsa_mdp *mdp, uint64_t horizon)
     return fmax(range, sqrt(DBL_EPSILON) * reward_scale(mdp)) * geometric_sum(mdp->gamma, horizon);
 }
 
+mcsa_bounded_law return_law(double mean, double variance, double reach)
+{
+    return (mcsa_bounded_law){mean, fmax(variance, pow(0.02 * reach, 2)), reach};
+}
+
 /* The operations in one state's backup, by the library and by an oracle. */
 static double backup_operations(const mcsa_mdp *mdp)
 {

@@ -1,8 +1,8 @@
 /* Sizes and tolerances that follow from a model's rewards and its discount. */
-#ifndef MCSA_SUPPORT_MDP_BOUNDS_H
-#define MCSA_SUPPORT_MDP_BOUNDS_H
+#ifndef PROOFS_CHECKS_MDP_BOUNDS_H
+#define PROOFS_CHECKS_MDP_BOUNDS_H
 
-#include "mdp/model.h"
+#include "check/statistical.h"
 
 size_t transition_count(const mcsa_mdp *mdp);
 bool has_terminal_state(const mcsa_mdp *mdp);
@@ -18,6 +18,10 @@ double geometric_sum(double ratio, uint64_t horizon);
 
 /* How far a return up to this horizon can lie from its mean. The noise must be bounded. */
 double return_reach(const mcsa_mdp *mdp, uint64_t horizon);
+
+/* For Bernstein's inequality. A return that rarely varies would need endless episodes, so its sd
+ * counts as at least 2% of its reach. An upper bound on the variance keeps the test valid. */
+mcsa_bounded_law return_law(double mean, double variance, double reach);
 
 /* Bounds on rounding: in an expected return up to a horizon, and in a value that is solved for. */
 double return_tolerance(const mcsa_mdp *mdp, uint64_t horizon);

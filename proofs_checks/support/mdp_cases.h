@@ -1,6 +1,6 @@
 /* The models that a claim is tried on: a family of random ones, or the reader's own. */
-#ifndef MCSA_SUPPORT_MDP_CASES_H
-#define MCSA_SUPPORT_MDP_CASES_H
+#ifndef PROOFS_CHECKS_MDP_CASES_H
+#define PROOFS_CHECKS_MDP_CASES_H
 
 #include "check/check.h"
 #include "mdp/sampler.h"

@@ -1,6 +1,6 @@
 /* Small decision problems, each built to show one thing. */
-#ifndef MCSA_SUPPORT_MDP_INSTANCES_H
-#define MCSA_SUPPORT_MDP_INSTANCES_H
+#ifndef PROOFS_CHECKS_MDP_INSTANCES_H
+#define PROOFS_CHECKS_MDP_INSTANCES_H
 
 #include "check/check.h"
 

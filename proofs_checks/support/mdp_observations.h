@@ -1,7 +1,7 @@
 /* What the library says and does on a model, in the forms that checks judge. Results live until
  * the check ends. */
-#ifndef MCSA_SUPPORT_MDP_OBSERVATIONS_H
-#define MCSA_SUPPORT_MDP_OBSERVATIONS_H
+#ifndef PROOFS_CHECKS_MDP_OBSERVATIONS_H
+#define PROOFS_CHECKS_MDP_OBSERVATIONS_H
 
 #include "check/exact.h"
 #include "mc/action_values.h"

@@ -142,7 +142,7 @@ static void spread(const mcsa_mdp *mdp, size_t pair, double mass, double *law)
         law[mdp->next[t]] += mass * mdp->probability[t];
 }
 
-void oracle_advance(const mcsa_mdp *mdp, const mcsa_policy *policy, const bool *taboo,
+static void advance(const mcsa_mdp *mdp, const mcsa_policy *policy, const bool *taboo,
                     const double *now, double *next)
 {
     const size_t *first = mdp->shape.first_pair;
@@ -161,7 +161,7 @@ void oracle_state_law(const mcsa_mdp *mdp, const mcsa_policy *policy, const bool
     memset(law, 0, states * sizeof *law);
     spread(mdp, pair, 1, law);
     for (uint64_t t = 0; t < steps; t++) {
-        oracle_advance(mdp, policy, taboo, law, law + states);
+        advance(mdp, policy, taboo, law, law + states);
         memcpy(law, law + states, states * sizeof *law);
     }
 }

@@ -1,8 +1,8 @@
 /* Answers for a finite MDP by the slowest and plainest means: series summed term by term, and
  * policies tried one by one. They read the list of transitions and call nothing in src/mdp.
  * Results live until the check ends. */
-#ifndef MCSA_SUPPORT_MDP_ORACLES_H
-#define MCSA_SUPPORT_MDP_ORACLES_H
+#ifndef PROOFS_CHECKS_MDP_ORACLES_H
+#define PROOFS_CHECKS_MDP_ORACLES_H
 
 #include "check/check.h"
 
@@ -31,13 +31,9 @@ double policy_count(const mcsa_shape *shape);
 mcsa_policy numbered_policy(mcsa_check *check, const mcsa_shape *shape, size_t number,
                             double epsilon);
 
-/* The probabilities of the states, one step of the policy later. Terminal states keep theirs.
- * Steps that take a pair marked in `taboo`, which may be NULL, are left out. */
-void oracle_advance(const mcsa_mdp *mdp, const mcsa_policy *policy, const bool *taboo,
-                    const double *now, double *next);
-
-/* The probabilities of the states after taking `pair` and then `steps` such steps. The result is
- * written to `law`, which has room for twice the states. */
+/* The probabilities of the states after taking `pair` and then `steps` steps of the policy.
+ * Terminal states keep theirs. Steps that take a pair marked in `taboo`, which may be NULL, are
+ * left out. The result is written to `law`, which has room for twice the states. */
 void oracle_state_law(const mcsa_mdp *mdp, const mcsa_policy *policy, const bool *taboo,
                       size_t pair, uint64_t steps, double *law);
 

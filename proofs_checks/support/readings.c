@@ -79,36 +79,36 @@ static const char *describe(mcsa_check *check, const char *statistic, reading se
                        first, last);
 }
 
-static mcsa_moments judge_law(mcsa_check *check, reading seen, normal_law law, uint64_t paths)
+static void judge_law(mcsa_check *check, reading seen, normal_law law, uint64_t paths)
 {
     mcsa_moments sample = take_reading(check, seen, paths);
     mcsa_test_normal_mean(check, describe(check, "mean of", seen), sample, law.mean, law.variance);
     mcsa_test_normal_variance(check, "its mean square about the predicted mean", sample, law.mean,
                               law.variance);
-    return sample;
 }
 
 /* The paths that find a fine shift in the mean are enough for a fine change in the variance. */
-mcsa_moments test_law(mcsa_check *check, reading seen, normal_law claimed)
+void test_law(mcsa_check *check, reading seen, normal_law claimed)
 {
-    return judge_law(check, seen, claimed, mcsa_samples_for_mean(check, MCSA_FINE_MEAN));
+    judge_law(check, seen, claimed, mcsa_samples_for_mean(check, MCSA_FINE_MEAN));
 }
 
 /* A sample that finds half a departure nine times in ten is sure to find the whole of it. A shift
  * only adds to the mean square, so it cannot hide a wider law; it can hide a narrower one. */
-mcsa_moments reject_law(mcsa_check *check, reading seen, normal_law claimed, normal_law actual)
+void reject_law(mcsa_check *check, reading seen, normal_law claimed, normal_law actual)
 {
     const double rounding = 1e-9, plenty = 100;
     double shift = fabs(actual.mean - claimed.mean) / sqrt(claimed.variance);
     double ratio = actual.variance / claimed.variance;
     if (ratio <= 1 + rounding && shift > rounding) {
         mcsa_departs(check, MCSA_MEAN, shift);
-        return judge_law(check, seen, claimed, mcsa_samples_for_mean(check, fmin(shift, 1) / 2));
+        judge_law(check, seen, claimed, mcsa_samples_for_mean(check, fmin(shift, 1) / 2));
+    } else {
+        ratio = fmin(fmax(ratio, 1 / ratio), plenty);
+        mcsa_departs(check, MCSA_VARIANCE, ratio - 1);
+        judge_law(check, seen, claimed,
+                  mcsa_samples_for_variance(check, fmin(sqrt(ratio) - 1, 0.5)));
     }
-    ratio = fmin(fmax(ratio, 1 / ratio), plenty);
-    mcsa_departs(check, MCSA_VARIANCE, ratio - 1);
-    return judge_law(check, seen, claimed,
-                     mcsa_samples_for_variance(check, fmin(sqrt(ratio) - 1, 0.5)));
 }
 
 static double judge_odds(mcsa_check *check, reading event, odds claimed, double departure)
@@ -130,7 +130,7 @@ double test_odds(mcsa_check *check, reading event, odds claimed)
                       claimed.relation == MCSA_EQUAL ? MCSA_FINE_RATE : COARSE_RATE);
 }
 
-double reject_odds(mcsa_check *check, reading event, odds claimed, double actual)
+void reject_odds(mcsa_check *check, reading event, odds claimed, double actual)
 {
     double excess = actual - claimed.chance;
     double departure = claimed.relation == MCSA_EQUAL     ? fabs(excess)
@@ -140,5 +140,5 @@ double reject_odds(mcsa_check *check, reading event, odds claimed, double actual
         mcsa_abandon(check, mcsa_bad_input("a chance of %g does not contradict the claimed %g",
                                            actual, claimed.chance));
     mcsa_departs(check, MCSA_RATE, departure);
-    return judge_odds(check, event, claimed, fmin(departure / 2, COARSE_RATE));
+    judge_odds(check, event, claimed, fmin(departure / 2, COARSE_RATE));
 }

@@ -30,18 +30,18 @@ reading under_noise(mcsa_check *check, reading seen, const noise_model *noise);
 mcsa_moments take_reading(mcsa_check *check, reading seen, uint64_t paths);
 
 /* That the reading has a normal law. `actual` must be normal too. */
-mcsa_moments test_law(mcsa_check *check, reading seen, normal_law claimed);
-mcsa_moments reject_law(mcsa_check *check, reading seen, normal_law claimed, normal_law actual);
+void test_law(mcsa_check *check, reading seen, normal_law claimed);
+void reject_law(mcsa_check *check, reading seen, normal_law claimed, normal_law actual);
 
 /* That the event has a given chance. `actual` may be a bound on the side nearer the claim.
- * Both return the share of paths on which it happened. */
+ * test_odds returns the share of paths on which it happened. */
 typedef struct {
     mcsa_relation relation;
     double chance;
 } odds;
 
 double test_odds(mcsa_check *check, reading event, odds claimed);
-double reject_odds(mcsa_check *check, reading event, odds claimed, double actual);
+void reject_odds(mcsa_check *check, reading event, odds claimed, double actual);
 
 /* The odds of leaving the tube, for any process within the envelope. */
 static inline odds settles(envelope known, mcsa_tube tube)

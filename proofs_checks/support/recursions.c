@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "proofs_checks/support/gradients.h"
 #include "sa/mean.h"
 #include "sa/robbins_monro.h"
 
@@ -41,6 +42,21 @@ mcsa_process altered_mean_estimation(mcsa_check *check, mcsa_field x, mcsa_steps
 {
     mcsa_mean mean = {ROOT + distance, steps, mcsa_normal(ROOT, 1), x, .memory_rows = 1};
     return mcsa_mean_process(KEEP(check, mean));
+}
+
+mcsa_process descending(mcsa_check *check, mcsa_descent descent)
+{
+    descent.start = KEEP(check, *descent.start);
+    return mcsa_descent_process(KEEP(check, descent));
+}
+
+mcsa_process sgd_on(mcsa_check *check, const char *loss, mcsa_law sample, mcsa_steps steps,
+                    double start)
+{
+    return descending(check, (mcsa_descent){.start = &start,
+                                            .steps = steps,
+                                            .gradient = typed_gradient(check, loss),
+                                            .sample = sample});
 }
 
 MCSA_KERNEL static void follow_rule(const void *rule, const mcsa_paths *paths, double *out)

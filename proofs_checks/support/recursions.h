@@ -5,6 +5,7 @@
 #include "check/check.h"
 #include "proofs_checks/support/curves.h"
 #include "proofs_checks/support/noises.h"
+#include "sa/descent.h"
 #include "sa/dvoretzky.h"
 
 /* Robbins-Monro from w[1] = ROOT + distance. */
@@ -22,6 +23,13 @@ mcsa_process mean_estimation(mcsa_check *check, mcsa_law deviation, mcsa_steps s
 /* The same, where a field with one row of memory makes the samples from N(ROOT, 1) draws. */
 mcsa_process altered_mean_estimation(mcsa_check *check, mcsa_field x, mcsa_steps steps,
                                      double distance);
+
+/* Any of Table 2.3's descents, in a scalar w. */
+mcsa_process descending(mcsa_check *check, mcsa_descent descent);
+
+/* Equation 2.13, on a loss that is written as a formula in w and x. */
+mcsa_process sgd_on(mcsa_check *check, const char *loss, mcsa_law sample, mcsa_steps steps,
+                    double start);
 
 /* Equation 2.11 with steps alpha and beta that follow fixed rules. */
 mcsa_process fixed_step_error(mcsa_check *check, noise_model noise, mcsa_steps alpha,

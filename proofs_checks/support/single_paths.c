@@ -1,6 +1,10 @@
 #include "proofs_checks/support/single_paths.h"
 
-enum { PATHS = 20 };
+#include <math.h>
+
+#include "check/exact.h"
+
+enum { PATHS = 20, STEPS_COMPARED = 200, OPERATIONS_IN_A_STEP = 16 };
 
 static single_path open_paths(mcsa_check *check, mcsa_process process, size_t steps, uint64_t count)
 {
@@ -48,4 +52,19 @@ const double *only_path(mcsa_check *check, mcsa_process process, size_t steps)
     single_path path = open_paths(check, process, steps, 1);
     next_path(&path);
     return path.w;
+}
+
+void judge_same_paths(mcsa_check *check, const char *label, mcsa_process one, mcsa_process other)
+{
+    mcsa_worst worst = {.relation = MCSA_EQUAL};
+    single_path a = some_paths(check, one, STEPS_COMPARED);
+    single_path b = some_paths(check, other, STEPS_COMPARED);
+    while (next_path(&a) && next_path(&b)) {
+        double tolerance = 0;
+        for (size_t k = 1; k <= STEPS_COMPARED; k++) {
+            tolerance += mcsa_rounding(OPERATIONS_IN_A_STEP, 1 + fabs(b.w[k]) + fabs(b.sample[k]));
+            mcsa_worst_offer(&worst, a.w[k + 1], b.w[k + 1], tolerance);
+        }
+    }
+    mcsa_expect_worst(check, label, worst);
 }

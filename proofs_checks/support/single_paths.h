@@ -25,4 +25,8 @@ bool next_path(single_path *path);
 /* For a process with nothing random in it: its w, indexed from 1. */
 const double *only_path(mcsa_check *check, mcsa_process process, size_t steps);
 
+/* Judges whether two scalar processes take the same paths on the same samples. Neither may
+ * magnify a difference in w, so that rounding errors only add up. */
+void judge_same_paths(mcsa_check *check, const char *label, mcsa_process one, mcsa_process other);
+
 #endif
