@@ -65,6 +65,21 @@ typedef struct {
     double values[];
 } sample;
 
+static bool is_logical(const char *text)
+{
+    return strcasecmp(text, "true") == 0 || strcasecmp(text, "false") == 0;
+}
+
+bool mcsa_column_number(mcsa_table *table, size_t column, double *value)
+{
+    const char *cell = table->row.cells[column];
+    /* Among numbers, TRUE is a fault; and as a heading it is a first row that would be lost. */
+    if (table->numeric[column] || !is_logical(cell) || is_logical(table->names[column]))
+        return mcsa_table_number(table, column, value);
+    *value = strcasecmp(cell, "true") == 0;
+    return true;
+}
+
 static bool parse_sample(const void *context, mcsa_table *table, void *record)
 {
     static const char *const summaries[] = {"total", "totals",  "grand total", "sum",
@@ -74,7 +89,7 @@ static bool parse_sample(const void *context, mcsa_table *table, void *record)
     sample *parsed = record;
     parsed->summary = *first >= 'A' && mcsa_name_is_among(first, summaries);
     for (size_t i = 0; i < chosen->count; i++)
-        if (!mcsa_table_number(table, chosen->columns[i], &parsed->values[i]))
+        if (!mcsa_column_number(table, chosen->columns[i], &parsed->values[i]))
             return false;
     return true;
 }

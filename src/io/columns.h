@@ -17,6 +17,9 @@ mcsa_status mcsa_column_obvious(const mcsa_table *table, size_t *column);
 mcsa_status mcsa_column_open(mcsa_arena *arena, const char *path, const char *name,
                              mcsa_table *table, size_t *column);
 
+/* Reads a cell of the current row. A column of TRUE and FALSE gives 1 and 0. */
+bool mcsa_column_number(mcsa_table *table, size_t column, double *value);
+
 /* Streams up to `most` more numbers, always of the same column. The count is 0 at the end. */
 mcsa_status mcsa_column_read(mcsa_table *table, size_t column, size_t most, double *values,
                              size_t *count);

@@ -13,7 +13,7 @@ static mcsa_status load(const char *path, const char *name)
     REQUIRE(column < table.columns);
     table.threads = 1;
     mcsa_status status = mcsa_columns_load(&arena, &table, 1, &column, &values, &rows);
-    for (; mcsa_table_next(&plain) && mcsa_table_number(&plain, column, &value); plain_rows++)
+    for (; mcsa_table_next(&plain) && mcsa_column_number(&plain, column, &value); plain_rows++)
         REQUIRE(plain_rows < rows && isfinite(value) && same_number(value, values[plain_rows]));
     REQUIRE(plain_rows == rows && (rows > 0 || status.code != MCSA_OK));
     if (plain.row.lines.status.code != MCSA_OK)

@@ -66,6 +66,19 @@ TEST(every_way_of_saving_a_column_gives_the_same_numbers)
     }
 }
 
+TEST(a_logical_column_is_ones_and_zeros)
+{
+    static const example files[] = {{"won", "age,won\n30,TRUE\n40,False\n", NULL},
+                                    {NULL, "won\ntrue\nFALSE\n", NULL},
+                                    {NULL, "won,x\nFALSE,1\nTRUE,0\n", NULL}};
+    for (size_t i = 0; i < MCSA_COUNT(files); i++) {
+        double *x = NULL;
+        size_t rows = 0;
+        assert_ok(load(arena, files[i], &x, &rows));
+        assert_true(rows == 2 && x[0] == 1 && x[1] == 0);
+    }
+}
+
 TEST(a_fault_or_a_doubt_is_named)
 {
     static const example files[] = {
@@ -76,6 +89,8 @@ TEST(a_fault_or_a_doubt_is_named)
         {NULL, "caf\xe9\n1\n", "line 1: this is not UTF-8"},
         {NULL, "A title\n\n1,5\n2,5\n", "line 3: there are 2 cells"},
         {NULL, "12kg\n1\n", "line 1: x is '12kg'"},
+        {NULL, "x\n1\nTRUE\n", "line 3: x is 'TRUE'"},
+        {NULL, "TRUE\nFALSE\n", "line 2"},
         {NULL, "x\nabc\n1\n", "line 2: x is 'abc'"},
         {NULL, "x\n1\n\n1e999\n", "line 4"},
         {NULL, "who,x\na,about 1\nb,2\n", "line 2: x is 'about 1'"},
@@ -158,6 +173,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(every_way_of_saving_a_column_gives_the_same_numbers),
+        UNIT(a_logical_column_is_ones_and_zeros),
         UNIT(a_fault_or_a_doubt_is_named),
         UNIT(rows_and_line_numbers_survive_refilling_the_buffer),
         UNIT(streaming_gives_every_number_once),
