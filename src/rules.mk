@@ -31,6 +31,9 @@ ifeq ($(DISPATCH)$(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),1x
 %/elementary_avx512.o: WIDTH := -mavx512f
 endif
 
+# The hottest loops are so short that their own overhead shows.
+$(foreach file,base/% random/% sa/% mc/% io/formula/run,$(BUILD)/obj/src/$(file).o): UNROLL := -funroll-loops
+
 # $(call needs,GROUP) stops with the names of any missing packages.
 needs = $(BUILD)/found/$(1)
 $(BUILD)/found/%:
@@ -39,7 +42,7 @@ $(BUILD)/found/%:
 
 $(BUILD)/obj/%.o: %.c $(FLAGS_STAMP) | $(call needs,build)
 	$(call say,compile)
-	$(Q)$(COMPILE) $(WIDTH) -MMD -MP -c $< -o $@
+	$(Q)$(COMPILE) $(WIDTH) $(UNROLL) -MMD -MP -c $< -o $@
 
 # $(call registry,NAME,HEADER,TYPE,SYMBOLS) lists SYMBOLS in the NULL-ended array NAME_registry.
 define registry

@@ -120,6 +120,15 @@ MCSA_INLINE void all_in_layers(int32_t count, const uint32_t *bits, double mean,
     }
 }
 
+MCSA_INLINE bool any_missed(int32_t count, const uint32_t *bits)
+{
+    int32_t highest = 0;
+#pragma GCC unroll 4
+    for (int32_t i = 0; i < count; i++)
+        highest = (int32_t)(bits[i] % SLOTS) > highest ? (int32_t)(bits[i] % SLOTS) : highest;
+    return highest >= table.layers;
+}
+
 /* One more than the index of the last draw that missed; 0 if none did. Sixteen bits are enough,
  * and a vector holds twice as many. */
 MCSA_INLINE int32_t end_of_misses(int32_t count, const uint32_t *bits)
@@ -141,7 +150,8 @@ MCSA_KERNEL static void fill(const mcsa_stream *stream, int32_t count, const uin
         all_in_layers(count, bits, -0.0, 1, out);
     else
         all_in_layers(count, bits, mean, sd, out);
-    while ((count = end_of_misses(count, bits) - 1) >= 0) {
+    while (any_missed(count, bits)) {
+        count = end_of_misses(count, bits) - 1;
         double size = outside_the_layers(mcsa_side_sequence(stream, bits + count));
         out[count] = mean + sd * copysign(size, (int32_t)bits[count]);
     }
