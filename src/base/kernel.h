@@ -14,12 +14,14 @@ enum { MCSA_BLOCK = 256, MCSA_LANES = 8 };
  * the loader runs before ThreadSanitizer is ready. */
 #if defined(MCSA_DISPATCH) && MCSA_DISPATCH && defined(__x86_64__) && defined(__GLIBC__) &&        \
     !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define MCSA_KERNELS_ARE_CLONED 1
 #if __GNUC__ >= 12
 #define MCSA_KERNEL __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define MCSA_KERNEL __attribute__((target_clones("avx2", "default")))
 #endif
 #else
+#define MCSA_KERNELS_ARE_CLONED 0
 #define MCSA_KERNEL
 #endif
 
