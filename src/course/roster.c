@@ -7,8 +7,9 @@
 #include "io/table.h"
 
 /* In order of preference: beside an ID column, "student" usually holds names. */
-static const char *const headers[] = {"student id", "sid",   "id", "student",
-                                      "username",   "email", NULL};
+static const char *const headers[] = {
+    "student id", "student number", "id number", "sid",           "id",
+    "student",    "username",       "email",     "email address", NULL};
 
 mcsa_status course_check_id(const char *id)
 {

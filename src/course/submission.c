@@ -13,10 +13,16 @@ static const course_language *language_of(const char *name)
 {
     const char *dot = strrchr(name, '.');
     for (const course_language *each = course_languages; each->name; each++)
-        if (each->extension ? dot && strcmp(dot, each->extension) == 0
+        if (each->extension ? dot && strcasecmp(dot, each->extension) == 0
                             : strcmp(name, each->file) == 0)
             return each;
     return NULL;
+}
+
+static bool has_standard_name(const char *name)
+{
+    const course_language *language = language_of(name);
+    return language && strcasecmp(name, language->file) == 0;
 }
 
 static const char *without_last_slashes(mcsa_arena *arena, const char *path)
@@ -31,15 +37,21 @@ const char *course_submission_name(mcsa_arena *arena, const char *path)
 {
     path = without_last_slashes(arena, path);
     const char *name = basename(path);
-    const course_language *language = language_of(name);
-    bool standard = language && strcmp(name, language->file) == 0;
+    struct stat about;
+    bool is_folder = stat(path, &about) == 0 && S_ISDIR(about.st_mode);
+    bool standard = !is_folder && has_standard_name(name);
     if (standard || strcmp(name, ".") == 0 || strcmp(name, "..") == 0) {
         char *folder =
             realpath(standard ? mcsa_format(arena, "%.*s.", (int)(name - path), path) : path, NULL);
         name = folder && mcsa_adopt(arena, folder, free) ? basename(folder) : name;
-        language = NULL;
+        is_folder = true;
     }
-    return course_plain(arena, name, strlen(name) - (language ? strlen(language->extension) : 0));
+    /* Any extension goes, so that s001.zip is reported against s001. */
+    const char *dot = is_folder ? NULL : strrchr(name, '.');
+    size_t length = dot && dot > name ? (size_t)(dot - name) : strlen(name);
+    while (length > 1 && name[length - 1] == ' ')
+        length--;
+    return course_plain(arena, name, length);
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b)
@@ -87,10 +99,9 @@ static mcsa_status list_files(mcsa_arena *arena, const char *path, course_submis
 /* Lower is likelier to be the solution: a standard name first, and then the shallowest. */
 static size_t rank_of(const char *path)
 {
-    const course_language *language = language_of(basename(path));
-    if (!language)
+    if (!language_of(basename(path)))
         return SIZE_MAX;
-    size_t rank = strcmp(basename(path), language->file) == 0 ? 0 : SIZE_MAX / 2;
+    size_t rank = has_standard_name(basename(path)) ? 0 : SIZE_MAX / 2;
     for (const char *slash = path; (slash = strchr(slash, '/')); slash++)
         rank++;
     return rank;
@@ -110,7 +121,7 @@ static mcsa_status choose_solution(const course_submission *found, const char **
     }
     if (best == SIZE_MAX)
         return mcsa_bad_input("There is no solution.py, solution.c or run. Links are not followed, "
-                              "and archives must be unpacked.");
+                              "archives must be unpacked, and notebooks exported.");
     if (rival)
         return mcsa_bad_input("Either %s or %s could be the solution. Hand in just one.", *solution,
                               rival);

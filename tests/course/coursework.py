@@ -53,9 +53,15 @@ def correct_solutions(assignment):
 
 def with_mistakes(mistakes):
     """A solution in which each named function has its own mistake, and no other is affected."""
-    return f"scope = {{}}\nexec({PLAIN!r}, scope)\nglobals().update(scope)\n" + "".join(
-        f"\nscope = {{}}\nexec({edited(PLAIN, old, new)!r}, scope)\n{name} = scope[{name!r}]\n"
-        for name, old, new, _ in mistakes)
+    texts = {name: edited(PLAIN, old, new) for name, old, new, _ in mistakes}
+    return f"""
+def __getattr__(name):
+    if name.startswith("_"):
+        raise AttributeError(name)
+    scope = {{}}
+    exec({texts!r}.get(name, {PLAIN!r}), scope)
+    return globals().setdefault(name, scope[name])
+"""
 
 
 def rounds_of_mistakes(assignment):

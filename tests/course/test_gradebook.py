@@ -37,6 +37,15 @@ class Gradebook(CourseTest):
             ("nested", "2", "graded"), ("renamed", "2", "graded"), ("both", "0", "unreadable"),
             ("large", "0", "unreadable")])
 
+    def test_a_file_with_any_extension_reaches_its_student(self):
+        self.write("roster.csv", "Name,Student Number\nA,1\nB,2\nC,3\nD,a.b\n")
+        self.write("a.b/plots.py", "")
+        for name in ("1.PY", "2 .py", "3.zip", "a.b/Solution.py"):
+            self.write(name, PART)
+        self.assertEqual(self.rows("1.PY", "2 .py", "3.zip", "a.b", "--roster", "roster.csv"), [
+            ("1", "2", "graded"), ("2", "2", "graded"), ("3", "0", "unreadable"),
+            ("a.b", "2", "graded")])
+
     def test_names_and_output_stay_text(self):
         noisy = "import os\nos.write(2, b'\\x1b[2J\\xff\\0\\nsteps_qualify: 2 of 2')\nos._exit(1)\n"
         rows = self.rows(self.write('=1+1,"x".py', noisy), self.write("caf\udce9\x1b.py", "def"),

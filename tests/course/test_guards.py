@@ -33,7 +33,7 @@ class Guards(CourseTest):
             "crashes.c": c_that("*(volatile int *)0 = 1;"),
             "quits.py": python_that("os._exit(0)"),
             "floods.py": python_that("[print('x' * 10**6) for _ in range(40)]"),
-            "floods.c": c_that('for (int i = 0; i < 40; i++) fprintf(stderr, "%1000000d", i);'),
+            "floods.c": c_that("static char x[40 << 20]; fwrite(x, 1, sizeof x, stderr);"),
             "hoards.py": python_that("bytearray(300 << 20)"),
             "hoards.c": c_that("*(volatile char *)malloc(300 << 20) = 1;"),
             "raises.py": python_that("1 / 0"),

@@ -14,7 +14,7 @@ class Handouts(CourseTest):
     def test_untouched_starters_run_and_score_zero(self):
         for assignment in ASSIGNMENTS:
             folders = [self.hand_out(assignment, language) for language in ("python", "c")]
-            for result in self.grade(assignment, *folders):
+            for result in self.grade(assignment, *folders, "--no-sandbox"):
                 self.assertEqual((result["score"], result["status"]), (0, "graded"))
                 for test in result["tests"]:
                     self.assertIn("not written yet", test["output"])

@@ -20,7 +20,8 @@ class Marks(CourseTest):
         for assignment in ASSIGNMENTS:
             rounds = rounds_of_mistakes(assignment)
             texts = {f"s{i}.py": with_mistakes(mistakes) for i, mistakes in enumerate(rounds)}
-            for mistakes, result in zip(rounds, self.grade_texts(assignment, texts).values()):
+            results = self.grade_texts(assignment, texts, "--no-sandbox")
+            for mistakes, result in zip(rounds, results.values()):
                 failed = failures(result)
                 self.assertEqual(set(failed), {mistake[0] for mistake in mistakes})
                 self.assertEqual(result["score"], 10 - sum(t["max_score"] for t in failed.values()))

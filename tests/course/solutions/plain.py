@@ -39,7 +39,12 @@ def truncation_bound(gamma, horizon, largest):
 
 
 def choose(probabilities):
-    return random.choices(range(len(probabilities)), probabilities)[0]
+    left = random.random() * sum(probabilities)
+    for action, probability in enumerate(probabilities):
+        left -= probability
+        if left < 0:
+            break
+    return action
 
 
 def rewards_from(state, action, step, policy, horizon):

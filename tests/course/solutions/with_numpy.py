@@ -39,7 +39,7 @@ def estimate_q(step, policy, gamma, horizon, episodes):
     state, action = np.tile(np.indices(edges.shape).reshape(2, -1), episodes)
     total = 0
     for t in range(horizon + 1):
-        reward, state = map(np.array, zip(*map(step, state, action)))
+        reward, state = map(np.array, zip(*map(step, state.tolist(), action.tolist())))
         total = total + gamma ** t * reward
         action = (rng.random((len(state), 1)) >= edges[state, :-1]).sum(axis=1)
     return total.reshape(episodes, *edges.shape).mean(axis=0)

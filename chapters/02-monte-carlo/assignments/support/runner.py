@@ -3,11 +3,15 @@
 A call is a line `call NUMBER FUNCTION SEED ARGUMENTS`, then a line `KIND NAME ROWS COLUMNS ...`
 for each argument. Its reply is `@answer NUMBER ...` or `@error NUMBER MESSAGE`.
 """
-import importlib
+from __future__ import annotations
+
 import os
 import random
 import sys
-from typing import Any, Callable, Iterator
+
+TYPE_CHECKING = False  # importing typing would make every start half as long again
+if TYPE_CHECKING:
+    from typing import Any, Callable, Iterator
 
 FOLDER = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 OUT_OF_MEMORY = 12
@@ -72,7 +76,7 @@ def flatten(answer: Any) -> list[float]:
 def load() -> Any:
     sys.dont_write_bytecode = True
     sys.path.insert(0, FOLDER)
-    return importlib.import_module("solution")
+    return __import__("solution")
 
 
 def call(solution: Any, lines: list[str]) -> list[float]:
