@@ -7,6 +7,17 @@
 
 static const double LARGEST = 1e100;
 
+/* The chapter starts four deviations above the mean. Among samples on another scale, its start
+ * would flatten the paths into one line, so take a round number that stands in the same place. */
+static void suggest_start(figure_run *run)
+{
+    double mu = figure_number(run, "mu"), sigma = figure_number(run, "sigma");
+    if (!isnormal(sigma) || fabs(figure_number(run, "start") - mu) <= 10 * sigma)
+        return;
+    double unit = pow(10, floor(log10(sigma)));
+    figure_suggest(run, "start", unit * round((mu + 4 * sigma) / unit));
+}
+
 /* The user's samples, with their own mean and deviation for any that was not set. */
 static mcsa_status adopt_samples(figure_run *run)
 {
@@ -24,6 +35,7 @@ static mcsa_status adopt_samples(figure_run *run)
     mcsa_moments sample = mcsa_moments_of(n, run->samples);
     figure_suggest(run, "mu", sample.mean);
     figure_suggest(run, "sigma", sqrt(mcsa_variance(sample)));
+    suggest_start(run);
     return mcsa_ok();
 }
 

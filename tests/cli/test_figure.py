@@ -1,5 +1,6 @@
 """mcsa figure: its options, its refusals, and what it does when gnuplot lets it down."""
 import os
+import resource
 import struct
 
 from harness import CommandTest
@@ -51,6 +52,14 @@ class Figure(CommandTest):
         self.assertEqual((record["results"]["end_harmonic"], record["parameters"]["mu"]), (3, 1))
         self.assertNotIn("an estimate", record["caption"])
         self.assertNotIn("(estimate)", self.text("fig-2-2.svg"))
+
+    def test_samples_on_any_scale_fill_the_picture(self):
+        for samples, start, *options in [("2 4 9", 5), ("7 7", 5), ("-0.012 0 0.012", 0.05),
+                                         ("997 1000 1003", 1012), ("997 1003", 5, "start=5")]:
+            self.write("x.txt", "\n".join(samples.split()))
+            record = self.json(*SVG, *options, "--samples", "x.txt", "--size", "4x3")
+            self.assertAlmostEqual(record["parameters"]["start"], start)
+            self.assertIn(" estimated", self.text("fig-2-2.svg"))
 
     def test_bad_samples(self):
         for content, cause in [("1\n", "1 of the 2"), ("1\n2\nx\n", "x.txt, line 3"),
@@ -114,6 +123,11 @@ class Figure(CommandTest):
                 self.write("bin/gnuplot", fake).chmod(0o755)
                 self.refused(*SVG, naming=cause, env=dict(os.environ, PATH=f"{self.folder}/bin"))
                 self.assertEqual(old.read_text(), "old")
+
+    def test_a_quota_that_stops_gnuplot_is_reported(self):
+        self.refused("root", "--g", "w", "--steps", "9", "--plot", "w.png", naming="w.png",
+                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000)))
+        self.assertEqual(os.listdir(self.folder), [])
 
     def test_a_full_disk(self):
         (self.folder / "fig-2-2.svg").symlink_to("/dev/full")
