@@ -1,9 +1,9 @@
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/nearest.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/overwrite.h"
 #include "figures/record.h"
 #include "io/columns.h"
 #include "io/number.h"
@@ -103,10 +103,7 @@ static mcsa_status read_samples(const cli_call *call, const char *stem, figure_r
         return cli_has(call, "column") ? mcsa_bad_input("--column needs --samples") : mcsa_ok();
     if (!run->figure->takes_samples)
         return mcsa_bad_input("%s takes no --samples", run->figure->name);
-    struct stat input, output;
-    if (stat(path, &input) == 0 && stat(mcsa_format(call->arena, "%s.csv", stem), &output) == 0 &&
-        input.st_dev == output.st_dev && input.st_ino == output.st_ino)
-        return mcsa_bad_input("the figure's data would replace %s; choose another --out", path);
+    MCSA_TRY(cli_check_output(call, mcsa_format(call->arena, "%s.csv", stem)));
     mcsa_table table;
     size_t column;
     MCSA_TRY(mcsa_column_open(call->arena, path, cli_text(call, "column"), &table, &column));
