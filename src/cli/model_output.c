@@ -102,8 +102,9 @@ void cli_describe_policy(json_t *object, cli_policy_report report)
     }
     json_object_set_new(object, "states", states);
     for (const mcsa_column *c = report.values; c < report.values + report.value_count; c++) {
-        MCSA_SCRATCH(scratch);
-        json_object_set_new(object, mcsa_format(&scratch, "%ss", c->name),
+        char plural[32];
+        snprintf(plural, sizeof plural, "%ss", c->name);
+        json_object_set_new(object, plural,
                             mcsa_json_numbers(report.model->visible_states, c->numbers));
     }
     json_object_set_new(object, "policy", policy);
@@ -201,6 +202,7 @@ mcsa_status cli_plot_policy(cli_policy_report report, const char *title, const c
         const char *label = report.value_count > 1 ? report.values[c].name : NULL;
         series[c] = (mcsa_series){MCSA_MARK_POINTS, label, c, count, .y = values[c]};
     }
+    MCSA_TRY(mcsa_arena_status(&scratch));
     return mcsa_chart_save((mcsa_chart){title,
                                         {.label = "state"},
                                         {.label = report.model->costs ? "cost" : "value"},
