@@ -53,15 +53,19 @@ unset key
 set clip two
 
 # Use as: eval linear_axis('x', 0, 5), or eval log_axis('y', 1e-9, 1, 8) for about 8 ticks. Those are
-# listed one by one, since gnuplot takes minutes over a tick interval of many decades.
+# listed one by one, since gnuplot takes minutes over a tick interval of many decades. An axis
+# too short to hold two powers of ten has a tick between them as well.
 axis_with(axis, low, high, format) = sprintf("set %srange [%.17e:%.17e]; ", axis, low, high). \
     sprintf("set %stics autofreq norotate %s enhanced format '%s'", axis, \
             axis eq 'x' ? 'center' : 'right', format)
 linear_axis(axis, low, high) = 'unset logscale '.axis.'; '.axis_with(axis, low, high, '%h')
 log_axis(axis, low, high, count) = (decades = ceil((log10(high) - log10(low)) / count), \
-    axis_with(axis, low, high, '10^{%T}').'; set logscale '.axis.'; set '.axis.'tics (); '. \
-    sprintf('set for [power = %d:%d:%d] %stics add (10.**power)', \
-            decades * floor(log10(low) / decades), ceil(log10(high)), decades, axis))
+    short = ceil(log10(low)) >= floor(log10(high)), \
+    axis_with(axis, low, high, short ? '%h' : '10^{%T}').'; set logscale '.axis. \
+    '; set '.axis.'tics (); '. \
+    sprintf('set for [power = %d:%d:%d] %stics add (10.**power%s)', \
+            decades * floor(log10(low) / decades), ceil(log10(high)), decades, axis, \
+            short ? ', 3*10.**power' : ''))
 unset mxtics; unset mytics
 
 # A text with its % signs doubled, for use where gnuplot expects a format.

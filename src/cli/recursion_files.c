@@ -91,11 +91,13 @@ static size_t panel_series(const mcsa_problem *problem, const mcsa_outcome *outc
     return count;
 }
 
-/* Paths on their way to infinity would squeeze everything else into one line. */
+/* Paths on their way to infinity would squeeze everything else into one line. But if all have run
+ * away to finite values, where they went is all that there is to see. */
 static mcsa_axis vertical_axis(const mcsa_problem *problem, const mcsa_outcome *outcome, size_t j)
 {
     mcsa_axis axis = {.label = problem->uses.unknowns[j]};
-    if (outcome->arrival == MCSA_DIVERGED && isfinite(outcome->reach)) {
+    bool all_away = outcome->bands.ran_away == problem->spec.paths;
+    if (outcome->arrival == MCSA_DIVERGED && !all_away && isfinite(outcome->reach)) {
         axis.low = fmin(problem->start[j], outcome->root[j]) - 3 * outcome->reach;
         axis.high = fmax(problem->start[j], outcome->root[j]) + 3 * outcome->reach;
     }

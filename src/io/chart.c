@@ -7,7 +7,7 @@
 #include "io/terminal.h"
 
 enum { LONGEST_TITLE = 90, LONGEST_LABEL = 60, LONGEST_IN_KEY = 36, LONGEST_CATEGORY = 18 };
-enum { MOST_CATEGORIES = 32 };
+enum { MOST_CATEGORIES = 32, LETTERS_ACROSS = 80 };
 
 /* gnuplot's arithmetic on a range overflows long before a double does. */
 static const double farthest = 1e150;
@@ -103,10 +103,22 @@ static void write_axis(mcsa_arena *arena, FILE *script, char name, mcsa_axis axi
             mcsa_gnuplot_label(arena, axis.label, LONGEST_LABEL));
 }
 
+/* The length of the longest category's name if they must stand on end, or 0 if they fit in a row.
+ */
+static size_t standing_length(const mcsa_chart *chart)
+{
+    size_t longest = 0;
+    for (size_t i = 0; i < chart->category_count; i++)
+        longest = mcsa_max(longest, mcsa_text_width(chart->categories[i]));
+    longest = mcsa_min(longest, LONGEST_CATEGORY);
+    return (longest + 3) * chart->category_count > LETTERS_ACROSS ? longest : 0;
+}
+
 static void write_categories(mcsa_arena *arena, FILE *script, const mcsa_chart *chart)
 {
     size_t stride = 1 + (chart->category_count - 1) / MOST_CATEGORIES;
-    fputs("set xtics rotate by 90 right noenhanced (", script);
+    fprintf(script, "set xtics %s noenhanced (",
+            standing_length(chart) ? "rotate by 90 right" : "");
     /* A tick's label is a format, so it would read a % sign. */
     for (size_t i = 0; i < chart->category_count; i += stride)
         fprintf(script, "%sliteral(%s) %zu", i ? ", " : "",
@@ -185,15 +197,6 @@ static void write_chart(mcsa_arena *arena, FILE *script, mcsa_chart chart)
               script);
 }
 
-/* In inches, with room for the names of the categories, which stand on end. */
-static double height_of(const mcsa_chart *chart)
-{
-    size_t longest = 0;
-    for (size_t i = 0; i < chart->category_count; i++)
-        longest = mcsa_max(longest, mcsa_text_width(chart->categories[i]));
-    return 2.7 + 0.08 * (double)mcsa_min(longest, LONGEST_CATEGORY);
-}
-
 mcsa_status mcsa_charts_save(size_t count, const mcsa_chart *charts, const char *path)
 {
     MCSA_SCRATCH(scratch);
@@ -207,7 +210,7 @@ mcsa_status mcsa_charts_save(size_t count, const mcsa_chart *charts, const char 
     mcsa_canvas canvas = {.width = MCSA_PAGE_WIDTH, .height = 1.7};
     for (size_t i = 0; i < count; i++) {
         write_chart(&scratch, script, charts[i]);
-        canvas.height += height_of(&charts[i]);
+        canvas.height += 2.7 + 0.08 * (double)standing_length(&charts[i]);
     }
     fputs("unset multiplot\n", script);
     MCSA_TRY(mcsa_arena_status(&scratch));

@@ -2,6 +2,7 @@
 import csv
 import json
 import math
+import re
 import random
 import statistics
 import subprocess
@@ -66,6 +67,12 @@ class Paths(RootTest):
             levels = [float(row[name]) for name in ("q05", "q25", "median", "q75", "q95")]
             self.assertEqual(levels, sorted(levels))
         self.assertIn("90% of paths", (self.folder / "bands.svg").read_text())
+
+    def test_a_jump_over_a_pole_is_placed_and_drawn(self):
+        result = self.root("100 - 120/(1+w)", "--plot", "away.svg", status="diverged")
+        ends = re.search(r"between w = (\S+) and (\S+)", result["conditions"][0]["reason"])
+        self.assertTrue(float(ends[1]) <= -1 <= float(ends[2]))
+        self.assertRegex((self.folder / "away.svg").read_text(), r">−\d00<")
 
     def test_plots_even_when_every_path_is_lost(self):
         self.root("w^2 + 1", "--plot", "lost.svg", status="diverged")

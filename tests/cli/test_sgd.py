@@ -126,6 +126,9 @@ class Sgd(CommandTest):
     def test_a_start_on_a_saddle_is_pointed_out(self):
         result = self.sgd("(w1*w2 - x)^2", "--sample", "normal:1,1", status="not-yet")
         self.assertIn("saddle", result["remedy"])
+        result = self.sgd("w^4 - w^2", status="not-yet")
+        self.assertIn("start elsewhere", result["remedy"])
+        self.assertIsNone(result["suggestion"])
 
     def test_the_largest_number_of_unknowns(self):
         draw = random.Random(4)

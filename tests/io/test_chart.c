@@ -96,6 +96,24 @@ static double awkward_number(mcsa_stream *stream)
     return pool[mcsa_next_index(stream, MCSA_COUNT(pool))];
 }
 
+TEST(a_short_log_axis_has_several_ticks)
+{
+    const double x[] = {12, 900};
+    mcsa_series line = {MCSA_MARK_LINE, .count = 2, .x = x, .y = (double[]){0, 1}};
+    const char *svg = drawn(arena, (mcsa_chart){.x.log = true, .series_count = 1, &line});
+    assert_true(strstr(svg, ">30<") && strstr(svg, ">100<") && strstr(svg, ">300<"));
+}
+
+TEST(names_stand_on_end_only_when_crowded)
+{
+    const char *on_end = "rotate(-90)";
+    const char *name = "a long name", *names[] = {name, name, name, name, name, name, name, name};
+    mcsa_series points = {MCSA_MARK_POINTS, .count = 1, .y = (double[]){1}};
+    assert_null(strstr(drawn(arena, (mcsa_chart){.series_count = 1, &points, 3, names}), on_end));
+    assert_non_null(
+        strstr(drawn(arena, (mcsa_chart){.series_count = 1, &points, 8, names}), on_end));
+}
+
 TEST(any_numbers_can_be_drawn)
 {
     mcsa_stream *stream = test_stream(arena, "charts");
@@ -157,6 +175,8 @@ int main(void)
         UNIT(a_long_label_is_cut_between_characters),
         UNIT(a_chart_with_no_finite_value_says_so),
         UNIT(a_runaway_path_does_not_set_the_range),
+        UNIT(a_short_log_axis_has_several_ticks),
+        UNIT(names_stand_on_end_only_when_crowded),
         UNIT(any_numbers_can_be_drawn),
         UNIT(a_small_grid_shows_its_values),
         UNIT(a_grid_of_any_shape_can_be_drawn),

@@ -46,9 +46,9 @@ static mcsa_condition probe_slopes(const problem_study *study)
         return VIOLATED("g is undefined at %s = %s", name,
                         BRIEF(scan->w[isnan(scan->value[nearest]) ? nearest : nearest - 1]));
     if (nearest)
-        return VIOLATED("g %s near %s = %s",
+        return VIOLATED("g %s between %s = %s and %s",
                         chord(scan, nearest - 1, nearest) < 0 ? "falls" : "is flat", name,
-                        BRIEF(scan->w[nearest]));
+                        BRIEF(scan->w[nearest - 1]), BRIEF(scan->w[nearest]));
     for (int highest = 1; highest >= 0; highest--) {
         double ratio = far_slope_ratio(scan, highest),
                end = scan->value[highest ? scan->count - 1 : 0];

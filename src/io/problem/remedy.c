@@ -113,13 +113,15 @@ void mcsa_choose_remedy(const problem_study *study, mcsa_steps steps, mcsa_outco
     if (outcome->arrival == MCSA_NEAR_ROOT &&
         (outcome->roots_seen > 1 || !lagging(study, &outcome->bands)))
         return;
+    bool stuck = is_loss && mcsa_study_distance(study, study->start.g, NULL) == 0 &&
+                 (!has_root || mcsa_study_distance(study, study->start.sd, NULL) == 0);
     if (repels)
         outcome->remedy =
             is_loss ? "The loss has a maximum, which repels the paths: negate the loss."
                     : "g falls through its root, which therefore repels the paths: negate g.";
-    else if (!has_root && is_loss && mcsa_study_distance(study, study->start.g, NULL) == 0)
+    else if (stuck)
         outcome->remedy =
-            "The gradient is zero at the start, which may be a saddle: start elsewhere.";
+            "The gradient is zero at the start, which may be a peak or a saddle: start elsewhere.";
     else if (!has_root)
         outcome->remedy = is_loss
                               ? "No minimum was found, and the loss may fall for ever: check the "
