@@ -10,6 +10,7 @@
 #include "mdp/simulator.h"
 
 enum { BASIC_EPISODES = 1000, BASIC_ITERATIONS = 30, CONTROL_EPISODES = 200000 };
+enum { AMPLE_REWARDS = 200000000, AMPLE_EPISODES_A_PAIR = 100 };
 
 static mcsa_status refuse_option(const cli_call *call, const char *name, const char *method)
 {
@@ -140,6 +141,13 @@ static mcsa_status record_control(cli_learner *learner)
     return cli_loss_record(&learner->curve, greedy, learner->episodes, learner->rewards);
 }
 
+/* Near discount 1 the usual number of episodes would take minutes, even on a small model. */
+static bool has_had_enough(const cli_call *call, const cli_learner *learner)
+{
+    return !cli_has(call, "episodes") && learner->rewards >= AMPLE_REWARDS &&
+           learner->episodes >= AMPLE_EPISODES_A_PAIR * learner->greedy.shape->pairs;
+}
+
 static mcsa_status run_control(const cli_call *call, const mcsa_sampler *sampler,
                                cli_learner *learner)
 {
@@ -149,13 +157,14 @@ static mcsa_status run_control(const cli_call *call, const mcsa_sampler *sampler
     MCSA_TRY(mcsa_control_open(call->arena, sampler, learner->plan,
                                mcsa_source_named(call->source, "learn"), &control));
     learner->returns = control.returns;
-    while (control.episodes < episodes) {
+    for (bool last = false; !last;) {
         uint64_t batch = mcsa_min(control.episodes / 16, episodes / 100) + 1;
         MCSA_TRY(mcsa_control_run(&control, mcsa_min(batch, episodes - control.episodes)));
         learner->episodes = control.episodes;
         learner->rewards = control.rewards;
         learner->epsilon = control.epsilon;
-        if (control.episodes == episodes || cli_loss_is_due(&learner->curve, control.rewards))
+        last = control.episodes == episodes || has_had_enough(call, learner);
+        if (last || cli_loss_is_due(&learner->curve, control.rewards))
             MCSA_TRY(record_control(learner));
         cli_progress((double)control.episodes / (double)episodes);
     }

@@ -115,3 +115,9 @@ class Learn(CommandTest):
                                 (["--horizon", 5, "--tail", 6], "tail")]:
             self.refused("learn", "zhao-grid", "--method", "epsilon-greedy", *options,
                          naming=phrase)
+
+    def test_by_default_very_long_episodes_are_fewer(self):
+        self.write("loop.csv", "state,action,next_state,probability,reward\ns,stay,s,1,1\n")
+        result = self.json("learn", "loop.csv", "--gamma", 0.9999, "--method", "exploring-starts")
+        self.assertTrue(2e8 <= result["rewards"] < 2.2e8)
+        self.assertEqual(result["curve"][-1]["episodes"], result["episodes"])

@@ -180,7 +180,7 @@ static const cli_option options[] = {
     CLI_MODEL_OPTIONS,
     {"method", CLI_TEXT, "NAME", NULL, "mc-basic, exploring-starts or epsilon-greedy"},
     {"episodes", CLI_COUNT, "N", NULL,
-     "in all (200000); for mc-basic, per pair and iteration (1000)"},
+     "in all (up to 200000); for mc-basic, per pair and iteration (1000)"},
     {"iterations", CLI_COUNT, "K", NULL,
      "for mc-basic; otherwise until nothing changes, at most 30"},
     {"epsilon", CLI_TEXT, "FORMULA", NULL,
