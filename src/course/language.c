@@ -48,8 +48,10 @@ static mcsa_status write_c_calls(const course_assignment *assignment, const char
         MCSA_TRY(course_pose(&scratch, &assignment->tasks[t], course_public_source(""), 0,
                              COURSE_RIGHT, &q));
         fprintf(out,
-                "\nstatic List runner_%s(const RunnerArgument *given)\n{\n    return runner_%s(%s(",
-                q->function, course_kind_name(q->returns), q->function);
+                "\nstatic List runner_%s(const RunnerArgument *given)\n{\n"
+                "    (void)%s; /* solution.c must keep every function of the starter code */\n"
+                "    return runner_%s(%s(",
+                q->function, q->function, course_kind_name(q->returns), q->function);
         for (size_t i = 0; i < q->argument_count; i++)
             fprintf(out, "%sgiven[%zu].%s", i ? ", " : "", i,
                     course_kind_name(q->arguments[i].kind));

@@ -46,6 +46,10 @@ class Guards(CourseTest):
         for name, phrase in [("crashes.c", "Segmentation fault"), ("raises.py", "py, line")]:
             self.assertIn(phrase, failures(results[name])["steps_qualify"]["output"])
 
+    def test_a_deleted_c_function_is_named(self):
+        results = self.outcomes({"s001.c": '#include "support/course.h"\n'})[1]
+        self.assertRegex(results["s001.c"]["output"], "step_sizes; .* must keep every function")
+
     def test_nonsense_is_not_an_answer(self):
         answers = ["None", "float('nan')", "'yes'", "[1, 1]", "print('@answer 0 1x')"]
         texts = {f"s{i}.py": f"def steps_qualify(power):\n    return {answer}\n"
