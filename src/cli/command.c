@@ -71,6 +71,9 @@ static mcsa_status unknown_option(const cli_command *command, const char *word)
     mcsa_nearest nearest = {.typed = word + strspn(word, "-")};
     for (size_t i = 0; cli_option_at(command, i); i++)
         mcsa_nearest_offer(&nearest, cli_option_at(command, i)->name);
+    if (nearest.distance > (strlen(nearest.typed) + 1) / 2)
+        return mcsa_bad_input("%s has no option '%s'; see 'mcsa %s --help'", command->name, word,
+                              command->name);
     return mcsa_bad_input("%s has no option '%s'; did you mean '--%s'?", command->name, word,
                           nearest.best);
 }

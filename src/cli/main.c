@@ -7,6 +7,7 @@
 #include "base/nearest.h"
 #include "cli/console.h"
 #include "cli/help.h"
+#include "cli/overwrite.h"
 #include "io/terminal.h"
 
 static mcsa_status find_command(const char *name, const cli_command **command)
@@ -23,6 +24,10 @@ static mcsa_status find_command(const char *name, const cli_command **command)
 
 static mcsa_status run(cli_call *call, int count, char **words)
 {
+    if (count == 2 && strcmp(*words, "help") == 0) {
+        words[0] = words[1];
+        words[1] = "--help";
+    }
     if (count == 0 || !strcmp(*words, "--help") || !strcmp(*words, "-h") ||
         !strcmp(*words, "help")) {
         cli_list_commands(stdout);
@@ -38,8 +43,10 @@ static mcsa_status run(cli_call *call, int count, char **words)
     }
     MCSA_TRY(find_command(*words, &call->command));
     MCSA_TRY(cli_parse(call, count, words));
-    if (!cli_has(call, "help"))
+    if (!cli_has(call, "help")) {
+        MCSA_TRY(cli_check_outputs(call));
         return call->command->run(call);
+    }
     cli_print_help(call->command);
     return call->command->more_help ? call->command->more_help(call) : mcsa_ok();
 }
