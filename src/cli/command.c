@@ -22,7 +22,7 @@ static const struct {
     {CLI_CSV, {"csv", CLI_TEXT, "FILE", NULL, "save the table as CSV"}},
     {CLI_PLOT, {"plot", CLI_TEXT, "FILE", NULL, "draw the result as .svg, .png or .pdf"}},
     {CLI_RANDOM, {"seed", CLI_COUNT, "N", AS_TEXT(MCSA_DEFAULT_SEED), "any 64-bit whole number"}},
-    {CLI_RANDOM, {"threads", CLI_COUNT, "N", NULL, "changes no result; otherwise one a core"}},
+    {CLI_THREADS, {"threads", CLI_COUNT, "N", NULL, "changes no result; otherwise one a core"}},
     {CLI_RANDOM, {"rng", CLI_TEXT, "NAME", NULL, "use a GSL generator, such as mt19937"}},
     {0, {"json", CLI_FLAG, NULL, NULL, "print one JSON object"}},
     {0, {"help", CLI_FLAG, NULL, NULL, "show this help"}},

@@ -16,7 +16,7 @@ typedef struct {
 } cli_option;
 
 /* Groups of options that several commands share. Every command takes --json and --help. */
-enum { CLI_RANDOM = 1, CLI_CSV = 2, CLI_PLOT = 4 };
+enum { CLI_CSV = 1, CLI_PLOT = 2, CLI_THREADS = 4, CLI_RANDOM = 8 | CLI_THREADS };
 
 typedef struct cli_call cli_call;
 

@@ -62,8 +62,8 @@ mcsa_status cli_loss_record(cli_loss_curve *curve, const mcsa_policy *policy, ui
 
 mcsa_sheet cli_loss_sheet(const cli_loss_curve *curve, mcsa_column columns[4])
 {
-    columns[0] = (mcsa_column){"episodes", .numbers = curve->episodes};
-    columns[1] = (mcsa_column){"rewards", .numbers = curve->rewards};
+    columns[0] = (mcsa_column){"episodes", .numbers = curve->episodes, .counts = true};
+    columns[1] = (mcsa_column){"rewards", .numbers = curve->rewards, .counts = true};
     columns[2] = (mcsa_column){"mean_loss", .numbers = curve->mean};
     columns[3] = (mcsa_column){"worst_loss", .numbers = curve->worst};
     return (mcsa_sheet){curve->count, 4, columns};

@@ -104,15 +104,21 @@ mcsa_status mcsa_sheet_save(mcsa_sheet sheet, const char *path)
     return mcsa_draft_save(draft, path);
 }
 
+static json_t *cell_json(const mcsa_column *column, size_t row)
+{
+    if (column->texts)
+        return mcsa_json_text(column->texts[row]);
+    double value = column->numbers[row];
+    return column->counts ? json_integer((json_int_t)value) : mcsa_json_number(value);
+}
+
 json_t *mcsa_sheet_json(mcsa_sheet sheet)
 {
     json_t *rows = json_array();
     for (size_t row = 0; row < sheet.rows; row++) {
         json_t *object = json_object();
         for (const mcsa_column *c = sheet.columns; c < sheet.columns + sheet.column_count; c++)
-            json_object_set_new(object, c->name,
-                                c->texts ? mcsa_json_text(c->texts[row])
-                                         : mcsa_json_number(c->numbers[row]));
+            json_object_set_new(object, c->name, cell_json(c, row));
         json_array_append_new(rows, object);
     }
     return rows;

@@ -13,6 +13,7 @@ typedef struct {
     const char *name;
     const double *numbers;
     const char *const *texts;
+    bool counts; /* the numbers are whole, and JSON gives them as integers */
 } mcsa_column;
 
 typedef struct {

@@ -37,7 +37,7 @@ static mcsa_status gather(const cli_call *call, results *out)
     else
         memcpy(behaviour, learner->curve.v, states * sizeof *behaviour);
     out->by_pair[ESTIMATE] = (mcsa_column){"estimate", .numbers = cli_as_in_file(model, pairs, q)};
-    out->by_pair[VISITS] = (mcsa_column){"visits", .numbers = visits};
+    out->by_pair[VISITS] = (mcsa_column){"visits", .numbers = visits, .counts = true};
     const char *names[] = {"value", "optimal_value", "behaviour_value"};
     double *values[] = {learner->curve.v, learner->curve.optimal, behaviour};
     for (size_t c = 0; c < MCSA_COUNT(names); c++)

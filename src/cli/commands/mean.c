@@ -86,7 +86,7 @@ static mcsa_status report(const cli_call *call, const char *column, const mcsa_r
     const double sd = sqrt(mcsa_variance(mean->samples));
     const mcsa_column columns[] = {
         {"column", .texts = &column},
-        {"count", .numbers = &count},
+        {"count", .numbers = &count, .counts = true},
         {"estimate", .numbers = &mean->estimate},
         {"standard_error", .numbers = &error},
         {"start_weight", .numbers = &mean->start_weight},
@@ -151,7 +151,6 @@ static const cli_option options[] = {
     {"column", CLI_TEXT, "NAME", NULL, "the column to read, if the table has several"},
     {"step", CLI_TEXT, "FORMULA", "1/k", "the step size, in k = 1, 2, ..."},
     {"start", CLI_NUMBER, "W", "0", "the first estimate, w_1"},
-    {"threads", CLI_COUNT, "N", NULL, "changes no result; otherwise one a core"},
     {0},
 };
 
@@ -166,7 +165,7 @@ const cli_command mean_command = {
                 "seq 100 | mcsa mean --step 0.1 --start 50 --plot smoothed.svg",
     .position = 40,
     .most_operands = 1,
-    .shares = CLI_CSV | CLI_PLOT,
+    .shares = CLI_CSV | CLI_PLOT | CLI_THREADS,
     .options = options,
     .run = mean,
 };

@@ -94,7 +94,6 @@ static const cli_option options[] = {
     {"epsilon", CLI_NUMBER, "E", "0", "the chance of a random action in place of the policy's"},
     {"horizon", CLI_COUNT, "T", NULL, "count only the rewards at t = 0, ..., T"},
     {"tolerance", CLI_NUMBER, "X", "0", "stop once the error is below this; 0 goes on to rounding"},
-    {"threads", CLI_COUNT, "N", NULL, "changes no result; otherwise one a core"},
     {0},
 };
 
@@ -112,7 +111,7 @@ const cli_command solve_command = {
     .position = 30,
     .fewest_operands = 1,
     .most_operands = 1,
-    .shares = CLI_CSV | CLI_PLOT,
+    .shares = CLI_CSV | CLI_PLOT | CLI_THREADS,
     .options = options,
     .run = solve,
 };
