@@ -97,7 +97,7 @@ JOBS = {
     "root, 1e5 paths x 3e3": (recursion, "root", 10**5, 3000),
     "episodes, 100 states, N = 1e3": (episodes, 100, 1000),
     "episodes, 100 states, N = 1e4": (episodes, 100, 10**4),
-    "episodes, 1e5 states, N = 10": (episodes, 10**5, 10),
+    "episodes, 1e5 states, N = 3": (episodes, 10**5, 3),
     "mc-basic, N = 300": (mc_basic, 300),
     "mc-basic, N = 3,000": (mc_basic, 3000),
     "sgd, 1e4 paths x 1e3": (sgd, 10**4, 1000),

@@ -15,12 +15,14 @@ import peer_quantecon
 from jobs import JOBS
 
 PEERS = [peer_numpy, peer_jax, peer_numba, peer_quantecon, peer_pandas, peer_matplotlib]
-MOST_RUNS, ENOUGH_SECONDS = 7, 4
+MOST_RUNS, ENOUGH_SECONDS, TOO_SLOW_TO_REPEAT = 7, 2, 10
 
 
 def best_of(run):
     """The fastest (seconds, answer) of several runs. The first may include compiling."""
     runs, began = [run()], time.perf_counter()
+    if runs[0][0] > TOO_SLOW_TO_REPEAT:
+        return runs[0]
     while len(runs) < MOST_RUNS and time.perf_counter() - began < ENOUGH_SECONDS:
         runs.append(run())
     return min(runs, key=lambda timed: timed[0])
@@ -45,7 +47,7 @@ def time_program(program, job):
     """A C program times itself, and prints nothing for work that it does not do."""
     words = [job.kind, getattr(job, "count", 0), getattr(job, "steps", 0)]
     words += [job.file] if hasattr(job, "file") else []
-    if output_of(program, *words):
+    if output_of(program, *words[:1], 1, 1, *words[3:]):
         return best_of(lambda: tuple(map(float, output_of(program, *words).split())))
 
 

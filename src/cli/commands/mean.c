@@ -97,7 +97,6 @@ static mcsa_status report(const cli_call *call, const char *column, const mcsa_r
     if (call->json) {
         json_auto_t *rows = mcsa_sheet_json(sheet);
         json_t *result = json_incref(json_array_get(rows, 0));
-        json_object_set_new(result, "count", json_integer((json_int_t)count));
         json_object_set_new(result, "parameters",
                             json_pack("{ss sf}", "step", cli_text(call, "step"), "start",
                                       cli_number(call, "start")));
