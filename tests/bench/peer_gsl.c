@@ -66,8 +66,6 @@ static double run_group(bench_job job, gsl_ran_discrete_t *const *moves, uint64_
 
 static double episodes(bench_job job)
 {
-    if (!job.mdp)
-        return NAN;
     const size_t pairs = job.mdp->shape.pairs, *first = job.mdp->first_transition;
     gsl_ran_discrete_t **moves = MCSA_NEW(job.arena, gsl_ran_discrete_t *, pairs);
     must(mcsa_arena_status(job.arena));

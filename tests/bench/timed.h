@@ -48,7 +48,8 @@ static inline int time_work(int count, char **words, const bench_work *work)
         work++;
     if (count < 4 || !work->kind)
         return count < 4;
-    mcsa_model model = {0};
+    mcsa_mdp none = {0};
+    mcsa_model model = {.mdp = &none};
     if (count > 4)
         must(mcsa_model_load(&arena, words[4], (mcsa_model_options){.gamma = &GAMMA}, &model));
     bench_job job = {&arena, strtoull(words[2], NULL, 10), strtoull(words[3], NULL, 10), model.mdp};
