@@ -5,7 +5,7 @@ course_episodes course_draw_episodes(course_question *q, size_t states, size_t a
 {
     /* Averaging returns asks only how many pairs there are. */
     course_episodes drawn = {
-        .shape = {states, states * actions}, .actions = actions, .count = count};
+        .shape = {states, states * actions, NULL}, .actions = actions, .count = count};
     drawn.gamma = course_draw(q, 0.5, 0.9);
     for (size_t e = 0; e < count; e++) {
         drawn.length[e] = 3 + mcsa_next_index(q->stream, 3);

@@ -26,7 +26,8 @@ static const char *contents(mcsa_arena *arena, const char *path)
     char *text = MCSA_NEW(arena, char, MOST);
     FILE *file = fopen(path, "r");
     assert_non_null(file);
-    assert_in_range(fread(text, 1, MOST, file), 1, MOST - 1);
+    size_t length = fread(text, 1, MOST, file);
+    assert_true(length > 0 && length < MOST);
     fclose(file);
     return text;
 }

@@ -106,7 +106,7 @@ TEST(threads_change_no_bit)
         assert_memory_equal(all_values(arena, ensemble), serial,
                             paths * sizeof(double[TIMES][DIMENSION]));
     }
-    assert_in_range(counts[0], 1, paths - 1);
+    assert_true(counts[0] > 0 && counts[0] < paths);
 }
 
 TEST(more_paths_keep_the_first_ones_and_add_new_ones)

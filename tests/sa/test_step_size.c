@@ -35,7 +35,7 @@ TEST(any_power_rule_matches_its_formula)
 
 static void multiples(const void *unit, uint64_t first_k, size_t count, double *alpha)
 {
-    assert_in_range(count, 1, MCSA_BLOCK);
+    assert_true(count >= 1 && count <= MCSA_BLOCK);
     for (size_t i = 0; i < count; i++)
         alpha[i] = *(const double *)unit * (double)(first_k + i);
 }
