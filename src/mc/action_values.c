@@ -14,13 +14,6 @@ MCSA_KERNEL static void sum_rewards(mcsa_walk *walk, size_t count, double gamma,
 }
 /* [/discounted-return] */
 
-void mcsa_discounted_returns(mcsa_walk *walk, size_t count, double gamma, uint64_t horizon,
-                             double *returns)
-{
-    memset(returns, 0, count * sizeof *returns);
-    sum_rewards(walk, count, gamma, horizon, returns);
-}
-
 /* Episodes are numbered start by start and cut into blocks, so a block is full even when N is
  * small. Its tally has moments for each start that it touches. */
 typedef struct {
@@ -48,7 +41,8 @@ static mcsa_status run_episodes(const void *context, const mcsa_block *block)
     mcsa_walk *walk;
     _Alignas(64) double returns[MCSA_BLOCK];
     MCSA_TRY(mcsa_walk_open(job->route, job->source, block, start, &walk));
-    mcsa_discounted_returns(walk, block->count, job->plan.gamma, job->plan.horizon, returns);
+    memset(returns, 0, block->count * sizeof *returns);
+    sum_rewards(walk, block->count, job->plan.gamma, job->plan.horizon, returns);
 
     mcsa_moments *tally = block->tally;
     for (size_t p = 0; p < block->count; p += tally++->count)

@@ -17,10 +17,6 @@ typedef struct {
     uint64_t episodes; /* N */
 } mcsa_episode_plan;
 
-/* Runs a block of `count` episodes to the horizon, and fills in their returns. */
-void mcsa_discounted_returns(mcsa_walk *walk, size_t count, double gamma, uint64_t horizon,
-                             double *returns);
-
 /* returns[i] describes N fresh returns from the pair start[i]; its mean is the estimate. A pair may
  * be listed many times, for independent estimates of it. NULL lists the pairs 0, ..., count - 1. */
 mcsa_status mcsa_estimate_from(const mcsa_route *route, mcsa_episode_plan plan, mcsa_source source,
