@@ -2,30 +2,16 @@
 
 #include <jansson.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "io/data_path.h"
 #include "io/output.h"
 
-mcsa_status course_read_open(mcsa_arena *arena, FILE *file, const char *name, course_bytes *bytes)
-{
-    struct stat about;
-    if (fstat(fileno(file), &about) != 0)
-        return mcsa_system_error("cannot read %s", name);
-    char *at = MCSA_NEW(arena, char, (size_t)about.st_size + 1);
-    if (!at)
-        return mcsa_no_memory();
-    rewind(file);
-    *bytes = (course_bytes){at, fread(at, 1, (size_t)about.st_size, file)};
-    return ferror(file) ? mcsa_system_error("cannot read %s", name) : mcsa_ok();
-}
-
-mcsa_status course_read(mcsa_arena *arena, const char *path, course_bytes *bytes)
+mcsa_status course_read(mcsa_arena *arena, const char *path, mcsa_bytes *bytes)
 {
     FILE *file = fopen(path, "rb");
     if (!file)
         return mcsa_system_error("cannot read %s", path);
-    mcsa_status status = course_read_open(arena, file, path, bytes);
+    mcsa_status status = mcsa_read_whole(arena, file, path, bytes);
     fclose(file);
     return status;
 }
@@ -36,7 +22,7 @@ mcsa_status course_material_path(mcsa_arena *arena, const char *name, const char
                           path);
 }
 
-mcsa_status course_read_material(mcsa_arena *arena, const char *name, course_bytes *bytes)
+mcsa_status course_read_material(mcsa_arena *arena, const char *name, mcsa_bytes *bytes)
 {
     const char *path;
     MCSA_TRY(course_material_path(arena, name, &path));
@@ -53,7 +39,7 @@ mcsa_status course_save_draft(FILE *draft, const char *folder, const char *name)
     return mcsa_draft_save(draft, path);
 }
 
-mcsa_status course_save(course_bytes bytes, const char *folder, const char *name)
+mcsa_status course_save(mcsa_bytes bytes, const char *folder, const char *name)
 {
     MCSA_SCRATCH(scratch);
     FILE *draft;

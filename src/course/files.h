@@ -2,25 +2,17 @@
 #ifndef MCSA_COURSE_FILES_H
 #define MCSA_COURSE_FILES_H
 
-#include <stdio.h>
+#include "io/file.h"
 
-#include "base/arena.h"
-
-typedef struct {
-    const char *at; /* followed by a zero byte, but it may hold others */
-    size_t length;
-} course_bytes;
-
-mcsa_status course_read_open(mcsa_arena *arena, FILE *file, const char *name, course_bytes *bytes);
-mcsa_status course_read(mcsa_arena *arena, const char *path, course_bytes *bytes);
+mcsa_status course_read(mcsa_arena *arena, const char *path, mcsa_bytes *bytes);
 
 /* A file under the installed assignments/ folder. */
 mcsa_status course_material_path(mcsa_arena *arena, const char *name, const char **path);
-mcsa_status course_read_material(mcsa_arena *arena, const char *name, course_bytes *bytes);
+mcsa_status course_read_material(mcsa_arena *arena, const char *name, mcsa_bytes *bytes);
 
 /* These save as folder/name, making any folders on the way. */
 mcsa_status course_save_draft(FILE *draft, const char *folder, const char *name);
-mcsa_status course_save(course_bytes bytes, const char *folder, const char *name);
+mcsa_status course_save(mcsa_bytes bytes, const char *folder, const char *name);
 
 /* Bytes from a student, made safe to show: valid UTF-8, with '?' for each control character but
  * the newline. */

@@ -12,12 +12,12 @@
 typedef struct {
     const char *name;
     zip_uint32_t mode;
-    course_bytes bytes;
+    mcsa_bytes bytes;
 } member;
 
-static course_bytes bytes_of(const char *text)
+static mcsa_bytes bytes_of(const char *text)
 {
-    return (course_bytes){text, strlen(text)};
+    return (mcsa_bytes){text, strlen(text)};
 }
 
 static bool add_member(zip_t *archive, member m)

@@ -56,7 +56,7 @@ static mcsa_status write_cases(FILE *out, course_handout handout)
 static mcsa_status write_starter(course_handout handout, const char *folder)
 {
     MCSA_SCRATCH(scratch);
-    course_bytes starter, present;
+    mcsa_bytes starter, present;
     const char *file = handout.language->file, *path = mcsa_format(&scratch, "%s/%s", folder, file);
     MCSA_TRY(course_read_material(
         &scratch, mcsa_format(&scratch, "%s/%s", handout.rubric->assignment->name, file),

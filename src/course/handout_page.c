@@ -93,7 +93,7 @@ static mcsa_status fill(page *p, const char *blank)
 
 static mcsa_status write_template(page *p, const char *name)
 {
-    course_bytes text;
+    mcsa_bytes text;
     MCSA_TRY(course_read_material(p->arena, name, &text));
     const char *rest = text.at;
     for (const char *open, *close; (open = strstr(rest, "{{")) && (close = strstr(open, "}}"));

@@ -67,7 +67,7 @@ static mcsa_status write_c_calls(const course_assignment *assignment, const char
 static mcsa_status copy_material(const char *name, const char *folder)
 {
     MCSA_SCRATCH(scratch);
-    course_bytes bytes;
+    mcsa_bytes bytes;
     MCSA_TRY(course_read_material(&scratch, name, &bytes));
     return course_save(bytes, folder, name);
 }

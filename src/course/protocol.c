@@ -27,7 +27,7 @@ void course_write_call(FILE *out, size_t number, const course_question *q)
 }
 
 /* What follows the mark and the call's number, or NULL. A line that was cut short is no reply. */
-static const char *after_mark(course_bytes output, const char *mark, size_t number)
+static const char *after_mark(mcsa_bytes output, const char *mark, size_t number)
 {
     char sought[40];
     size_t length = (size_t)snprintf(sought, sizeof sought, "@%s %zu", mark, number);
@@ -43,7 +43,7 @@ static const char *rest_of_line(mcsa_arena *arena, const char *at)
     return course_plain(arena, at, mcsa_min(strcspn(at, "\r\n"), LONGEST_ERROR));
 }
 
-mcsa_status course_find_reply(mcsa_arena *arena, course_bytes output, size_t number, size_t most,
+mcsa_status course_find_reply(mcsa_arena *arena, mcsa_bytes output, size_t number, size_t most,
                               course_reply *reply)
 {
     const char *at = after_mark(output, "answer", number),

@@ -20,7 +20,7 @@ typedef struct {
     double *numbers; /* the first `most` of them */
 } course_reply;
 
-mcsa_status course_find_reply(mcsa_arena *arena, course_bytes output, size_t number, size_t most,
+mcsa_status course_find_reply(mcsa_arena *arena, mcsa_bytes output, size_t number, size_t most,
                               course_reply *reply);
 
 #endif

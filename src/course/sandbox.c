@@ -151,8 +151,8 @@ mcsa_status course_execute(mcsa_arena *arena, course_limits limits, course_comma
     MCSA_TRY(course_start(line.at, command.folder, numbers, &child));
     int status = finish(child, CLOCK_FACTOR * limits.seconds, streams);
     *run = explain(arena, limits, status, is_full(streams[1]) || is_full(streams[2]));
-    MCSA_TRY(course_read_open(arena, streams[1], "a program's output", &run->output));
-    return course_read_open(arena, streams[2], "a program's output", &run->errors);
+    MCSA_TRY(mcsa_read_whole(arena, streams[1], "a program's output", &run->output));
+    return mcsa_read_whole(arena, streams[2], "a program's output", &run->errors);
 }
 
 mcsa_status course_probe(course_limits limits, const char *program)

@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     course_ending ending;
     const char *how; /* finishes the sentence "The program ..." */
-    course_bytes output, errors;
+    mcsa_bytes output, errors;
 } course_run;
 
 mcsa_status course_execute(mcsa_arena *arena, course_limits limits, course_command command,

@@ -21,7 +21,7 @@ mcsa_status course_check_seed(uint64_t seed)
 static mcsa_status read_seed(const char *path, uint64_t *seed)
 {
     MCSA_SCRATCH(scratch);
-    course_bytes text;
+    mcsa_bytes text;
     char *end;
     MCSA_TRY(course_read(&scratch, path, &text));
     errno = 0;

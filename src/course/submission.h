@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *name; /* from the solution's own folder */
-    course_bytes bytes;
+    mcsa_bytes bytes;
 } course_file;
 
 typedef struct {

@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "io/file.h"
+
 /* The longest line fits with its CR LF. */
 enum { CAPACITY = MCSA_LONGEST_LINE + 2, SHORT_LINE = 32 };
 
@@ -61,11 +63,6 @@ static bool starts_with(const mcsa_lines *lines, const char *bytes)
     return strncmp(lines->unread, bytes, strlen(bytes)) == 0;
 }
 
-static void close_file(void *file)
-{
-    fclose(file);
-}
-
 mcsa_status mcsa_lines_open(mcsa_arena *arena, const char *path, mcsa_lines *lines)
 {
     bool piped = !path || strcmp(path, "-") == 0;
@@ -73,7 +70,7 @@ mcsa_status mcsa_lines_open(mcsa_arena *arena, const char *path, mcsa_lines *lin
     if (!file)
         return mcsa_system_error("cannot read %s", path);
     *lines = (mcsa_lines){.name = piped ? "standard input" : path,
-                          .file = piped ? file : mcsa_adopt(arena, file, close_file),
+                          .file = piped ? file : mcsa_adopt_file(arena, file),
                           .text = MCSA_NEW(arena, char, MCSA_LINE_ROOM),
                           .buffer = MCSA_NEW(arena, char, MCSA_LINE_ROOM)};
     if (!lines->file || !lines->text || !lines->buffer)

@@ -6,17 +6,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void close_file(void *file)
-{
-    fclose(file);
-}
+#include "io/file.h"
 
 mcsa_status mcsa_draft_open(mcsa_arena *arena, FILE **draft)
 {
     FILE *file = tmpfile();
     if (!file)
         return mcsa_system_error("cannot make a temporary file");
-    *draft = mcsa_adopt(arena, file, close_file);
+    *draft = mcsa_adopt_file(arena, file);
     return mcsa_arena_status(arena);
 }
 

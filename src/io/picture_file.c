@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "io/file.h"
 #include "io/number.h"
 #include "io/output.h"
 
@@ -71,18 +72,15 @@ mcsa_status mcsa_picture_finish(mcsa_arena *arena, const char *path, mcsa_canvas
     enum { TAIL = 16 };
     const kind *format;
     MCSA_TRY(kind_of(path, &format));
-    size_t size = fseek(*draft, 0, SEEK_END) == 0 ? (size_t)ftell(*draft) : 0;
-    char *bytes = MCSA_NEW(arena, char, size + 1);
-    if (!bytes)
-        return mcsa_no_memory();
-    rewind(*draft);
+    mcsa_bytes drawn;
+    MCSA_TRY(mcsa_read_whole(arena, *draft, path, &drawn));
     /* gnuplot exits 0 on a full disk. */
-    if (size < TAIL || fread(bytes, 1, size, *draft) != size ||
-        !memmem(bytes + size - TAIL, TAIL, format->ending, strlen(format->ending)))
+    if (drawn.length < TAIL ||
+        !memmem(drawn.at + drawn.length - TAIL, TAIL, format->ending, strlen(format->ending)))
         return mcsa_failure("gnuplot left %s unfinished; is the disk full?", path);
     if (format->finish) {
         MCSA_TRY(mcsa_draft_open(arena, draft));
-        format->finish(bytes, size, canvas, *draft);
+        format->finish(drawn.at, drawn.length, canvas, *draft);
     }
     return mcsa_ok();
 }
