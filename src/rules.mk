@@ -33,7 +33,7 @@ ifeq ($(DISPATCH)$(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),1x
 endif
 
 # The hottest loops are so short that their own overhead shows.
-$(foreach file,base/% random/% sa/% mc/% formula/run,$(BUILD)/obj/src/$(file).o): UNROLL := -funroll-loops
+$(foreach file,base/% random/% sa/% mc/% formula/passes formula/gather,$(BUILD)/obj/src/$(file).o): UNROLL := -funroll-loops
 
 # $(call needs,GROUP) stops with the names of any missing packages.
 needs = $(BUILD)/found/$(1)

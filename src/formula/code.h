@@ -15,38 +15,58 @@ typedef struct {
     bool latest;  /* it is the result of the pass before, or the first coordinate if none was */
 } formula_place;
 
-/* Sums and products merge into the forms below, in which s, t and u are numbers. They round as
- * the separate operations would, since 1 * a is a and a + -0 is a. */
+/* Reading and writing rows takes longer than a little arithmetic, so arithmetic merges into passes
+ *
+ *     (s f(x, b) + t c) + u,    where x is a, or p a + q, or p a + q c.
+ *
+ * Here a, b and c are rows, and the rest are numbers. So w + alpha*(sample - w) is one pass. It
+ * rounds as the separate operations would, since 1 * y is y and y + -0 is y. */
 typedef enum {
-    FORM_OPERATION, /* op(a, b) */
-    FORM_A,         /* s a + u */
-    FORM_AB,        /* s (a b) + u */
-    FORM_A_C,       /* (s a + t c) + u */
-    FORM_AB_C,      /* (s (a b) + t c) + u */
-    FORM_CHOICE     /* a if c is not 0, and else b */
+    FORM_X,        /* f(x, b) = x */
+    FORM_PRODUCT,  /* f(x, b) = x b */
+    FORM_QUOTIENT, /* f(x, b) = x / b */
+    FORM_ROOT,     /* f(x, b) = sqrt(x) */
+    FORM_CHOICE,   /* the whole pass is a if c is not 0, and else b */
+    FORM_OPERATION /* the whole pass is op(a, b) */
 } formula_form;
+
+typedef enum { X_IS_A, X_IS_PA_Q, X_IS_PA_QC } formula_argument;
 
 typedef struct {
     formula_form form;
+    formula_argument x;
+    bool has_tc;
+} formula_kind;
+
+enum { NUMBER_P, NUMBER_Q, NUMBER_S, NUMBER_T, NUMBER_U, NUMBERS };
+
+typedef struct {
+    formula_kind kind;
     formula_op op;
     uint32_t which;
-    formula_place a, b, c, out;
-    double s, t, u;
+    formula_place a, b, c, out; /* the result may take the row of an operand */
+    double number[NUMBERS];
 } formula_pass;
 
-MCSA_INLINE double mcsa_fused(const formula_pass *pass, formula_form form, double a, double b,
-                              double c)
+MCSA_INLINE double mcsa_fused(formula_kind kind, const double *number, double a, double b, double c)
 {
-    if (form == FORM_CHOICE)
+    if (kind.form == FORM_CHOICE)
         return c != 0 ? a : b;
-    double first = pass->s * (form == FORM_AB || form == FORM_AB_C ? a * b : a);
-    return (form == FORM_A_C || form == FORM_AB_C ? first + pass->t * c : first) + pass->u;
+    double q = kind.x == X_IS_PA_QC ? number[NUMBER_Q] * c : number[NUMBER_Q];
+    double x = kind.x == X_IS_A ? a : number[NUMBER_P] * a + q;
+    double f = kind.form == FORM_X          ? x
+               : kind.form == FORM_PRODUCT  ? x * b
+               : kind.form == FORM_QUOTIENT ? x / b
+                                            : sqrt(x);
+    double sum = number[NUMBER_S] * f;
+    if (kind.has_tc)
+        sum += number[NUMBER_T] * c;
+    return sum + number[NUMBER_U];
 }
 
-/* In the update of a recursion, s, t or u may depend on k. It is then set before each step. */
+/* In the update of a recursion, a number may depend on k. It is then set before each step. */
 typedef struct {
-    uint32_t pass;
-    uint32_t slot; /* 0 for s, 1 for t and 2 for u */
+    uint32_t pass, number;
 } formula_coefficient;
 
 struct formula_code {

@@ -7,10 +7,12 @@ typedef struct {
     node_id sequence;
 } scalar;
 
+static const scalar NO_FACTOR = {1, ZERO}, NO_SHIFT = {-0.0, ZERO};
+
 typedef struct {
     formula_pass pass;
     node_id operands[3];
-    scalar scalars[3];   /* s, t and u */
+    scalar scalars[NUMBERS];
     node_id last_reader; /* ZERO unless a pass reads this node */
     bool placed;
     formula_place place;
@@ -26,10 +28,11 @@ typedef struct {
     uint32_t hoisted_count, constant_count, free_count, free_rows[MOST_WORK_ROWS];
 } compiler;
 
-/* factor * a * b, where b may be missing. */
+/* factor * rest */
 typedef struct {
     scalar factor;
-    node_id a, b;
+    node_id rest;
+    bool is_private; /* no other pass needs the rest, so this one may take it apart */
 } term;
 
 static bool is_hoisted(const compiler *c, node_id id)
@@ -58,42 +61,109 @@ static node_id split(const compiler *c, node_id id, scalar *part)
     return which == node.a ? node.b : node.a;
 }
 
-/* A node joins the pass that makes `top` only if no other pass needs it. */
-static bool merges(const compiler *c, node_id id, formula_op op, node_id top)
+/* Takes a factor off a node, if it has one. `top` is the node that the pass makes. */
+static term term_at(const compiler *c, node_id id, node_id top)
 {
-    return c->graph->nodes[id].op == op && !is_scalar(c, id) && !has_scalar(c, id, op) &&
+    term found = {NO_FACTOR, id, id == top || c->uses[id] == 1};
+    if (has_scalar(c, id, OP_MULTIPLY)) {
+        found.rest = split(c, id, &found.factor);
+        found.is_private &= c->uses[found.rest] == 1;
+    }
+    if (found.factor.number == -1 && has_scalar(c, found.rest, OP_MULTIPLY)) {
+        found.rest = split(c, found.rest, &found.factor);
+        found.factor.number *= -1;
+        found.is_private &= c->uses[found.rest] == 1;
+    }
+    return found;
+}
+
+static formula_form form_of(const compiler *c, term t)
+{
+    formula_op op = c->graph->nodes[t.rest].op;
+    if (!t.is_private || is_scalar(c, t.rest) || has_scalar(c, t.rest, OP_MULTIPLY))
+        return FORM_X;
+    return op == OP_MULTIPLY ? FORM_PRODUCT
+           : op == OP_DIVIDE ? FORM_QUOTIENT
+           : op == OP_SQRT   ? FORM_ROOT
+                             : FORM_X;
+}
+
+static bool is_affine(const compiler *c, node_id id)
+{
+    return has_scalar(c, id, OP_ADD) || has_scalar(c, id, OP_MULTIPLY);
+}
+
+/* Of two rows, and for no other pass. */
+static bool is_private_sum(const compiler *c, node_id id, node_id top)
+{
+    return c->graph->nodes[id].op == OP_ADD && !is_scalar(c, id) && !is_affine(c, id) &&
            (id == top || c->uses[id] == 1);
 }
 
-static term term_at(const compiler *c, node_id id, node_id top, bool with_product)
+/* What a node can be as the x of a pass. If the pass has its row c already, a sum must share it. */
+static formula_argument argument_of(const compiler *c, node_id id, const node_plan *plan)
 {
-    const formula_node *nodes = c->graph->nodes;
-    term found = {{1, ZERO}, id, ZERO};
-    if (has_scalar(c, id, OP_MULTIPLY))
-        found.a = split(c, id, &found.factor);
-    if (found.factor.number == -1 && has_scalar(c, found.a, OP_MULTIPLY)) {
-        found.a = split(c, found.a, &found.factor);
-        found.factor.number *= -1;
+    if (!is_private_sum(c, id, ZERO))
+        return is_affine(c, id) ? X_IS_PA_Q : X_IS_A;
+    formula_node sum = c->graph->nodes[id];
+    bool shares = term_at(c, sum.a, ZERO).rest == plan->operands[2] ||
+                  term_at(c, sum.b, ZERO).rest == plan->operands[2];
+    return shares || !plan->pass.kind.has_tc ? X_IS_PA_QC : X_IS_A;
+}
+
+static void plan_argument(const compiler *c, node_id x, node_plan *plan)
+{
+    formula_node node = c->graph->nodes[x];
+    plan->pass.kind.x = argument_of(c, x, plan);
+    plan->scalars[NUMBER_Q] = NO_SHIFT;
+    if (plan->pass.kind.x == X_IS_PA_QC) {
+        bool shares_left = term_at(c, node.a, ZERO).rest == plan->operands[2];
+        term qc = term_at(c, shares_left ? node.a : node.b, ZERO);
+        plan->scalars[NUMBER_Q] = qc.factor;
+        plan->operands[2] = qc.rest;
+        x = shares_left ? node.b : node.a;
+    } else if (has_scalar(c, x, OP_ADD)) {
+        x = split(c, x, &plan->scalars[NUMBER_Q]);
     }
-    if (with_product && merges(c, found.a, OP_MULTIPLY, top))
-        found = (term){found.factor, nodes[found.a].a, nodes[found.a].b};
-    return found;
+    term pa = term_at(c, x, ZERO);
+    plan->scalars[NUMBER_P] = pa.factor;
+    plan->operands[0] = pa.rest;
+}
+
+/* Plans s f(x, b). */
+static void plan_first_term(const compiler *c, term first, node_plan *plan)
+{
+    formula_form form = form_of(c, first);
+    formula_node f = form == FORM_X ? (formula_node){.a = first.rest} : c->graph->nodes[first.rest];
+    bool swap = form == FORM_PRODUCT && argument_of(c, f.b, plan) > argument_of(c, f.a, plan);
+    plan->pass.kind.form = form;
+    plan->scalars[NUMBER_S] = first.factor;
+    plan->operands[1] = swap ? f.a : f.b;
+    plan_argument(c, swap ? f.b : f.a, plan);
+}
+
+/* How much more than its factor a term could bring into a pass, as only the first one may. */
+static int gain_as_first(const compiler *c, term t)
+{
+    return form_of(c, t) != FORM_X ? 2 : is_affine(c, t.rest) || is_private_sum(c, t.rest, ZERO);
 }
 
 static void plan_arithmetic(const compiler *c, node_id top, node_plan *plan)
 {
-    const formula_node *nodes = c->graph->nodes;
-    scalar shift = {-0.0, ZERO};
-    node_id rest = has_scalar(c, top, OP_ADD) ? split(c, top, &shift) : top;
-    term first = term_at(c, rest, top, true), second = {0};
-    if (merges(c, rest, OP_ADD, top)) {
-        bool swap = term_at(c, nodes[rest].b, top, true).b != ZERO;
-        first = term_at(c, swap ? nodes[rest].b : nodes[rest].a, top, true);
-        second = term_at(c, swap ? nodes[rest].a : nodes[rest].b, top, false);
+    plan->scalars[NUMBER_U] = NO_SHIFT;
+    node_id sum = has_scalar(c, top, OP_ADD) ? split(c, top, &plan->scalars[NUMBER_U]) : top;
+    term first = term_at(c, sum, top);
+    if (is_private_sum(c, sum, top)) {
+        term left = term_at(c, c->graph->nodes[sum].a, top);
+        term right = term_at(c, c->graph->nodes[sum].b, top);
+        bool swap = gain_as_first(c, right) > gain_as_first(c, left);
+        term tc = swap ? left : right;
+        first = swap ? right : left;
+        plan->pass.kind.has_tc = true;
+        plan->scalars[NUMBER_T] = tc.factor;
+        plan->operands[2] = tc.rest;
     }
-    plan->pass.form = first.b ? (second.a ? FORM_AB_C : FORM_AB) : (second.a ? FORM_A_C : FORM_A);
-    memcpy(plan->operands, (node_id[]){first.a, first.b, second.a}, sizeof plan->operands);
-    memcpy(plan->scalars, (scalar[]){first.factor, second.factor, shift}, sizeof plan->scalars);
+    plan_first_term(c, first, plan);
 }
 
 static void plan_pass(const compiler *c, node_id id, node_plan *plan)
@@ -101,15 +171,17 @@ static void plan_pass(const compiler *c, node_id id, node_plan *plan)
     formula_node node = c->graph->nodes[id];
     formula_node a = c->graph->nodes[node.a], b = c->graph->nodes[node.b];
     if (is_hoisted(c, id)) { /* a row of it is wanted */
-        plan->pass.form = FORM_A;
-        plan->scalars[2] = (scalar){1, id};
+        plan->pass.kind.form = FORM_X;
+        plan->scalars[NUMBER_U] = (scalar){1, id};
     } else if (node.op == OP_ADD && a.op == OP_WHEN && b.op == OP_UNLESS && a.a == b.a) {
-        plan->pass.form = FORM_CHOICE;
+        plan->pass.kind.form = FORM_CHOICE;
         memcpy(plan->operands, (node_id[]){a.b, b.b, a.a}, sizeof plan->operands);
-    } else if (node.op == OP_ADD || node.op == OP_MULTIPLY) {
+    } else if (node.op == OP_ADD || node.op == OP_MULTIPLY || node.op == OP_DIVIDE ||
+               node.op == OP_SQRT) {
         plan_arithmetic(c, id, plan);
     } else {
-        plan->pass = (formula_pass){.form = FORM_OPERATION, .op = node.op, .which = node.which};
+        plan->pass =
+            (formula_pass){.kind.form = FORM_OPERATION, .op = node.op, .which = node.which};
         plan->operands[0] = node.a;
         plan->operands[1] = node.b;
     }
@@ -179,22 +251,15 @@ static formula_place operand_place(compiler *c, node_id id)
     return place;
 }
 
-/* The result never shares a row with an operand: theirs are freed after it has been placed. */
+/* The result takes the row that was freed last, which is the likeliest to be in the cache. */
 static void emit(compiler *c, node_id id)
 {
     node_plan *plan = &c->plans[id];
-    if (!plan->placed)
-        plan->place =
-            (formula_place){IN_WORK, .row = c->free_count ? c->free_rows[--c->free_count]
-                                                          : (uint32_t)c->code->work_rows++};
     plan->pass.a = operand_place(c, plan->operands[0]);
     plan->pass.b = operand_place(c, plan->operands[1]);
     plan->pass.c = operand_place(c, plan->operands[2]);
-    plan->pass.out = plan->place;
-    plan->pass.s = number_for(c, plan, 0);
-    plan->pass.t = number_for(c, plan, 1);
-    plan->pass.u = number_for(c, plan, 2);
-    c->code->passes[c->code->pass_count++] = plan->pass;
+    for (uint32_t slot = 0; slot < NUMBERS; slot++)
+        plan->pass.number[slot] = number_for(c, plan, slot);
     for (size_t i = 0; i < MCSA_COUNT(plan->operands); i++) {
         node_plan *operand = &c->plans[plan->operands[i]];
         if (operand->last_reader == id && operand->place.area == IN_WORK) {
@@ -202,6 +267,12 @@ static void emit(compiler *c, node_id id)
             c->free_rows[c->free_count++] = operand->place.row;
         }
     }
+    if (!plan->placed)
+        plan->place =
+            (formula_place){IN_WORK, .row = c->free_count ? c->free_rows[--c->free_count]
+                                                          : (uint32_t)c->code->work_rows++};
+    plan->pass.out = plan->place;
+    c->code->passes[c->code->pass_count++] = plan->pass;
 }
 
 /* An output is computed straight into its row, and copied only if it is a name or a repeat. */
@@ -218,8 +289,10 @@ static void translate(compiler *c, const mcsa_formula *formula)
     for (uint32_t i = 0; i < formula->output_count; i++) {
         formula_place from = place_of(c, formula->outputs[i]);
         if (from.area != IN_OUTPUT || from.row != i)
-            c->code->passes[c->code->pass_count++] = (formula_pass){
-                .form = FORM_A, .a = from, .out = {IN_OUTPUT, .row = i}, .s = 1, .u = -0.0};
+            c->code->passes[c->code->pass_count++] =
+                (formula_pass){.a = from,
+                               .out = {IN_OUTPUT, .row = i},
+                               .number = {[NUMBER_S] = 1, [NUMBER_U] = -0.0}};
     }
 }
 
@@ -252,7 +325,7 @@ static mcsa_status compile(mcsa_arena *arena, formula_graph *graph, bool hoists,
         constants += c.uses[id] && graph->nodes[id].op == OP_CONSTANT;
     code->constants = MCSA_NEW(arena, double, constants *MCSA_BLOCK);
     code->passes = MCSA_NEW(arena, formula_pass, made.end + output_count);
-    size_t most_hoisted = hoists ? made.end * MCSA_COUNT(c.plans->scalars) : 0;
+    size_t most_hoisted = hoists ? made.end * NUMBERS : 0;
     code->coefficients = MCSA_NEW(arena, formula_coefficient, most_hoisted);
     c.hoisted = MCSA_NEW(&scratch, scalar, most_hoisted);
     if (!code->constants || !code->passes || !code->coefficients || !c.hoisted)

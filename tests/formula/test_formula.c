@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/elementary.h"
-#include "formula/formula.h"
+#include "formula/iteration.h"
 #include "tests/support/testing.h"
 
 static const char *const columns[] = {"x", "Sepal.Length", "unit cost", "w", "k", "Y", "y"};
@@ -206,7 +206,7 @@ TEST(a_formula_in_k_is_a_step_rule)
 }
 
 /* A random expression, with its values worked out directly as it is built. */
-enum { POINTS = 11 };
+enum { POINTS = MCSA_BLOCK, FEW_POINTS = 11 };
 
 typedef struct {
     const char *text;
@@ -232,37 +232,58 @@ static double combine(size_t choice, double a, double b)
                               -a,
                               a * a,
                               fabs(a),
+                              sqrt(a),
                               mcsa_apply(MCSA_SIN, a),
                               isnan(a) || isnan(b) ? NAN : fmax(a, b),
-                              a * a + a};
+                              a * a + a,
+                              a + 0.3 * (b - a),
+                              a + b * (b - a),
+                              a > 0 ? b : a};
     return results[choice];
 }
 
+/* Some forms repeat an operand, so that a result has several readers. */
 static expression random_expression(generator *from, int depth)
 {
-    static const char *const forms[][3] = {
-        {"(", "+", ")"},    {"(", "-", ")"},    {"(", "*", ")"},     {"(", " + ", ")"},
-        {"(", " - ", ")"},  {"(", " * ", ")"},  {"(", "/", ")"},     {"(", "<", ")"},
-        {"(-", NULL, ")"},  {"(", NULL, "^2)"}, {"abs(", NULL, ")"}, {"sin(", NULL, ")"},
-        {"max(", ",", ")"}, {"(", "^2+", ")"}};
-    expression made;
+    static const char *const forms[] = {
+        "(A+B)",  "(A-B)",    "(A*B)",   "(A + B)",       "(A - B)",     "(A * B)",
+        "(A/B)",  "(A<B)",    "(-A)",    "(A^2)",         "abs(A)",      "sqrt(A)",
+        "sin(A)", "max(A,B)", "(A^2+A)", "(A+0.3*(B-A))", "(A+B*(B-A))", "if(A>0,B,A)"};
+    expression made = {.text = ""};
     if (depth == 0 || mcsa_next_index(from->stream, 5) == 0) {
-        static const char *const leaves[] = {"w", "x", "w", "1", "2", "0.3", "7"};
+        static const char *const leaves[] = {"w", "x", "w", "x", "1", "2", "0.3", "k"};
         size_t leaf = mcsa_next_index(from->stream, MCSA_COUNT(leaves));
         made.text = leaves[leaf];
-        for (size_t p = 0; p < POINTS; p++)
-            made.value[p] = (double[]){from->w[p], from->x[p], from->w[p], 1, 2, 0.3, 7}[leaf];
+        for (size_t p = 0; p < POINTS; p++) {
+            double w = from->w[p], x = from->x[p];
+            made.value[p] = (double[]){w, x, w, x, 1, 2, 0.3, 7}[leaf];
+        }
         return made;
     }
     size_t choice = mcsa_next_index(from->stream, MCSA_COUNT(forms));
-    const char *const *form = forms[choice];
-    expression a = random_expression(from, depth - 1);
-    expression b = choice + 1 < MCSA_COUNT(forms) ? random_expression(from, depth - 1) : a;
-    made.text = mcsa_format(from->arena, "%s%s%s%s%s", form[0], a.text, form[1] ? form[1] : "",
-                            form[1] ? b.text : "", form[2]);
+    expression a = random_expression(from, depth - 1), b = random_expression(from, depth - 1);
+    for (const char *letter = forms[choice]; *letter; letter++)
+        made.text = mcsa_format(from->arena, "%s%s", made.text,
+                                *letter == 'A'   ? a.text
+                                : *letter == 'B' ? b.text
+                                                 : (char[]){*letter, '\0'});
     for (size_t p = 0; p < POINTS; p++)
         made.value[p] = combine(choice, a.value[p], b.value[p]);
     return made;
+}
+
+/* As the update of a recursion, where what depends on k alone is taken out of the passes. */
+static const double *as_update(mcsa_arena *arena, const mcsa_formula *formula,
+                               const generator *from)
+{
+    mcsa_formula *update;
+    mcsa_iteration iteration;
+    assert_ok(mcsa_compile_update(arena, formula->graph, 1, formula->outputs, &update));
+    assert_ok(mcsa_iteration_open(arena, update, POINTS, 1, &iteration));
+    memcpy(iteration.w, from->w, sizeof from->w);
+    iteration.k = 7;
+    mcsa_iterate(&iteration, 1, from->x);
+    return iteration.w;
 }
 
 TEST(random_expressions_round_as_written)
@@ -270,17 +291,25 @@ TEST(random_expressions_round_as_written)
     generator from = {.stream = test_stream(arena, "expressions")};
     mcsa_draw(from.stream, mcsa_normal(0, 2), POINTS, from.w);
     mcsa_draw(from.stream, mcsa_normal(0, 2), POINTS, from.x);
-    for (int trial = 0; trial < 600; trial++) {
+    for (int trial = 0; trial < 2000; trial++) {
         MCSA_SCRATCH(scratch);
         from.arena = &scratch;
-        expression made = random_expression(&from, 1 + trial % 6);
+        expression made = random_expression(&from, 1 + trial % 5);
+        if (strlen(made.text) > MCSA_FORMULA_MOST_BYTES)
+            continue;
         mcsa_formula *formula = parsed(&scratch, made.text, plain);
-        double block[POINTS];
+        double block[POINTS], few[FEW_POINTS];
         evaluate(formula, POINTS, from.w, from.x, block);
+        evaluate(formula, FEW_POINTS, from.w, from.x, few);
+        const double *updated = as_update(&scratch, formula, &from);
         for (size_t p = 0; p < POINTS; p++) {
             assert_same(block[p], made.value[p], made.text);
+            assert_same(updated[p], made.value[p], made.text);
+        }
+        for (size_t p = 0; p < FEW_POINTS; p++) {
+            assert_same(few[p], block[p], made.text);
             assert_same(value_at(formula, from.w[p], from.x[p]), block[p], made.text);
-            mcsa_paths path = {.k = 1, .count = 1, .w = &from.w[p], .sample = &from.x[p]};
+            mcsa_paths path = {.k = 7, .count = 1, .w = &from.w[p], .sample = &from.x[p]};
             assert_same(mcsa_formula_at(formula, &path, from.w[p]), block[p], made.text);
         }
     }
@@ -292,9 +321,9 @@ static void assert_slope(const mcsa_formula *formula, const mcsa_formula *slope,
                          const double *x, const char *text)
 {
     const double h = 1e-5;
-    double block[POINTS];
-    evaluate(slope, POINTS, w, x, block);
-    for (size_t p = 0; p < POINTS; p++) {
+    double block[FEW_POINTS];
+    evaluate(slope, FEW_POINTS, w, x, block);
+    for (size_t p = 0; p < FEW_POINTS; p++) {
         double above = value_at(formula, w[p] + h, x[p]), below = value_at(formula, w[p] - h, x[p]);
         assert_close(block[p], (above - below) / (2 * h),
                      1e-6 * (1 + fabs(block[p]) + fabs(above)));
@@ -313,11 +342,11 @@ TEST(derivatives_match_differences)
                                         "sigmoid(w*x)", "softplus(w*x)",
                                         "x/(1+exp(w))", "sin(w*x)",
                                         "cos(w*x)",     MCSA_FUNCTIONS(CALL)};
-    double w[POINTS], x[POINTS];
+    double w[FEW_POINTS], x[FEW_POINTS];
     mcsa_stream *stream = test_stream(arena, "derivatives");
     for (size_t i = 0; i < MCSA_COUNT(texts); i++) {
-        mcsa_draw(stream, mcsa_law_of(MCSA_UNIFORM, 0.6, 0.2), POINTS, w);
-        mcsa_draw(stream, mcsa_law_of(MCSA_UNIFORM, 0.6, 0.2), POINTS, x);
+        mcsa_draw(stream, mcsa_law_of(MCSA_UNIFORM, 0.6, 0.2), FEW_POINTS, w);
+        mcsa_draw(stream, mcsa_law_of(MCSA_UNIFORM, 0.6, 0.2), FEW_POINTS, x);
         mcsa_formula *formula = parsed(arena, texts[i], plain), *slope = derived(arena, formula);
         assert_slope(formula, slope, w, x, texts[i]);
         assert_slope(slope, derived(arena, slope), w, x, texts[i]);
