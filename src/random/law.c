@@ -89,8 +89,8 @@ MCSA_KERNEL static void from_words(mcsa_law law, size_t count, const uint64_t *r
     switch (law.family) {
     case MCSA_UNIFORM:
         for (size_t i = 0; i < count; i++)
-            z[i] = mcsa_word_to_signed(words[i]);
-        break;
+            z[i] = law.location + law.scale * mcsa_word_to_signed(words[i]);
+        return;
     case MCSA_EXPONENTIAL:
         for (size_t i = 0; i < count; i++)
             z[i] = mcsa_word_to_uniform(words[i]);

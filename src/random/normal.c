@@ -118,36 +118,26 @@ MCSA_INLINE void all_in_layers(size_t count, const uint32_t *bits, const int16_t
         out[i] = in_layer(bits[i], table.unit[slot[i]], mean, sd);
 }
 
-/* The index of the last draw that missed the layers. Sixteen bits fit most to a vector. */
-MCSA_INLINE int16_t last_miss(size_t count, const int16_t *slot, int16_t layers)
-{
-    int16_t last = 0, place = 0;
-    for (size_t i = 0; i < count; i++, place++) {
-        int16_t candidate = (int16_t)(slot[i] >= layers ? place : 0);
-        last = (int16_t)(candidate > last ? candidate : last);
-    }
-    return last;
-}
-
 MCSA_KERNEL static void fill(const mcsa_stream *stream, size_t count, const uint32_t *bits,
                              double mean, double sd, double *restrict out)
 {
     _Alignas(64) int16_t slot[MOST_DRAWS];
-    int16_t misses = 0, layers = (int16_t)table.layers;
+    _Alignas(64) bool missed[MOST_DRAWS];
+    int16_t layers = (int16_t)table.layers;
     for (size_t i = 0; i < count; i++) {
         slot[i] = (int16_t)(bits[i] % SLOTS);
-        misses = (int16_t)(misses + (slot[i] >= layers));
+        missed[i] = slot[i] >= layers;
     }
     /* Multiplying by 1 and adding -0 compile to nothing. */
     if (mean == 0 && sd == 1)
         all_in_layers(count, bits, slot, -0.0, 1, out);
     else
         all_in_layers(count, bits, slot, mean, sd, out);
-    for (; misses > 0; misses--) {
-        int16_t i = last_miss(count, slot, layers);
+    for (const bool *miss = missed; (miss = memchr(miss, true, (size_t)(missed + count - miss)));
+         miss++) {
+        ptrdiff_t i = miss - missed;
         double size = outside_the_layers(mcsa_side_sequence(stream, bits + i));
         out[i] = mean + sd * copysign(size, (int32_t)bits[i]);
-        slot[i] = 0;
     }
 }
 
