@@ -1,6 +1,6 @@
 #include "sa/bands.h"
 
-#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 #include "base/elementary.h"
@@ -31,8 +31,9 @@ static size_t choose_times(uint64_t last_k, uint64_t *k)
     return t + 1;
 }
 
-static void look(const survey *job, const mcsa_paths *paths, const mcsa_block *block, size_t t)
+static void look(const void *context, const mcsa_paths *paths, const mcsa_block *block, size_t t)
 {
+    const survey *job = context;
     tally *seen = block->tally;
     size_t count = paths->count, dimension = paths->dimension;
     bool lost[MCSA_BLOCK] = {false}, outside[MCSA_BLOCK] = {false};
@@ -59,26 +60,6 @@ static void look(const survey *job, const mcsa_paths *paths, const mcsa_block *b
         seen->ran_away += outside[p] && !lost[p];
 }
 
-static void watch(const void *context, mcsa_simulation *simulation, const mcsa_block *block)
-{
-    const mcsa_bands *bands = ((const survey *)context)->bands;
-    uint64_t last_k = bands->k[bands->times - 1];
-    for (size_t t = 0; t < bands->times; t++)
-        look(context, mcsa_advance_block(simulation, block, bands->k[t], last_k), block, t);
-}
-
-/* The paths of a single block are run first, so that threads can share it. */
-static void look_back(const void *context, mcsa_simulation *unused, const mcsa_block *block)
-{
-    (void)unused;
-    const survey *job = context;
-    mcsa_paths paths = {.count = block->count, .dimension = job->bands->dimension};
-    for (size_t t = 0; t < job->bands->times; t++) {
-        paths.w = job->values + t * paths.dimension * paths.count;
-        look(job, &paths, block, t);
-    }
-}
-
 static void merge(void *context, const mcsa_block *block)
 {
     mcsa_bands *bands = ((survey *)context)->bands;
@@ -88,12 +69,30 @@ static void merge(void *context, const mcsa_block *block)
         mcsa_moments_merge(&bands->at[i].moments, seen->moments[i]);
 }
 
-/* GSL's version of this rounds differently from one processor to another. */
+/* GSL's quantile rounds this differently from one processor to another. */
+static double interpolated(double place, double below, double above)
+{
+    double share = place - floor(place);
+    return below == above ? below : (1 - share) * below + share * above;
+}
+
 double mcsa_quantile(size_t count, const double *sorted, double level)
 {
-    double place = level * (double)(count - 1), share = place - floor(place);
-    double below = sorted[(size_t)place], above = sorted[(size_t)ceil(place)];
-    return below == above ? below : (1 - share) * below + share * above;
+    double place = level * (double)(count - 1);
+    return interpolated(place, sorted[(size_t)place], sorted[(size_t)ceil(place)]);
+}
+
+/* The same for rising levels, without sorting. Quickselect leaves the values that are above the one
+ * it finds after it, so each search starts where the last one ended. */
+static void select_quantiles(size_t count, double *values, const double *levels, double *quantiles)
+{
+    for (size_t q = 0, start = 0; q < MCSA_QUANTILES; q++) {
+        double place = levels[q] * (double)(count - 1);
+        size_t rank = (size_t)place, next = (size_t)ceil(place);
+        double below = gsl_stats_select(values + start, 1, count - start, rank - start);
+        quantiles[q] = interpolated(place, below, gsl_stats_min(values + next, 1, count - next));
+        start = rank;
+    }
 }
 
 void mcsa_band_finish(mcsa_band *band, size_t count, double *values)
@@ -105,9 +104,10 @@ void mcsa_band_finish(mcsa_band *band, size_t count, double *values)
     for (size_t p = 0; p < count; p++)
         if (!isnan(values[p]))
             values[found++] = values[p];
-    gsl_sort(values, 1, found);
     for (size_t q = 0; q < MCSA_QUANTILES; q++)
-        band->quantile[q] = found ? mcsa_quantile(found, values, levels[q]) : NAN;
+        band->quantile[q] = NAN;
+    if (found > 0)
+        select_quantiles(found, values, levels, band->quantile);
     if (band->moments.count == 0)
         band->moments.mean = NAN;
 }
@@ -132,11 +132,8 @@ mcsa_status mcsa_bands_measure(mcsa_arena *arena, mcsa_ensemble ensemble, uint64
     if (!job.values || !bands->at || !last)
         return mcsa_no_memory();
     size_t tally_size = sizeof(tally) + count * sizeof(mcsa_moments);
-    bool one_block = ensemble.paths <= MCSA_BLOCK;
-    if (one_block)
-        MCSA_TRY(mcsa_values_at(ensemble, bands->times, k, job.values));
-    mcsa_observer observer = {tally_size, one_block ? look_back : watch, merge, &job};
-    MCSA_TRY(mcsa_observe(ensemble, observer));
+    MCSA_TRY(mcsa_observe_at(ensemble,
+                             (mcsa_snapshots){bands->times, k, tally_size, look, merge, &job}));
     bands->kept = job.kept;
     bands->last = memcpy(last, job.values + (bands->times - 1) * ends, ends * sizeof *last);
     for (size_t i = 0; i < count; i++)

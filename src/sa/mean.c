@@ -36,10 +36,19 @@ static void step(const void *recursion, const mcsa_paths *paths)
 {
     const mcsa_mean *mean = recursion;
     const double *x = mcsa_field_or(mean->x, paths, paths->work, paths->sample);
-    if (paths->count == 1)
-        *paths->w = mcsa_mean_step(*paths->w, paths->alpha, *x);
-    else
-        step_across(paths->count, paths->w, paths->alpha, x);
+    step_across(paths->count, paths->w, paths->alpha, x);
+}
+
+/* Each step of a lone path waits for the one before, so w stays in a register. */
+static void along(const void *recursion, mcsa_paths *path, mcsa_stretch stretch)
+{
+    const mcsa_mean *mean = recursion;
+    double w = *path->w;
+    for (size_t i = 0; i < stretch.count; i++, path->k++) {
+        mcsa_load_step(path, stretch, i);
+        w = mcsa_mean_step(w, path->alpha, *mcsa_field_or(mean->x, path, path->work, path->sample));
+        *path->w = w;
+    }
 }
 
 mcsa_process mcsa_mean_process(const mcsa_mean *mean)
@@ -50,5 +59,6 @@ mcsa_process mcsa_mean_process(const mcsa_mean *mean)
                           .memory_rows = mean->memory_rows,
                           .work_rows = 1,
                           .step = step,
-                          .recursion = mean};
+                          .recursion = mean,
+                          .along = along};
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 enum { STEPS_BETWEEN_REPORTS = 1 << 16, LONG_RUN = 10000, SMALLEST_PART = 32 };
+enum { MOST_VALUES_REPLAYED = 1 << 22 };
 
 typedef struct {
     mcsa_ensemble ensemble;
@@ -45,14 +46,15 @@ mcsa_status mcsa_observe(mcsa_ensemble ensemble, mcsa_observer observer)
     return observe_in_parts(ensemble, observer, MCSA_BLOCK);
 }
 
-/* Halves the blocks of a long run until every thread has a part. */
+/* Halves the blocks of a long run until none is over one and a half times a thread's share. */
 static size_t part_size(mcsa_ensemble ensemble, uint64_t last_k)
 {
     size_t part = MCSA_BLOCK;
     if (ensemble.source.rng || last_k < LONG_RUN)
         return part;
     size_t threads = (size_t)mcsa_thread_count(ensemble.source.workers);
-    while (part > SMALLEST_PART && (threads - 1) * part >= ensemble.paths)
+    while (part > SMALLEST_PART &&
+           2 * threads * mcsa_min(part, ensemble.paths) / 3 > ensemble.paths)
         part /= 2;
     return part;
 }
@@ -70,55 +72,132 @@ const mcsa_paths *mcsa_advance_block(mcsa_simulation *simulation, const mcsa_blo
     return paths;
 }
 
-typedef struct {
-    size_t times, dimension;
-    const uint64_t *k;
-    uint64_t paths;
-    mcsa_moments *moments;
-    double *values;
-} snapshots;
+static size_t dimension_of(mcsa_ensemble ensemble)
+{
+    return mcsa_max(1, ensemble.process.dimension);
+}
+
+static uint64_t last_time(mcsa_snapshots snapshots)
+{
+    return snapshots.times ? snapshots.k[snapshots.times - 1] : 0;
+}
 
 static void take_snapshots(const void *context, mcsa_simulation *simulation,
                            const mcsa_block *block)
 {
-    const snapshots *job = context;
-    mcsa_moments *tally = block->tally;
-    for (size_t t = 0; t < job->times; t++) {
-        const double *w =
-            mcsa_advance_block(simulation, block, job->k[t], job->k[job->times - 1])->w;
-        for (size_t j = 0; j < job->dimension; j++, w += block->count) {
-            size_t at = t * job->dimension + j;
-            if (job->moments)
-                tally[at] = mcsa_moments_of(block->count, w);
-            else
-                memcpy(job->values + at * job->paths + block->first, w, block->count * sizeof *w);
-        }
+    const mcsa_snapshots *job = context;
+    for (size_t t = 0; t < job->times; t++)
+        job->look(job->context, mcsa_advance_block(simulation, block, job->k[t], last_time(*job)),
+                  block, t);
+}
+
+static void merge_snapshots(void *context, const mcsa_block *block)
+{
+    const mcsa_snapshots *job = context;
+    if (job->merge)
+        job->merge(job->context, block);
+}
+
+/* Every path's values, in the order of mcsa_values_at. */
+typedef struct {
+    uint64_t paths;
+    double *values;
+} recording;
+
+static double *recorded_row(recording kept, size_t row, const mcsa_block *block)
+{
+    return kept.values + row * kept.paths + block->first;
+}
+
+static void record(const void *context, const mcsa_paths *paths, const mcsa_block *block, size_t t)
+{
+    for (size_t j = 0; j < paths->dimension; j++)
+        memcpy(recorded_row(*(const recording *)context, t * paths->dimension + j, block),
+               paths->w + j * paths->count, paths->count * sizeof *paths->w);
+}
+
+mcsa_status mcsa_values_at(mcsa_ensemble ensemble, size_t times, const uint64_t *k, double *values)
+{
+    mcsa_snapshots job = {times, k, .look = record,
+                          .context = &(recording){ensemble.paths, values}};
+    mcsa_observer observer = {.watch = take_snapshots, .context = &job};
+    return observe_in_parts(ensemble, observer, part_size(ensemble, last_time(job)));
+}
+
+typedef struct {
+    mcsa_snapshots snapshots; /* first, for merge_snapshots */
+    recording kept;
+    size_t dimension;
+} replay;
+
+static mcsa_status replay_block(const void *context, const mcsa_block *block)
+{
+    const replay *job = context;
+    mcsa_paths paths = {.count = block->count,
+                        .dimension = job->dimension,
+                        .w = MCSA_NEW(block->arena, double, job->dimension * block->count)};
+    if (!paths.w)
+        return mcsa_no_memory();
+    for (size_t t = 0; t < job->snapshots.times; t++) {
+        for (size_t j = 0; j < paths.dimension; j++)
+            memcpy(paths.w + j * paths.count,
+                   recorded_row(job->kept, t * paths.dimension + j, block),
+                   paths.count * sizeof *paths.w);
+        job->snapshots.look(job->snapshots.context, &paths, block, t);
     }
+    return mcsa_ok();
+}
+
+/* A tally must come from a whole block, to round the same on any number of threads. So paths that
+ * are run in parts are recorded first, and looked at afterwards. */
+mcsa_status mcsa_observe_at(mcsa_ensemble ensemble, mcsa_snapshots snapshots)
+{
+    MCSA_SCRATCH(scratch);
+    size_t rows = snapshots.times * dimension_of(ensemble);
+    if (part_size(ensemble, last_time(snapshots)) == MCSA_BLOCK ||
+        rows * ensemble.paths > MOST_VALUES_REPLAYED)
+        return mcsa_observe(ensemble, (mcsa_observer){snapshots.tally_size, take_snapshots,
+                                                      merge_snapshots, &snapshots});
+    recording kept = {ensemble.paths, MCSA_NEW(&scratch, double, rows *ensemble.paths)};
+    MCSA_TRY(mcsa_arena_status(&scratch));
+    MCSA_TRY(mcsa_values_at(ensemble, snapshots.times, snapshots.k, kept.values));
+    replay job = {snapshots, kept, dimension_of(ensemble)};
+    return mcsa_run_blocks((mcsa_workers){.threads = 1},
+                           (mcsa_job){ensemble.paths, MCSA_BLOCK, snapshots.tally_size,
+                                      replay_block, merge_snapshots, &job});
+}
+
+typedef struct {
+    size_t count;
+    mcsa_moments *moments;
+} totals;
+
+static void find_moments(const void *unused, const mcsa_paths *paths, const mcsa_block *block,
+                         size_t t)
+{
+    (void)unused;
+    mcsa_moments *tally = block->tally;
+    for (size_t j = 0; j < paths->dimension; j++)
+        tally[t * paths->dimension + j] =
+            mcsa_moments_of(paths->count, paths->w + j * paths->count);
 }
 
 static void merge_moments(void *context, const mcsa_block *block)
 {
-    snapshots *job = context;
+    const totals *all = context;
     const mcsa_moments *tally = block->tally;
-    for (size_t i = 0; i < job->times * job->dimension; i++)
-        mcsa_moments_merge(&job->moments[i], tally[i]);
+    for (size_t i = 0; i < all->count; i++)
+        mcsa_moments_merge(&all->moments[i], tally[i]);
 }
 
 mcsa_status mcsa_moments_at(mcsa_ensemble ensemble, size_t times, const uint64_t *k,
                             mcsa_moments *moments)
 {
-    snapshots job = {times, mcsa_max(1, ensemble.process.dimension), k, .moments = moments};
-    size_t bytes = times * job.dimension * sizeof *moments;
+    totals all = {times * dimension_of(ensemble), moments};
+    size_t bytes = all.count * sizeof *moments;
     memset(moments, 0, bytes);
-    return mcsa_observe(ensemble, (mcsa_observer){bytes, take_snapshots, merge_moments, &job});
-}
-
-mcsa_status mcsa_values_at(mcsa_ensemble ensemble, size_t times, const uint64_t *k, double *values)
-{
-    snapshots job = {times, mcsa_max(1, ensemble.process.dimension), k, ensemble.paths,
-                     .values = values};
-    mcsa_observer observer = {.watch = take_snapshots, .context = &job};
-    return observe_in_parts(ensemble, observer, part_size(ensemble, times ? k[times - 1] : 0));
+    return mcsa_observe_at(ensemble,
+                           (mcsa_snapshots){times, k, bytes, find_moments, merge_moments, &all});
 }
 
 typedef struct {

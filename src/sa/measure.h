@@ -29,12 +29,26 @@ mcsa_status mcsa_observe(mcsa_ensemble ensemble, mcsa_observer observer);
 const mcsa_paths *mcsa_advance_block(mcsa_simulation *simulation, const mcsa_block *block,
                                      uint64_t k, uint64_t last_k);
 
+/* The same for chosen times: `look` sees each block at k[0], k[1], ... in turn, and may read only
+ * the paths' count, dimension and w. */
+typedef struct {
+    size_t times;
+    const uint64_t *k; /* must not decrease */
+    size_t tally_size;
+    void (*look)(const void *context, const mcsa_paths *paths, const mcsa_block *block, size_t t);
+    void (*merge)(void *context, const mcsa_block *block); /* optional */
+    void *context;
+} mcsa_snapshots;
+
+/* To keep every thread busy, a few blocks of long paths are run in parts, which changes no result.
+ */
+mcsa_status mcsa_observe_at(mcsa_ensemble ensemble, mcsa_snapshots snapshots);
+
 /* moments[t * dimension + j] describes coordinate j of w[k[t]]. The k must not decrease. */
 mcsa_status mcsa_moments_at(mcsa_ensemble ensemble, size_t times, const uint64_t *k,
                             mcsa_moments *moments);
 
-/* values[(t * dimension + j) * paths + p] is coordinate j of w[k[t]] on path p. To keep every
- * thread busy, a block of long paths may be run in parts, which gives the same values. */
+/* values[(t * dimension + j) * paths + p] is coordinate j of w[k[t]] on path p. */
 mcsa_status mcsa_values_at(mcsa_ensemble ensemble, size_t times, const uint64_t *k, double *values);
 
 /* The points within `radius` of `centre` (NULL for the origin), for first_k <= k <= last_k. */

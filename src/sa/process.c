@@ -1,6 +1,9 @@
 #include "sa/process.h"
 
-/* Draws are made ahead, about a block's worth at a time, so one long path is fast too. */
+/* Draws are made ahead, about this many at a time, so one long path is fast too. More would crowd
+ * the nearest cache. */
+enum { DRAWS_AHEAD = 2 * MCSA_BLOCK };
+
 typedef struct {
     mcsa_law law;
     mcsa_stream *stream; /* NULL for a constant */
@@ -25,7 +28,7 @@ static supply open_supply(mcsa_arena *arena, mcsa_law law, size_t rows, mcsa_sou
     if (law.family != MCSA_CONSTANT) {
         draws.stream = mcsa_stream_open(arena, source, block, paths);
         draws.stride = rows * paths;
-        draws.steps = mcsa_max(1, MCSA_BLOCK / draws.stride);
+        draws.steps = mcsa_max(1, DRAWS_AHEAD / draws.stride);
     }
     draws.next = draws.buffer = mcsa_alloc(arena, draws.steps * rows, paths * sizeof(double));
     for (size_t i = 0; !draws.stream && draws.buffer && i < rows * paths; i++)

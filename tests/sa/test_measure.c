@@ -1,6 +1,8 @@
 #include <float.h>
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 
+#include "sa/bands.h"
 #include "sa/mean.h"
 #include "sa/measure.h"
 #include "sa/robbins_monro.h"
@@ -158,10 +160,42 @@ TEST(threads_share_a_few_long_paths_without_changing_them)
     }
 }
 
+TEST(moments_of_a_few_long_paths_are_the_same_on_any_number_of_threads)
+{
+    mcsa_stream *cases = test_stream(arena, "moments in parts");
+    for (int trial = 0; trial < 4; trial++) {
+        const uint64_t k[] = {7, 7, 10001};
+        size_t paths = 33 + mcsa_next_index(cases, PATHS);
+        int threads = 3 + (int)mcsa_next_index(cases, 10);
+        mcsa_moments whole[MCSA_COUNT(k)][DIMENSION], in_parts[MCSA_COUNT(k)][DIMENSION];
+        assert_ok(mcsa_moments_at(wandering(paths, 1), MCSA_COUNT(k), k, *whole));
+        assert_ok(mcsa_moments_at(wandering(paths, threads), MCSA_COUNT(k), k, *in_parts));
+        assert_memory_equal(whole, in_parts, sizeof whole);
+    }
+}
+
+TEST(a_band_has_the_quantiles_of_its_sorted_values)
+{
+    static const double levels[MCSA_QUANTILES] = {0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99};
+    mcsa_stream *cases = test_stream(arena, "bands");
+    for (size_t count = 1; count < 300; count++) {
+        double values[300], sorted[300];
+        mcsa_law with_ties = {MCSA_INDEX, 0, 1, 1 + (double)mcsa_next_index(cases, 9)};
+        mcsa_draw(cases, count % 3 ? mcsa_normal(0, 1) : with_ties, count, values);
+        gsl_sort(memcpy(sorted, values, count * sizeof *values), 1, count);
+        mcsa_band band = {.moments.count = count};
+        mcsa_band_finish(&band, count, values);
+        for (size_t q = 0; q < MCSA_QUANTILES; q++)
+            assert_close(band.quantile[q], mcsa_quantile(count, sorted, levels[q]), 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(threads_share_a_few_long_paths_without_changing_them),
+        UNIT(moments_of_a_few_long_paths_are_the_same_on_any_number_of_threads),
+        UNIT(a_band_has_the_quantiles_of_its_sorted_values),
         UNIT(moments_describe_the_same_paths_as_values),
         UNIT(a_path_leaves_if_it_is_outside_at_any_time_in_the_window),
         UNIT(the_boundary_and_nan_are_outside),
