@@ -111,7 +111,7 @@ mcsa_status mcsa_try_plan(const mcsa_loss_curve *curve, mcsa_learning_plan plan,
         return mcsa_ok();
     const mcsa_sampler *sampler;
     mcsa_learner learner;
-    MCSA_TRY(mcsa_sampler_open(&scratch, mdp, &sampler));
+    MCSA_TRY(mcsa_sampler_open_on(&scratch, source.workers, mdp, &sampler));
     MCSA_TRY(mcsa_learner_open(&scratch, sampler, plan, source, &learner));
     while (!learner.finished && (double)learner.rewards < patience)
         MCSA_TRY(mcsa_learner_advance(&learner));

@@ -13,6 +13,7 @@ struct mcsa_sampler {
     const mcsa_mdp *mdp;
     move_column *columns; /* by transition */
     _Atomic uint64_t *rewards_drawn;
+    mcsa_workers workers; /* for building tables */
 };
 
 static inline mcsa_move pick_move(const mcsa_sampler *sampler, size_t pair, uint64_t word)
@@ -58,30 +59,55 @@ MCSA_INLINE uint32_t column_at(uint32_t place, uint32_t bits)
     return place ^ ((place ^ bits) & low_bits);
 }
 
-mcsa_status mcsa_sampler_open(mcsa_arena *arena, const mcsa_mdp *mdp, const mcsa_sampler **sampler)
+/* A job over the states or the pairs, in blocks that are worth a thread. */
+static mcsa_job table_job(const mcsa_mdp *mdp, size_t items)
 {
-    MCSA_SCRATCH(scratch);
-    const size_t *first = mdp->first_transition;
-    mcsa_sampler *opened = MCSA_NEW(arena, mcsa_sampler, 1);
-    move_column *columns = MCSA_NEW(arena, move_column, first[mdp->shape.pairs]);
-    mcsa_alias_column *table = MCSA_NEW(&scratch, mcsa_alias_column, first[mdp->shape.pairs]);
-    _Atomic uint64_t *counter = MCSA_NEW(arena, _Atomic uint64_t, 1);
-    MCSA_TRY(mcsa_arena_status(arena));
-    MCSA_TRY(mcsa_arena_status(&scratch));
-    for (size_t pair = 0; pair < mdp->shape.pairs; pair++) {
+    enum { TRANSITIONS_IN_A_BLOCK = 1 << 16 };
+    size_t blocks = mdp->first_transition[mdp->shape.pairs] / TRANSITIONS_IN_A_BLOCK + 1;
+    return (mcsa_job){.items = items, .block_size = items / blocks + 1};
+}
+
+static mcsa_status fill_move_columns(const void *context, const mcsa_block *block)
+{
+    const mcsa_sampler *sampler = context;
+    const mcsa_mdp *mdp = sampler->mdp;
+    const size_t *first = mdp->first_transition, end = block->first + block->count;
+    mcsa_alias_column *table =
+        MCSA_NEW(block->arena, mcsa_alias_column, first[end] - first[block->first]);
+    if (!table)
+        return mcsa_no_memory();
+    for (size_t pair = block->first; pair < end; pair++) {
         mcsa_alias_build(first[pair + 1] - first[pair], mdp->probability + first[pair], table);
         for (size_t t = first[pair]; t < first[pair + 1]; t++) {
             mcsa_alias_column column = table[t - first[pair]];
             size_t other = column.keep < 1 ? first[pair] + column.alias : t;
-            columns[t] = (move_column){
+            sampler->columns[t] = (move_column){
                 column.keep > 0 && column.keep < 1 ? (uint64_t)(column.keep * 0x1p64) : 0,
                 {mdp->next[t], mdp->next[other]},
                 {mdp->reward[t], mdp->reward[other]}};
         }
     }
-    *opened = (mcsa_sampler){mdp, columns, counter};
-    *sampler = opened;
     return mcsa_ok();
+}
+
+mcsa_status mcsa_sampler_open_on(mcsa_arena *arena, mcsa_workers workers, const mcsa_mdp *mdp,
+                                 const mcsa_sampler **sampler)
+{
+    mcsa_sampler *opened = MCSA_NEW(arena, mcsa_sampler, 1);
+    move_column *columns = MCSA_NEW(arena, move_column, mdp->first_transition[mdp->shape.pairs]);
+    _Atomic uint64_t *counter = MCSA_NEW(arena, _Atomic uint64_t, 1);
+    MCSA_TRY(mcsa_arena_status(arena));
+    *opened = (mcsa_sampler){mdp, columns, counter, {.threads = workers.threads}};
+    *sampler = opened;
+    mcsa_job job = table_job(mdp, mdp->shape.pairs);
+    job.run = fill_move_columns;
+    job.context = opened;
+    return mcsa_run_blocks(opened->workers, job);
+}
+
+mcsa_status mcsa_sampler_open(mcsa_arena *arena, const mcsa_mdp *mdp, const mcsa_sampler **sampler)
+{
+    return mcsa_sampler_open_on(arena, (mcsa_workers){0}, mdp, sampler);
 }
 
 const mcsa_shape *mcsa_sampler_shape(const mcsa_sampler *sampler)
@@ -124,7 +150,7 @@ static size_t table_size(uint32_t m)
 }
 
 /* Tables of one size lie together, so that aligning them wastes little. */
-static mcsa_status lay_out(mcsa_policy_sampler *follower, const mcsa_policy *policy, size_t *widest)
+static mcsa_status lay_out(mcsa_policy_sampler *follower, const mcsa_policy *policy)
 {
     const mcsa_mdp *mdp = follower->sampler->mdp;
     size_t tables[SIZE_CLASSES + 1] = {0}, start[SIZE_CLASSES + 1] = {0}, end = 0;
@@ -134,9 +160,9 @@ static mcsa_status lay_out(mcsa_policy_sampler *follower, const mcsa_policy *pol
     }
     for (uint32_t m = 0; m <= SIZE_CLASSES; m++)
         if (tables[m] > 0) {
-            *widest = table_size(m);
-            start[m] = (end + *widest - 1) & -*widest;
-            end = start[m] + tables[m] * *widest;
+            size_t size = table_size(m);
+            start[m] = (end + size - 1) & -size;
+            end = start[m] + tables[m] * size;
         }
     if (end > UINT32_MAX)
         return mcsa_bad_input("the model has too many transitions to sample from");
@@ -157,12 +183,17 @@ typedef struct {
     mcsa_alias_column *alias;
 } outcomes;
 
-static void fill_table(mcsa_policy_sampler *follower, const mcsa_policy *policy, size_t state,
+static uint32_t size_at(uint32_t place)
+{
+    return 2 * (place - column_at(place, 0));
+}
+
+static void fill_table(const mcsa_policy_sampler *follower, const mcsa_policy *policy, size_t state,
                        outcomes list)
 {
     const mcsa_mdp *mdp = follower->sampler->mdp;
     uint32_t place = follower->place[state], first = column_at(place, 0), count = 0;
-    uint32_t size = 2 * (place - first);
+    uint32_t size = size_at(place);
     for (size_t i = mdp->shape.first_pair[state]; i < mdp->shape.first_pair[state + 1]; i++)
         for (size_t t = mdp->first_transition[i];
              policy->probability[i] > 0 && t < mdp->first_transition[i + 1]; t++) {
@@ -193,30 +224,46 @@ static void fill_table(mcsa_policy_sampler *follower, const mcsa_policy *policy,
     }
 }
 
+typedef struct {
+    const mcsa_policy_sampler *follower;
+    const mcsa_policy *policy;
+} fixing;
+
+static mcsa_status fill_tables(const void *context, const mcsa_block *block)
+{
+    const fixing *job = context;
+    size_t end = block->first + block->count, widest = 0;
+    for (size_t s = block->first; s < end; s++)
+        widest = mcsa_max(widest, size_at(job->follower->place[s]));
+    outcomes list = {MCSA_NEW(block->arena, double, widest), MCSA_NEW(block->arena, double, widest),
+                     MCSA_NEW(block->arena, outcome_label, widest),
+                     MCSA_NEW(block->arena, mcsa_alias_column, widest)};
+    MCSA_TRY(mcsa_arena_status(block->arena));
+    for (size_t s = block->first; s < end; s++)
+        fill_table(job->follower, job->policy, s, list);
+    return mcsa_ok();
+}
+
 static mcsa_status fix_policy(mcsa_arena *arena, const mcsa_sampler *sampler,
                               const mcsa_policy *policy, bool labelled,
                               const mcsa_policy_sampler **follower)
 {
-    MCSA_SCRATCH(scratch);
-    size_t states = sampler->mdp->shape.states, widest = 0;
+    size_t states = sampler->mdp->shape.states;
     mcsa_policy_sampler *opened = MCSA_NEW(arena, mcsa_policy_sampler, 1);
     uint32_t *place = MCSA_NEW(arena, uint32_t, states);
     if (!opened || !place)
         return mcsa_no_memory();
     *opened = (mcsa_policy_sampler){.sampler = sampler, .place = place};
-    MCSA_TRY(lay_out(opened, policy, &widest));
+    MCSA_TRY(lay_out(opened, policy));
     opened->columns = MCSA_NEW(arena, policy_column, opened->column_count);
     if (labelled)
         opened->labels = mcsa_alloc(arena, opened->column_count, sizeof *opened->labels);
-    outcomes list = {MCSA_NEW(&scratch, double, widest), MCSA_NEW(&scratch, double, widest),
-                     MCSA_NEW(&scratch, outcome_label, widest),
-                     MCSA_NEW(&scratch, mcsa_alias_column, widest)};
     MCSA_TRY(mcsa_arena_status(arena));
-    MCSA_TRY(mcsa_arena_status(&scratch));
-    for (size_t s = 0; s < states; s++)
-        fill_table(opened, policy, s, list);
     *follower = opened;
-    return mcsa_ok();
+    mcsa_job job = table_job(sampler->mdp, states);
+    job.run = fill_tables;
+    job.context = &(fixing){opened, policy};
+    return mcsa_run_blocks(sampler->workers, job);
 }
 
 mcsa_status mcsa_policy_sampler_open(mcsa_arena *arena, const mcsa_sampler *sampler,
@@ -239,7 +286,7 @@ enum { CACHED_COLUMNS = 1 << 14 };
 struct mcsa_rollouts {
     uint32_t place[MCSA_BLOCK];
     /* The latest step's columns and draws: enough to tell its outcomes again. */
-    uint32_t column[MCSA_BLOCK];
+    const policy_column *column[MCSA_BLOCK];
     const uint32_t *bits;
     outcome_label first[MCSA_BLOCK]; /* the outcomes of the first step */
     const mcsa_policy_sampler *follower;
@@ -289,8 +336,7 @@ static void take_given_actions(mcsa_rollouts *rollouts, double *reward)
 __attribute__((cold)) static size_t break_tie(const mcsa_rollouts *rollouts, size_t p)
 {
     uint64_t side = mcsa_side_sequence(rollouts->moves, rollouts->bits + p);
-    return mcsa_splitmix(&side) >> 32 >=
-           rollouts->follower->columns[rollouts->column[p]].finer_threshold;
+    return mcsa_splitmix(&side) >> 32 >= rollouts->column[p]->finer_threshold;
 }
 
 MCSA_INLINE size_t side_taken(const mcsa_rollouts *rollouts, size_t p, uint32_t bits,
@@ -303,10 +349,9 @@ MCSA_INLINE size_t side_taken(const mcsa_rollouts *rollouts, size_t p, uint32_t 
 enum { AT_ONCE = 4 };
 
 /* [episode-step] */
-MCSA_INLINE void read_column(mcsa_rollouts *rollouts, const policy_column *columns, size_t p,
-                             uint32_t bits, double *reward)
+MCSA_INLINE void read_column(mcsa_rollouts *rollouts, size_t p, uint32_t bits, double *reward)
 {
-    const policy_column *column = &columns[rollouts->column[p]];
+    const policy_column *column = rollouts->column[p];
     size_t side = side_taken(rollouts, p, bits, column->threshold);
     reward[p] = column->reward[side];
     rollouts->place[p] = column->next_place[side];
@@ -319,16 +364,16 @@ MCSA_KERNEL static void follow_policy(mcsa_rollouts *rollouts, double *restrict 
     size_t count = rollouts->count;
 #pragma omp simd
     for (size_t p = 0; p < count; p++)
-        rollouts->column[p] = column_at(rollouts->place[p], bits[p]);
+        rollouts->column[p] = columns + column_at(rollouts->place[p], bits[p]);
     if (rollouts->follower->column_count > CACHED_COLUMNS)
         for (size_t p = 0; p < count; p++)
-            __builtin_prefetch(&columns[rollouts->column[p]]);
+            __builtin_prefetch(rollouts->column[p]);
     size_t p = 0;
     for (; p + AT_ONCE <= count; p += AT_ONCE)
         for (size_t k = 0; k < AT_ONCE; k++)
-            read_column(rollouts, columns, p + k, bits[p + k], reward);
+            read_column(rollouts, p + k, bits[p + k], reward);
     for (; p < count; p++)
-        read_column(rollouts, columns, p, bits[p], reward);
+        read_column(rollouts, p, bits[p], reward);
 }
 /* [/episode-step] */
 
@@ -336,9 +381,9 @@ static outcome_label latest(const mcsa_rollouts *rollouts, size_t p)
 {
     if (rollouts->steps <= 1)
         return rollouts->first[p];
-    uint32_t c = rollouts->column[p];
-    return rollouts->follower->labels[c][side_taken(rollouts, p, rollouts->bits[p],
-                                                    rollouts->follower->columns[c].threshold)];
+    const policy_column *column = rollouts->column[p];
+    size_t side = side_taken(rollouts, p, rollouts->bits[p], column->threshold);
+    return rollouts->follower->labels[column - rollouts->follower->columns][side];
 }
 
 static bool any_running(const mcsa_rollouts *rollouts)
@@ -353,9 +398,11 @@ MCSA_KERNEL static void add_noise(mcsa_rollouts *rollouts, double *restrict rewa
 {
     _Alignas(64) double noise[MCSA_BLOCK];
     mcsa_draw(rollouts->noise, rollouts->follower->sampler->mdp->reward_noise, 1, noise);
-    uint32_t ended_below = rollouts->steps > 1 ? rollouts->follower->terminal_columns : 0;
+    const policy_column *ended_below =
+        rollouts->follower->columns + rollouts->follower->terminal_columns;
+    bool is_first = rollouts->steps == 1;
     for (size_t p = 0, count = rollouts->count; p < count; p++)
-        reward[p] += rollouts->column[p] < ended_below ? 0 : noise[p];
+        reward[p] += is_first || rollouts->column[p] >= ended_below ? noise[p] : 0;
 }
 
 bool mcsa_rollouts_step(mcsa_rollouts *rollouts, double *reward)

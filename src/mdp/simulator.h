@@ -10,6 +10,11 @@ MCSA_BEGIN_DECLS
 /* The model must outlive the sampler. */
 mcsa_status mcsa_sampler_open(mcsa_arena *arena, const mcsa_mdp *mdp, const mcsa_sampler **sampler);
 
+/* The same, with a limit on the threads that build a large model's tables, now and for each policy.
+ */
+mcsa_status mcsa_sampler_open_on(mcsa_arena *arena, mcsa_workers workers, const mcsa_mdp *mdp,
+                                 const mcsa_sampler **sampler);
+
 MCSA_END_DECLS
 
 #endif

@@ -56,7 +56,7 @@ static mcsa_status sample(const cli_call *call, const estimation *job)
     const mcsa_sampler *sampler;
     mcsa_moments *returns = MCSA_NEW(&scratch, mcsa_moments, pairs);
     MCSA_TRY(mcsa_arena_status(&scratch));
-    MCSA_TRY(mcsa_sampler_open(&scratch, job->model.mdp, &sampler));
+    MCSA_TRY(mcsa_sampler_open_on(&scratch, call->source.workers, job->model.mdp, &sampler));
     MCSA_TRY(mcsa_estimate_q(sampler, &job->policy, job->plan,
                              mcsa_source_named(call->source, "estimate"), returns));
     for (size_t pair = 0; pair < pairs; pair++) {

@@ -64,7 +64,7 @@ static mcsa_status run(const cli_call *call, results *out)
 {
     const mcsa_mdp *mdp = out->model.mdp;
     const mcsa_sampler *sampler;
-    MCSA_TRY(mcsa_sampler_open(call->arena, mdp, &sampler));
+    MCSA_TRY(mcsa_sampler_open_on(call->arena, call->source.workers, mdp, &sampler));
     MCSA_TRY(mcsa_learner_open(call->arena, sampler, out->asked.plan,
                                mcsa_source_named(call->source, "learn"), &out->learner));
     MCSA_TRY(mcsa_loss_curve_open(call->arena, mdp, call->source.workers, &out->curve));
