@@ -1,9 +1,11 @@
 #include "base/arena.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 static const size_t CACHE_LINE = 64, HUGE_PAGE = 1 << 21;
 
@@ -38,15 +40,23 @@ void *mcsa_adopt(mcsa_arena *arena, void *object, void (*release)(void *))
     return object;
 }
 
+/* Small pages cost a large table more faults, and a second miss for each random read. The advice
+ * covers the whole of malloc's mapping, since one that has been split could not grow in place. */
+static void *in_large_pages(void *block, size_t bytes)
+{
+    if (block && bytes >= 2 * HUGE_PAGE) {
+        size_t offset = (uintptr_t)block % (size_t)getpagesize();
+        madvise((char *)block - offset, offset + malloc_usable_size(block), MADV_HUGEPAGE);
+    }
+    return block;
+}
+
 void *mcsa_alloc(mcsa_arena *arena, size_t count, size_t size)
 {
     if (too_large(count, size))
         return give_up(arena);
-    char *memory = mcsa_adopt(arena, calloc(1, count * size + CACHE_LINE), free);
-    /* Large tables are read at random, where small pages cost a second miss each time. */
-    if (memory && count * size >= 2 * HUGE_PAGE)
-        madvise(memory + -(uintptr_t)memory % HUGE_PAGE, (count * size - HUGE_PAGE) & -HUGE_PAGE,
-                MADV_HUGEPAGE);
+    size_t bytes = count * size + CACHE_LINE;
+    char *memory = mcsa_adopt(arena, in_large_pages(calloc(1, bytes), bytes), free);
     return memory ? memory + -(uintptr_t)memory % CACHE_LINE : NULL;
 }
 
@@ -60,7 +70,7 @@ void *mcsa_resize(mcsa_arena *arena, void *items, size_t count, size_t size)
     struct mcsa_holding *holding = arena->newest;
     while (holding->object != items)
         holding = holding->older;
-    void *moved = realloc(items, bytes);
+    void *moved = in_large_pages(realloc(items, bytes), bytes);
     return moved ? (holding->object = moved) : give_up(arena);
 }
 

@@ -5,7 +5,8 @@
 mcsa_status cli_read_model(const cli_call *call, mcsa_lines lines, mcsa_model *model)
 {
     double gamma = cli_number(call, "gamma");
-    mcsa_model_options options = {.gamma = cli_has(call, "gamma") ? &gamma : NULL};
+    mcsa_model_options options = {.gamma = cli_has(call, "gamma") ? &gamma : NULL,
+                                  .threads = call->source.workers.threads};
     for (const cli_given *each = call->given; each < call->given + call->given_count; each++)
         if (strcmp(each->option->name, "terminal") == 0)
             options.terminal = options.terminal

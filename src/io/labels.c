@@ -32,14 +32,22 @@ static uint32_t key_of_text(const char *text, size_t digits)
     return hash | HASHED;
 }
 
-static inline uint32_t key_of(const char *text)
+/* Whether the label is a whole number in its usual form. `digits` is how many it starts with. */
+static inline bool is_plain(const char *text, uint32_t *key, size_t *digits)
 {
-    uint32_t key = 0;
-    size_t digits = 0;
-    for (unsigned digit; (digit = (unsigned char)text[digits] - (unsigned)'0') < 10; digits++)
-        key = 10 * key + digit;
-    bool plain = !text[digits] && (digits == 1 || (digits > 1 && digits < 10 && text[0] != '0'));
-    return plain ? key : key_of_text(text, digits);
+    size_t count = 0;
+    *key = 0;
+    for (unsigned digit; (digit = (unsigned char)text[count] - (unsigned)'0') < 10; count++)
+        *key = 10 * *key + digit;
+    *digits = count;
+    return !text[count] && (count == 1 || (count > 1 && count < 10 && text[0] != '0'));
+}
+
+static uint32_t key_of(const char *text)
+{
+    uint32_t key;
+    size_t digits;
+    return is_plain(text, &key, &digits) ? key : key_of_text(text, digits);
 }
 
 /* Where the label is, or would go. With no text, the first free place for the key. States that are
@@ -113,9 +121,23 @@ mcsa_status mcsa_labels_from(mcsa_arena *arena, size_t count, const char *const 
     return mcsa_ok();
 }
 
+/* Out of line, so that the usual case has no registers to save. */
+__attribute__((noinline)) static uint32_t search(const mcsa_labels *labels, const char *text)
+{
+    return slot_of(labels, key_of(text), text)->number_plus_one - 1;
+}
+
 uint32_t mcsa_labels_find(const mcsa_labels *labels, const char *text)
 {
-    return labels->count ? slot_of(labels, key_of(text), text)->number_plus_one - 1 : MCSA_NO_LABEL;
+    uint32_t key;
+    size_t digits;
+    if (labels->count == 0)
+        return MCSA_NO_LABEL;
+    if (!is_plain(text, &key, &digits))
+        return search(labels, text);
+    struct mcsa_label_slot first = labels->slots[key & (labels->slot_count - 1)];
+    return first.key == key || !first.number_plus_one ? first.number_plus_one - 1
+                                                      : search(labels, text);
 }
 
 mcsa_status mcsa_labels_require(const mcsa_labels *labels, const char *kind, const char *text,

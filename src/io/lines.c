@@ -103,7 +103,8 @@ bool mcsa_lines_next(mcsa_lines *lines)
         return mcsa_lines_fail(lines, "a line may hold at most %d bytes", MCSA_LONGEST_LINE);
     if (!*stop && stop < lines->end)
         return mcsa_lines_fail(lines, not_utf8);
-    memcpy(lines->text, lines->unread, length);
+    lines->source = lines->unread;
+    memcpy(lines->text, lines->source, length);
     lines->text[lines->length = length] = '\0';
     lines->unread = stop + (stop[0] != '\0') + (stop[0] == '\r' && stop[1] == '\n');
     return true;
@@ -125,6 +126,27 @@ mcsa_lines mcsa_lines_preview(const mcsa_lines *lines)
     mcsa_lines preview = *lines;
     preview.file = NULL;
     return preview;
+}
+
+bool mcsa_lines_fill(mcsa_lines *lines)
+{
+    return lines->status.code == MCSA_OK && lines->file && refill(lines) && lines->file;
+}
+
+/* Just after the last line feed in this share of what is unread. */
+static const char *cut_at(const mcsa_lines *lines, size_t index, size_t count)
+{
+    const char *feed =
+        memrchr(lines->unread, '\n', (size_t)(lines->end - lines->unread) * index / count);
+    return feed ? feed + 1 : lines->unread;
+}
+
+void mcsa_lines_slice(const mcsa_lines *lines, size_t index, size_t count, mcsa_lines *slice)
+{
+    *slice = (mcsa_lines){.name = lines->name,
+                          .text = slice->text,
+                          .unread = cut_at(lines, index, count),
+                          .end = cut_at(lines, index + 1, count)};
 }
 
 int mcsa_lines_byte(mcsa_lines *lines)

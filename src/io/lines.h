@@ -24,6 +24,7 @@ typedef struct {
     size_t number;    /* of the current line, from 1 */
     char *text;       /* the current line without its ending; the caller may overwrite it */
     size_t length;
+    const char *source; /* the same as the file has it, with no zero byte at its end */
     mcsa_status status;
     /* Private. */
     FILE *file; /* NULL once it is all in the buffer */
@@ -42,6 +43,13 @@ mcsa_status mcsa_lines_pass(mcsa_lines *lines, size_t count);
 
 /* A second reader of the first MCSA_LONGEST_LINE bytes, for looking ahead before reading starts. */
 mcsa_lines mcsa_lines_preview(const mcsa_lines *lines);
+
+/* Fills the buffer. False if it is short of full because the file ends, or after a failure. */
+bool mcsa_lines_fill(mcsa_lines *lines);
+
+/* Cuts the whole lines in the buffer into `count` slices, and points another reader, which has a
+ * `text` of its own, at one of them. */
+void mcsa_lines_slice(const mcsa_lines *lines, size_t index, size_t count, mcsa_lines *slice);
 
 /* For a format whose lines may be of any length: the next byte, or EOF. */
 int mcsa_lines_byte(mcsa_lines *lines);

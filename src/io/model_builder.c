@@ -40,9 +40,9 @@ bool mcsa_builder_action(mcsa_model_builder *builder, const char *label, uint32_
            add_label(builder, &builder->actions, "action", label, action);
 }
 
-bool mcsa_builder_reward(mcsa_model_builder *builder, size_t cell, const char *what, double *reward)
+bool mcsa_builder_reward(const mcsa_model_builder *builder, mcsa_row *row, size_t cell,
+                         const char *what, double *reward)
 {
-    mcsa_row *row = &builder->table.row;
     const char *text = row->cells[cell];
     bool costs = builder->model.costs, negative = *text == '-';
     const char *size = text + (negative || *text == '+');
@@ -104,9 +104,10 @@ static int by_order(const void *left, const void *right)
                                 : (a->label > b->label) - (a->label < b->label);
 }
 
-/* Turns `place` from any rising order into 0, 1, 2, ..., and copies the labels in that order. The
- * list has room for one more. */
-static const char **sort_labels(mcsa_arena *arena, const mcsa_labels *labels, uint32_t *place)
+/* `listed` has the labels as the file orders them. Gives each its `place`, and copies their texts
+ * in that order. The copy has room for one more. */
+static const char **sort_labels(mcsa_arena *arena, const mcsa_labels *labels,
+                                const uint32_t *listed, uint32_t *place)
 {
     MCSA_SCRATCH(scratch);
     size_t count = labels->count, letters = 0, numbers = 0;
@@ -117,11 +118,13 @@ static const char **sort_labels(mcsa_arena *arena, const mcsa_labels *labels, ui
     char *text = MCSA_NEW(arena, char, letters);
     if (!ranks || !names || !text)
         return NULL;
-    while (numbers < count && mcsa_read_number(labels->texts[numbers], &ranks[numbers].order))
+    for (size_t i = 0; i < count; i++)
+        ranks[i].label = listed[i];
+    while (numbers < count &&
+           mcsa_read_number(labels->texts[listed[numbers]], &ranks[numbers].order))
         numbers++;
-    for (uint32_t i = 0; i < count; i++)
-        ranks[i] = (ranked){numbers == count ? ranks[i].order : place[i], i};
-    qsort(ranks, count, sizeof *ranks, by_order);
+    if (numbers == count)
+        qsort(ranks, count, sizeof *ranks, by_order);
     for (uint32_t i = 0; i < count; i++) {
         place[ranks[i].label] = i;
         names[i] = text;
@@ -163,13 +166,13 @@ static bool leads_on(const mcsa_transition *t)
     return t->action < MCSA_ACTIONS_IGNORED && t->next < MCSA_ENDS_IN_PLACE;
 }
 
-/* Also orders the states by the first row of their own, with any that have none at the end. */
-static void find_roles(const mcsa_model_builder *builder, unsigned char *roles, uint32_t *place)
+/* Also lists the states by the first row of their own, with any that have none at the end. */
+static void find_roles(const mcsa_model_builder *builder, unsigned char *roles, uint32_t *listed)
 {
-    memset(place, 0xff, builder->states.count * sizeof *place);
-    for (size_t i = builder->count; i-- > 0;) {
+    for (size_t i = 0; i < builder->count; i++) {
         const mcsa_transition *t = &builder->transitions[i];
-        place[t->state] = (uint32_t)i;
+        if (!(roles[t->state] & ~REACHED))
+            *listed++ = t->state;
         roles[t->state] |= t->action == MCSA_NO_ACTIONS        ? DECLARED_TERMINAL
                            : t->action == MCSA_ACTIONS_IGNORED ? MADE_TERMINAL
                                                                : HAS_ACTIONS;
@@ -178,9 +181,12 @@ static void find_roles(const mcsa_model_builder *builder, unsigned char *roles, 
         if (leads_on(t))
             roles[t->next] |= REACHED;
     }
-    for (size_t s = 0; s < builder->states.count; s++)
+    for (uint32_t s = 0; s < builder->states.count; s++) {
+        if (!(roles[s] & ~REACHED))
+            *listed++ = s;
         if ((roles[s] & HAS_ACTIONS) && !(roles[s] & MOVES))
             roles[s] |= MADE_TERMINAL;
+    }
 }
 
 static bool fail_on_bare_state(mcsa_model_builder *builder, const unsigned char *roles,
@@ -307,16 +313,20 @@ bool mcsa_builder_finish(mcsa_arena *arena, mcsa_model_builder *builder, mcsa_mo
     unsigned char *roles = MCSA_NEW(builder->scratch, unsigned char, states);
     uint32_t *state_place = MCSA_NEW(builder->scratch, uint32_t, states);
     uint32_t *action_place = MCSA_NEW(builder->scratch, uint32_t, builder->actions.count);
-    if (!roles || !state_place || !action_place)
+    uint32_t *listed =
+        MCSA_NEW(builder->scratch, uint32_t, mcsa_max(states, builder->actions.count));
+    if (!listed || !roles || !state_place || !action_place)
         return no_memory(builder);
     builder->lines->number = 0;
     builder->gamma = options.gamma ? *options.gamma : builder->gamma;
-    find_roles(builder, roles, state_place);
+    find_roles(builder, roles, listed);
     if ((options.terminal && !make_terminal(builder, options.terminal, roles)) ||
         !check_roles(builder, roles) || (builder->unavailable && !drop_unavailable(builder, roles)))
         return false;
-    const char **state_names = sort_labels(arena, &builder->states, state_place);
-    const char **action_names = sort_labels(arena, &builder->actions, action_place);
+    const char **state_names = sort_labels(arena, &builder->states, listed, state_place);
+    for (uint32_t a = 0; a < builder->actions.count; a++)
+        listed[a] = a;
+    const char **action_names = sort_labels(arena, &builder->actions, listed, action_place);
     if (!state_names || !action_names)
         return no_memory(builder);
     state_names[states] = "(ended)";

@@ -27,6 +27,7 @@ typedef struct {
     mcsa_lines *lines; /* those of the table; they hold the first failure */
     mcsa_labels states, actions;
     mcsa_model model;
+    int threads;
     double gamma;           /* NaN until the file gives one */
     bool bare_states_end;   /* a state with no transitions is terminal, not a mistake */
     const char *how_to_end; /* the format's way to declare a terminal state */
@@ -39,9 +40,9 @@ typedef struct {
 /* These return false after a failure. */
 bool mcsa_builder_state(mcsa_model_builder *builder, const char *label, uint32_t *state);
 bool mcsa_builder_action(mcsa_model_builder *builder, const char *label, uint32_t *action);
-/* Reads a cell of the current row, and negates a cost. The result may be -inf. */
-bool mcsa_builder_reward(mcsa_model_builder *builder, size_t cell, const char *what,
-                         double *reward);
+/* Reads a cell of the row, and negates a cost. The result may be -inf. */
+bool mcsa_builder_reward(const mcsa_model_builder *builder, mcsa_row *row, size_t cell,
+                         const char *what, double *reward);
 bool mcsa_builder_add(mcsa_model_builder *builder, mcsa_transition transition);
 bool mcsa_builder_discount(mcsa_model_builder *builder, double gamma);
 bool mcsa_builder_finish(mcsa_arena *arena, mcsa_model_builder *builder,

@@ -66,7 +66,7 @@ static bool read_transition(reader *in)
     return takes(in, 5, "state, action, next state, reward and probability") &&
            read_label(in, 1, false, &t.state) && read_label(in, 2, true, &t.action) &&
            read_label(in, 3, false, &t.next) &&
-           mcsa_builder_reward(in->builder, 4, "the reward", &t.reward) &&
+           mcsa_builder_reward(in->builder, &in->builder->table.row, 4, "the reward", &t.reward) &&
            mcsa_row_number(in->row, 5, "the probability", &t.probability) &&
            mcsa_builder_add(in->builder, t);
 }

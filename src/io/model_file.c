@@ -63,7 +63,8 @@ mcsa_status mcsa_model_read(mcsa_arena *arena, mcsa_lines lines, mcsa_model_opti
                                   .states = {.arena = &scratch},
                                   .actions = {.arena = &scratch},
                                   .model = {.start = MCSA_NO_STATE},
-                                  .gamma = NAN};
+                                  .gamma = NAN,
+                                  .threads = options.threads};
     *builder.lines = lines;
     read_any_format(arena, &builder);
     if (builder.lines->status.code == MCSA_OK)

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     const double *gamma;  /* optional: overrides the file's discount */
     const char *terminal; /* optional: states to make terminal, as in "won,lost" */
+    int threads;          /* 0 for one on each core */
     size_t skip;          /* lines to pass over at the top of the file */
 } mcsa_model_options;
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "io/model_builder.h"
+#include "io/records.h"
 
 enum { STATE, ACTION, NEXT, PROBABILITY, REWARD, FIELDS, DONE = FIELDS };
 
@@ -54,46 +55,80 @@ static bool has_only_a_state(const char **cells, const size_t *columns)
     return true;
 }
 
-static bool read_outcome(mcsa_model_builder *builder, const size_t *columns, mcsa_transition *t)
+typedef struct {
+    mcsa_model_builder *builder;
+    size_t columns[DONE + 1];
+} layout;
+
+/* A row as it is parsed. A label that is new has MCSA_NO_LABEL for its number, until it is taken.
+ */
+typedef struct {
+    mcsa_transition t;
+    const char *state, *action, *next;
+    bool is_blank, done;
+} record;
+
+static bool parse_outcome(const layout *in, mcsa_table *table, record *row)
 {
-    mcsa_table *table = &builder->table;
-    const char **cells = table->row.cells;
-    const char *next = cells[columns[NEXT]];
-    bool done = false;
-    if (columns[DONE] != MCSA_NO_COLUMN && *cells[columns[DONE]] &&
-        !mcsa_table_flag(table, columns[DONE], &done))
+    const size_t *columns = in->columns;
+    mcsa_lines *lines = &table->row.lines;
+    if (!*row->action)
+        return mcsa_lines_fail(lines, "the action is missing");
+    if (columns[DONE] != MCSA_NO_COLUMN && *table->row.cells[columns[DONE]] &&
+        !mcsa_table_flag(table, columns[DONE], &row->done))
         return false;
-    t->next = MCSA_EPISODE_ENDS;
-    if (!*next && !done)
-        return mcsa_lines_fail(builder->lines, "the next state is missing");
-    if ((*next && !mcsa_builder_state(builder, next, &t->next)) ||
-        !mcsa_table_number(table, columns[PROBABILITY], &t->probability) ||
-        !mcsa_builder_reward(builder, columns[REWARD], table->names[columns[REWARD]], &t->reward))
-        return false;
-    *t = done ? mcsa_terminated(*t) : *t;
-    return true;
+    if (!*row->next && !row->done)
+        return mcsa_lines_fail(lines, "the next state is missing");
+    row->t.action = mcsa_labels_find(&in->builder->actions, row->action);
+    return mcsa_table_number(table, columns[PROBABILITY], &row->t.probability) &&
+           mcsa_builder_reward(in->builder, &table->row, columns[REWARD],
+                               table->names[columns[REWARD]], &row->t.reward);
 }
 
-static bool read_row(mcsa_model_builder *builder, const size_t *columns)
+static bool parse_row(const void *context, mcsa_table *table, void *parsed)
 {
-    const char **cells = builder->table.row.cells;
-    const char *state = cells[columns[STATE]];
-    mcsa_transition t = {.action = MCSA_NO_ACTIONS};
-    bool terminal = has_only_a_state(cells, columns);
+    const layout *in = context;
+    const char **cells = table->row.cells;
+    record *row = parsed;
+    *row = (record){{.action = MCSA_NO_ACTIONS},
+                    .state = cells[in->columns[STATE]],
+                    .action = cells[in->columns[ACTION]],
+                    .next = cells[in->columns[NEXT]]};
+    bool terminal = has_only_a_state(cells, in->columns);
     /* A blank row that has been through pandas or R keeps its index. */
-    if (terminal && (!*state || strcmp(state, "NA") == 0))
+    row->is_blank = terminal && (!*row->state || strcmp(row->state, "NA") == 0);
+    if (!*row->state && !terminal)
+        return mcsa_lines_fail(&table->row.lines, "the state is missing");
+    row->t.state = mcsa_labels_find(&in->builder->states, row->state);
+    return terminal || parse_outcome(in, table, row);
+}
+
+static void find_next_state(const void *context, void *parsed)
+{
+    const mcsa_labels *states = &((const layout *)context)->builder->states;
+    record *row = parsed;
+    bool is_named = row->t.action != MCSA_NO_ACTIONS && *row->next;
+    row->t.next = is_named ? mcsa_labels_find(states, row->next) : MCSA_EPISODE_ENDS;
+}
+
+static bool take_row(void *context, const void *parsed)
+{
+    mcsa_model_builder *builder = ((layout *)context)->builder;
+    const record *row = parsed;
+    mcsa_transition t = row->t;
+    if (row->is_blank)
         return true;
-    return mcsa_builder_state(builder, state, &t.state) &&
-           (terminal || (mcsa_builder_action(builder, cells[columns[ACTION]], &t.action) &&
-                         read_outcome(builder, columns, &t))) &&
-           mcsa_builder_add(builder, t);
+    return (t.state != MCSA_NO_LABEL || mcsa_builder_state(builder, row->state, &t.state)) &&
+           (t.action != MCSA_NO_LABEL || mcsa_builder_action(builder, row->action, &t.action)) &&
+           (t.next != MCSA_NO_LABEL || mcsa_builder_state(builder, row->next, &t.next)) &&
+           mcsa_builder_add(builder, row->done ? mcsa_terminated(t) : t);
 }
 
 void mcsa_read_transition_table(mcsa_model_builder *builder)
 {
     static const char *const discount[] = {"discount", "gamma", NULL};
     mcsa_table *table = &builder->table;
-    size_t columns[DONE + 1] = {0};
+    layout in = {.builder = builder};
     double gamma = NAN;
     builder->how_to_end = "add a row with only its name, or use --terminal";
     mcsa_status started = mcsa_table_start(builder->scratch, *builder->lines, headings, table);
@@ -102,9 +137,9 @@ void mcsa_read_transition_table(mcsa_model_builder *builder)
         builder->lines->status = mcsa_bad_input(
             "%s: the format is not recognised. " MCSA_MODEL_FORMATS ". As a table, it fails at %s",
             builder->lines->name, started.message);
-    if (started.code != MCSA_OK || !find_columns(builder, columns) ||
+    if (started.code != MCSA_OK || !find_columns(builder, in.columns) ||
         !mcsa_table_setting(table, discount, &gamma) || !mcsa_builder_discount(builder, gamma))
         return;
-    while (mcsa_table_next(table) && read_row(builder, columns))
-        continue;
+    mcsa_table_read_records(table, (mcsa_record_job){sizeof(record), parse_row, find_next_state,
+                                                     take_row, &in, builder->threads});
 }

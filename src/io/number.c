@@ -20,16 +20,19 @@ static inline const char *read_digits(const char *text, uint64_t *number)
     return text;
 }
 
+/* The powers that are exact, and how many digits a whole number may have and be so too. */
+static const double tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                              1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                              1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+enum { EXACT_DIGITS = 15 };
+
 /* digits * 10^exponent, correctly rounded, or NaN. Where both factors are exact, one operation
  * rounds once. If that takes a long double, rounding again goes wrong only for a result just
  * midway between two doubles, which makes its mirror image a double as well. */
-static inline double scale(uint64_t digits, long exponent)
+static double scale(uint64_t digits, long exponent)
 {
-    static const double tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                  1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     size_t size = (size_t)labs(exponent);
-    if (FLT_EVAL_METHOD == 0 && digits < UINT64_C(1000000000000000) && size < MCSA_COUNT(tens))
+    if (FLT_EVAL_METHOD == 0 && digits < (uint64_t)tens[EXACT_DIGITS] && size < MCSA_COUNT(tens))
         return exponent < 0 ? (double)digits / tens[size] : (double)digits * tens[size];
     /* 5^27 is the last power of five that fits in 64 bits. */
     if (LDBL_MANT_DIG < 64 || size > 27)
@@ -41,29 +44,6 @@ static inline double scale(uint64_t digits, long exponent)
     return mirror == narrow || mirror != (double)mirror ? narrow : NAN;
 }
 
-/* Nearly every number in a file has at most 19 digits and a small exponent. This reads those to
- * the same bits as strtod, several times faster, and declines the rest. */
-static inline bool read_ordinary(const char *text, double *value)
-{
-    bool negative = *text == '-';
-    const char *first = text + negative;
-    uint64_t digits = 0, power = 0;
-    const char *point = read_digits(first, &digits);
-    const char *end = *point == '.' ? read_digits(point + 1, &digits) : point;
-    long exponent = *point == '.' ? point + 1 - end : 0, length = point - first - exponent;
-    if (length == 0 || (length > 19 && end - first - (long)strspn(first, "0.") > 19))
-        return false;
-    if (*end == 'e' || *end == 'E') {
-        const char *sign = end + 1, *start = sign + (*sign == '-' || *sign == '+');
-        end = read_digits(start, &power);
-        if (end == start || end - start > 4)
-            return false;
-        exponent += *sign == '-' ? -(long)power : (long)power;
-    }
-    *value = scale(digits, exponent) * (1 - 2 * negative);
-    return !*end && !isnan(*value);
-}
-
 static bool read_any(const char *text, double *value)
 {
     char *end;
@@ -71,9 +51,40 @@ static bool read_any(const char *text, double *value)
     return end != text && *end == '\0' && isfinite(*value);
 }
 
+/* Finishes a number whose `digits` come to an `end`, with so many of them after the point. It is
+ * out of line, so that the usual case has no registers to save. */
+__attribute__((noinline)) static bool read_rest(const char *text, const char *end, uint64_t digits,
+                                                long length, long decimals, double *value)
+{
+    long exponent = -decimals;
+    if (length > 19 && end - text - (long)strspn(text, "-0.") > 19)
+        return read_any(text, value);
+    if (*end == 'e' || *end == 'E') {
+        const char *sign = end + 1, *start = sign + (*sign == '-' || *sign == '+');
+        uint64_t power = 0;
+        end = read_digits(start, &power);
+        if (end == start || end - start > 4)
+            return read_any(text, value);
+        exponent += *sign == '-' ? -(long)power : (long)power;
+    }
+    *value = scale(digits, exponent) * (*text == '-' ? -1 : 1);
+    return (length > 0 && !*end && !isnan(*value)) || read_any(text, value);
+}
+
+/* Nearly every number in a file has at most 19 digits and a small exponent. Those are read here, to
+ * the same bits as strtod and several times faster. */
 bool mcsa_read_number(const char *text, double *value)
 {
-    return read_ordinary(text, value) || read_any(text, value);
+    bool negative = *text == '-';
+    const char *first = text + negative;
+    uint64_t digits = 0;
+    const char *point = read_digits(first, &digits);
+    const char *end = *point == '.' ? read_digits(point + 1, &digits) : point;
+    long decimals = *point == '.' ? end - (point + 1) : 0, length = point - first + decimals;
+    if (FLT_EVAL_METHOD != 0 || *end || length == 0 || length > EXACT_DIGITS)
+        return read_rest(text, end, digits, length, decimals, value);
+    *value = (double)(int64_t)digits * (1 - 2 * negative) / tens[decimals];
+    return true;
 }
 
 bool mcsa_read_quantity(const char *text, double *value)

@@ -13,7 +13,6 @@ struct mcsa_unquoter {
     struct csv_parser parser;
     bool row_ended;
     size_t used;
-    char cells[MCSA_LINE_ROOM];
 };
 
 static void free_parser(void *parser)
@@ -26,8 +25,9 @@ mcsa_status mcsa_row_start(mcsa_arena *arena, mcsa_lines lines, char separator, 
     *row = (mcsa_row){.lines = lines,
                       .separator = separator,
                       .cells = MCSA_NEW(arena, const char *, MCSA_MOST_COLUMNS + 1),
-                      .unquoter = MCSA_NEW(arena, struct mcsa_unquoter, 1)};
-    if (!row->cells || !row->unquoter)
+                      .unquoter = MCSA_NEW(arena, struct mcsa_unquoter, 1),
+                      .room = MCSA_NEW(arena, char, MCSA_LINE_ROOM)};
+    if (!row->cells || !row->unquoter || !row->room)
         return mcsa_no_memory();
     for (size_t c = 0; c <= MCSA_MOST_COLUMNS; c++)
         row->cells[c] = "";
@@ -63,7 +63,7 @@ static inline void add_cell(mcsa_row *row, char *start, char *end)
 static void keep_cell(void *cell, size_t size, void *context)
 {
     mcsa_row *row = context;
-    char *kept = row->unquoter->cells + row->unquoter->used;
+    char *kept = row->room + row->unquoter->used;
     if (size > 0)
         memcpy(kept, cell, size);
     row->unquoter->used += size + 1;
@@ -108,35 +108,52 @@ static void clear(mcsa_row *row)
     row->width = 0;
 }
 
-/* Gives up at a quoted cell that does more than enclose plain text. */
-static bool split_plain(mcsa_row *row)
+/* Gives up at a quoted cell that does more than enclose plain text. The cells are cut out of a copy
+ * of the line, since searching memory that has just been written is slow. */
+static bool split_plain(mcsa_row *row, const char *line)
 {
-    char *cell = memcpy(row->unquoter->cells, row->lines.text, row->lines.length + 1);
-    for (const char *stop = cell + row->lines.length; cell <= stop;) {
-        while (*cell == ' ')
-            cell++;
-        bool quoted = *cell == '"';
-        char *end = strchrnul(cell + quoted, quoted ? '"' : row->separator);
-        if (quoted && (!*end || (end[1] && end[1] != row->separator)))
+    size_t length = row->lines.length;
+    char *copy = memcpy(row->room, line, length);
+    for (size_t start = 0; start <= length;) {
+        while (start < length && line[start] == ' ')
+            start++;
+        bool quoted = start < length && line[start] == '"';
+        start += quoted;
+        const char *found = memchr(line + start, quoted ? '"' : row->separator, length - start);
+        size_t end = found ? (size_t)(found - line) : length;
+        if (quoted && (!found || (end + 1 < length && line[end + 1] != row->separator)))
             return false;
-        add_cell(row, cell + quoted, end);
-        cell = end + quoted + 1;
+        add_cell(row, copy + start, copy + end);
+        start = end + quoted + 1;
     }
     return true;
 }
 
-bool mcsa_row_split(mcsa_row *row)
+static bool split(mcsa_row *row, const char *line)
 {
-    for (char *tab = row->lines.text; row->separator == ' ' && (tab = strchr(tab, '\t'));)
+    for (char *tab = row->lines.text; row->separator == ' ' && (tab = strchr(tab, '\t'));) {
         *tab = ' ';
+        line = row->lines.text;
+    }
     clear(row);
-    if (!split_plain(row)) {
+    if (!split_plain(row, line)) {
         clear(row);
         if (!split_quoted(row))
             return false;
     }
     return row->width <= MCSA_MOST_COLUMNS ||
            mcsa_lines_fail(&row->lines, "a row may hold at most %d cells", MCSA_MOST_COLUMNS);
+}
+
+bool mcsa_row_split(mcsa_row *row)
+{
+    return split(row, row->lines.text);
+}
+
+static bool starts_as_number(const char *text)
+{
+    char first = text[*text == '-'];
+    return first >= '0' && first <= '9';
 }
 
 /* As Markdown and SQL clients draw under a header. */
@@ -153,7 +170,7 @@ static bool is_rule(const char *line)
 
 bool mcsa_is_comment(const char *line)
 {
-    if (isdigit((unsigned char)line[*line == '-']))
+    if (starts_as_number(line))
         return false;
     if (line[0] == '#')
         return line[1] == ' ' || !line[1];
@@ -164,19 +181,19 @@ bool mcsa_is_comment(const char *line)
 bool mcsa_row_next(mcsa_row *row)
 {
     while (mcsa_lines_next(&row->lines))
-        if (!mcsa_is_comment(row->lines.text) && mcsa_row_split(row) && row->count > 0)
+        if (!mcsa_is_comment(row->lines.text) && split(row, row->lines.source) && row->count > 0)
             return true;
     return mcsa_row_end(row);
 }
 
 bool mcsa_row_end(mcsa_row *row)
 {
-    if (row->doubtful_line && !row->mark_is_clear) {
-        row->lines.number = row->doubtful_line;
+    if (row->decimals.doubtful_line && !row->decimals.is_clear) {
+        row->lines.number = row->decimals.doubtful_line;
         mcsa_lines_fail(&row->lines,
                         "the '%c' in numbers such as 1%c234 may mark decimals or thousands; save "
                         "with commas between cells, decimal points and no thousands separators",
-                        row->decimal_mark, row->decimal_mark);
+                        row->decimals.mark, row->decimals.mark);
     }
     return false;
 }
@@ -197,24 +214,24 @@ static bool accept_mark(mcsa_row *row, const char *cell, const char *what)
         mark++;
     if (!*mark)
         return true;
-    if (row->decimal_mark && row->decimal_mark != *mark)
+    if (row->decimals.mark && row->decimals.mark != *mark)
         return mcsa_lines_fail(&row->lines,
                                "%s is '%.40s', but earlier numbers have '%c' as their decimal "
                                "mark; use one mark, and no thousands separators",
-                               what, cell, row->decimal_mark);
-    row->decimal_mark = *mark;
-    row->mark_is_clear = row->mark_is_clear || (*mark == ',') == (row->separator == ';') ||
-                         !could_mark_thousands(cell, mark);
-    if (!row->doubtful_line)
-        row->doubtful_line = row->lines.number;
+                               what, cell, row->decimals.mark);
+    row->decimals.mark = *mark;
+    row->decimals.is_clear = row->decimals.is_clear || (*mark == ',') == (row->separator == ';') ||
+                             !could_mark_thousands(cell, mark);
+    if (!row->decimals.doubtful_line)
+        row->decimals.doubtful_line = row->lines.number;
     return true;
 }
 
 bool mcsa_row_number(mcsa_row *row, size_t cell, const char *what, double *value)
 {
     const char *text = row->cells[cell];
-    if (row->decimal_mark != ',' && mcsa_read_number(text, value))
-        return row->mark_is_clear || accept_mark(row, text, what);
+    if (row->decimals.mark != ',' && mcsa_read_number(text, value))
+        return row->decimals.is_clear || accept_mark(row, text, what);
     if (mcsa_read_quantity(text, value))
         return accept_mark(row, text, what);
     if (!*text)
@@ -234,7 +251,7 @@ bool mcsa_cell_is_missing(const char *cell)
     static const char *const marks[] = {"",     "NA",   "na",  "N/A",  "n/a", "#N/A",
                                         "<NA>", "NaN",  "nan", "-nan", "NAN", "NULL",
                                         "null", "None", ".",   "?",    "\\N"};
-    if (isdigit((unsigned char)cell[*cell == '-']))
+    if (starts_as_number(cell))
         return false;
     for (size_t i = 0; i < MCSA_COUNT(marks); i++)
         if (strcmp(cell, marks[i]) == 0)

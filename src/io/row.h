@@ -7,6 +7,12 @@
 MCSA_BEGIN_DECLS
 
 typedef struct {
+    char mark;            /* '.' or ',', once a number has had one */
+    bool is_clear;        /* it cannot be a separator of thousands */
+    size_t doubtful_line; /* where it might first have been one */
+} mcsa_decimal_marks;
+
+typedef struct {
     mcsa_lines lines;
     char separator;     /* ' ' stands for any run of spaces and tabs */
     size_t width;       /* the number of cells */
@@ -14,9 +20,8 @@ typedef struct {
     const char **cells; /* without quotes or padding; empty from `count` to MCSA_MOST_COLUMNS */
     /* Private. */
     struct mcsa_unquoter *unquoter;
-    char decimal_mark;    /* '.' or ',', once a number has had one */
-    bool mark_is_clear;   /* it cannot be a separator of thousands */
-    size_t doubtful_line; /* where it might first have been one */
+    char *room; /* for the cells of the next row; it has MCSA_LINE_ROOM bytes at first */
+    mcsa_decimal_marks decimals;
 } mcsa_row;
 
 mcsa_status mcsa_row_start(mcsa_arena *arena, mcsa_lines lines, char separator, mcsa_row *row);

@@ -30,13 +30,16 @@ static void make_room(mcsa_batches *batches, double span)
 
 void mcsa_batches_add(mcsa_batches *batches, size_t count, const double *x, double span)
 {
-    for (size_t i = 0; i < count; i++) {
-        batches->pending_sum += x[i];
-        if (++batches->pending >> batches->doublings == 0)
-            continue;
-        batches->means[batches->count++] = batches->pending_sum / batch_size(batches);
-        batches->pending = 0;
-        batches->pending_sum = 0;
+    for (const double *end = x + count; x < end;) {
+        uint64_t size = UINT64_C(1) << batches->doublings;
+        size_t taken = mcsa_min((size_t)(end - x), size - batches->pending);
+        double sum = batches->pending_sum;
+        for (size_t i = 0; i < taken; i++)
+            sum += *x++;
+        batches->pending = (batches->pending + taken) % size;
+        batches->pending_sum = batches->pending ? sum : 0;
+        if (batches->pending == 0)
+            batches->means[batches->count++] = sum / batch_size(batches);
         if (batches->count == MCSA_MOST_BATCHES)
             make_room(batches, span);
     }
