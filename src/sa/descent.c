@@ -20,18 +20,41 @@ MCSA_INLINE void average_gradient(const mcsa_descent *descent, const mcsa_paths 
 }
 /* [/batch-gradient] */
 
+/* One row of a matrix, whose entries are `across` apart, and the rows of paths that it multiplies.
+ */
+typedef struct {
+    const double *entries, *in;
+    size_t across, count;
+} product;
+
+/* Sums a few of the terms in one pass over the paths, from term `first` on. */
+MCSA_INLINE void add_terms(product of, size_t first, size_t terms, bool starts,
+                           double *restrict out)
+{
+    for (size_t p = 0; p < of.count; p++) {
+        double sum = starts ? 0 : out[p];
+        for (size_t j = 0; j < terms; j++)
+            sum += of.entries[(first + j) * of.across] * of.in[(first + j) * of.count + p];
+        out[p] = sum;
+    }
+}
+
 /* out = M in, for each path. Entry (i, j) of M is matrix[i * down + j * across]. */
 MCSA_INLINE void multiply(const double *matrix, size_t down, size_t across, const mcsa_paths *paths,
                           const double *in, double *restrict out)
 {
-    size_t count = paths->count;
-    memset(out, 0, paths->dimension * count * sizeof *out);
-    for (size_t i = 0; i < paths->dimension; i++)
-        for (size_t j = 0; j < paths->dimension; j++) {
-            double entry = matrix[i * down + j * across];
-            for (size_t p = 0; p < count; p++)
-                out[i * count + p] += entry * in[j * count + p];
-        }
+    size_t dimension = paths->dimension, opening = 1 + (dimension - 1) % 3;
+    for (size_t i = 0; i < dimension; i++, out += paths->count) {
+        product row = {matrix + i * down, in, across, paths->count};
+        if (opening == 1)
+            add_terms(row, 0, 1, true, out);
+        else if (opening == 2)
+            add_terms(row, 0, 2, true, out);
+        else
+            add_terms(row, 0, 3, true, out);
+        for (size_t j = opening; j < dimension; j += 3)
+            add_terms(row, j, 3, false, out);
+    }
 }
 
 MCSA_INLINE const double *matrix_now(mcsa_change change, const mcsa_paths *paths)
