@@ -6,6 +6,9 @@
  * many times slower. So they are set to 0 this often. */
 enum { FLUSH_EVERY = 1024 };
 
+/* Steps that are drawn at once. Their draws fill whole rows of a stream, in a block of any size. */
+enum { BATCH = MCSA_BLOCK / MCSA_PATH_MULTIPLE };
+
 typedef struct {
     const mcsa_system *system;
     mcsa_source source;
@@ -20,12 +23,12 @@ struct mcsa_runner {
     mcsa_iteration iteration;
     mcsa_stream *streams[MCSA_SYSTEM_ROOM];
     double *draws;
-    size_t batch, used; /* steps that have been drawn, and taken */
+    size_t used; /* steps of the batch */
 };
 
 static void draw_batch(mcsa_runner *runner, bool at_start)
 {
-    size_t values = runner->batch * runner->iteration.paths;
+    size_t values = BATCH * runner->iteration.paths;
     for (size_t j = 0; j < runner->system->draw_count; j++)
         if (runner->system->draws[j].at_start == at_start)
             mcsa_draw(runner->streams[j], runner->system->draws[j].law, values / MCSA_BLOCK,
@@ -36,11 +39,11 @@ void mcsa_run_to(mcsa_runner *runner, uint64_t k)
 {
     mcsa_iteration *iteration = &runner->iteration;
     while (iteration->k < k) {
-        if (runner->used == runner->batch) {
+        if (runner->used == BATCH) {
             draw_batch(runner, false);
             runner->used = 0;
         }
-        size_t steps = mcsa_min(runner->batch - runner->used, k - iteration->k);
+        size_t steps = mcsa_min(BATCH - runner->used, k - iteration->k);
         mcsa_iterate(iteration, steps, runner->draws + runner->used * iteration->paths);
         runner->used += steps;
         if (iteration->k % FLUSH_EVERY == 1)
@@ -65,15 +68,14 @@ static mcsa_status run_block(const void *context, const mcsa_block *block)
     const mcsa_system *system = compiled->system;
     size_t paths =
         (block->count + MCSA_PATH_MULTIPLE - 1) / MCSA_PATH_MULTIPLE * MCSA_PATH_MULTIPLE;
-    size_t batch = paths == MCSA_BLOCK ? MCSA_ROWS_AHEAD / 2 : MCSA_BLOCK / MCSA_PATH_MULTIPLE;
-    mcsa_runner runner = {system, .batch = batch, .used = batch};
-    runner.draws = MCSA_NEW(block->arena, double, (system->draw_count + 1) * batch * paths);
+    mcsa_runner runner = {system, .used = BATCH};
+    runner.draws = MCSA_NEW(block->arena, double, (system->draw_count + 1) * BATCH * paths);
     for (size_t j = 0; j < system->draw_count; j++)
         runner.streams[j] = mcsa_stream_open(
             block->arena, mcsa_source_numbered(compiled->source, j), block->index, MCSA_BLOCK);
     mcsa_iteration start;
-    MCSA_TRY(mcsa_iteration_open(block->arena, compiled->start, paths, batch, &start));
-    MCSA_TRY(mcsa_iteration_open(block->arena, compiled->update, paths, batch, &runner.iteration));
+    MCSA_TRY(mcsa_iteration_open(block->arena, compiled->start, paths, BATCH, &start));
+    MCSA_TRY(mcsa_iteration_open(block->arena, compiled->update, paths, BATCH, &runner.iteration));
     MCSA_TRY(mcsa_arena_status(block->arena));
     draw_batch(&runner, true);
     mcsa_iterate(&start, 1, runner.draws);
