@@ -8,6 +8,9 @@
 /* A slice has room for rows that are this short on average. */
 enum { SLICES = 8, SHORT_ROW = 8, MOST_ROWS = MCSA_LONGEST_LINE / SLICES / SHORT_ROW };
 
+/* In buffers. Up to this size, setting up the slices would cost more than they save. */
+enum { SMALL_TABLE = 4 };
+
 typedef struct {
     _Alignas(64) mcsa_table table; /* its lines are numbered from the start of the slice */
     char *cells, *records;
@@ -98,10 +101,11 @@ static bool read_in_slices(mcsa_arena *arena, reader *in)
     return true;
 }
 
-/* For about as much text as the buffer holds. False at the end, or after a failure. */
-static bool read_in_turn(const reader *in, void *record)
+/* For about so many buffers of text. False at the end, or after a failure. */
+static bool read_in_turn(const reader *in, size_t buffers, void *record)
 {
-    for (size_t bytes = 0; bytes < MCSA_LONGEST_LINE; bytes += in->table->row.lines.length + 1) {
+    for (size_t bytes = 0; bytes < buffers * MCSA_LONGEST_LINE;
+         bytes += in->table->row.lines.length + 1) {
         if (!mcsa_table_next(in->table) || !in->job.parse(in->job.context, in->table, record))
             return false;
         in->job.look_up(in->job.context, record);
@@ -118,7 +122,7 @@ void mcsa_table_read_records(mcsa_table *table, mcsa_record_job job)
     void *record = mcsa_alloc(&scratch, 1, job.record_size);
     if (!mcsa_lines_check(&table->row.lines, mcsa_arena_status(&scratch)))
         return;
-    while (read_in_turn(&in, record))
+    for (size_t buffers = SMALL_TABLE; read_in_turn(&in, buffers, record); buffers = 1)
         while (read_in_slices(&scratch, &in))
             continue;
 }

@@ -7,7 +7,7 @@
 #include "io/records.h"
 #include "tests/support/testing.h"
 
-enum { ROWS = 200000 };
+enum { ROWS = 300000 };
 
 typedef struct {
     const char *name;
@@ -79,7 +79,7 @@ static const char *odd_table(mcsa_arena *arena, mcsa_stream *random, const char 
     static const char *const endings[] = {"\n", "\r\n", "\n", "\r"};
     static const size_t gaps[] = {ROWS, 500, 1};
     const char *ending = endings[mcsa_next_index(random, MCSA_COUNT(endings))];
-    size_t first = 1000 + mcsa_next_index(random, ROWS - 1000);
+    size_t first = ROWS / 2 + mcsa_next_index(random, ROWS / 3);
     size_t gap = gaps[mcsa_next_index(random, MCSA_COUNT(gaps))];
     FILE *file;
     assert_ok(mcsa_draft_open(arena, &file));
@@ -88,7 +88,7 @@ static const char *odd_table(mcsa_arena *arena, mcsa_stream *random, const char 
         if (i >= first && (i - first) % gap == 0)
             fprintf(file, "%s%s", ending, oddity);
         else
-            fprintf(file, "%sthe row %zu;%zu", ending, i, i % 97);
+            fprintf(file, "%sthis is the row %zu;%zu", ending, i, i % 97);
     return path_of(arena, file);
 }
 
@@ -111,7 +111,7 @@ TEST(slices_change_no_row_no_line_number_and_no_message)
     for (size_t i = 0; i < MCSA_COUNT(oddities); i++) {
         MCSA_SCRATCH(scratch);
         const char *path = odd_table(&scratch, random, oddities[i]);
-        size_t refused_row = mcsa_next_index(random, 4 * (size_t)ROWS);
+        size_t refused_row = ROWS / 2 + mcsa_next_index(random, 2 * (size_t)ROWS);
         digest plain = read_table(&scratch, path, 0, refused_row);
         digest sliced =
             read_table(&scratch, path, 1 + (int)mcsa_next_index(random, 4), refused_row);
