@@ -17,6 +17,7 @@ bool mcsa_column_is_index(const mcsa_table *table, size_t column)
 
 mcsa_status mcsa_column_obvious(const mcsa_table *table, size_t *column)
 {
+    static const char *const calendar[] = {"year", "month", "week", "day", "date", NULL};
     MCSA_SCRATCH(scratch);
     const char *name = table->row.lines.name, *choices = "";
     size_t filled = 0, found = 0;
@@ -37,6 +38,10 @@ mcsa_status mcsa_column_obvious(const mcsa_table *table, size_t *column)
     if (found > 1)
         return mcsa_bad_input("%s: several columns hold numbers; with --column, choose one of %s",
                               name, choices);
+    if (found == 1 && filled > 1 && mcsa_name_is_among(table->names[*column], calendar))
+        return mcsa_bad_input("%s: only '%s' holds plain numbers, and it may just date the rows; "
+                              "to use it, add --column %s",
+                              name, choices, choices);
     if (found == 1)
         return mcsa_ok();
     /* Reading a lone column will say what is wrong with it. */
@@ -201,6 +206,8 @@ static bool next_sample(mcsa_table *table, selection chosen, double *values)
         return false;
     while (mcsa_table_next(table)) {
         if (table->rows == 1 && !table->header_line && !mcsa_doubt_first_row(table))
+            return false;
+        if (table->rows == 1 && table->header_line && !mcsa_doubt_heading(table, column))
             return false;
         if (table->rows == 1 && table->header_line && continues_header(table)) {
             table->rows = 0;

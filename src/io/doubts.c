@@ -1,5 +1,6 @@
 #include "io/doubts.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -22,10 +23,11 @@ struct mcsa_doubts {
     size_t count, used, nonzero, column;
     double sum, largest; /* of the first column in use, as are the samples */
     sample first, last;
-    bool last_is_sum;    /* of the rows above it, and not by chance */
-    bool first_is_apart; /* it may be a heading, and nothing like it has followed */
-    size_t title_line;   /* of a lone cell below a blank line, or 0 */
-    low_end *low;        /* for each column, of its values and then of their negatives */
+    bool last_is_sum;     /* of the rows above it, and not by chance */
+    bool first_is_apart;  /* it may be a heading, and nothing like it has followed */
+    bool first_is_hashed; /* its row starts with '#' */
+    size_t title_line;    /* of a lone cell below a blank line, or 0 */
+    low_end *low;         /* for each column, of its values and then of their negatives */
 };
 
 mcsa_doubts *mcsa_doubts_new(mcsa_arena *arena, size_t count)
@@ -77,6 +79,17 @@ bool mcsa_doubt_first_row(mcsa_table *table)
     table->doubts->first_is_apart = dated || numbered || (in_sequence == 1 && row->count == 1);
     bool surely = in_sequence == numbers && ((dated && numbers > 1) || (numbered && numbers > 2));
     return numbers == 0 || (words == 0 && !surely) || fail_on_heading(table, row->lines.number);
+}
+
+bool mcsa_doubt_heading(mcsa_table *table, size_t column)
+{
+    const char *first = table->names[0], *last = table->names[table->columns - 1];
+    bool is_factor = isdigit((unsigned char)*first) && *last && last[strlen(last) - 1] == '*';
+    return !is_factor ||
+           mcsa_lines_fail(at_line(table, table->header_line),
+                           "this may be a heading, or a factor of every number below it. Save the "
+                           "numbers in full; to read them as they are, add --skip %zu --column %zu",
+                           table->header_line, column + 1);
 }
 
 static bool is_summary_word(const char *label)
@@ -167,6 +180,33 @@ static void note_low(low_end *low, double value, size_t line)
         low->next = value;
 }
 
+/* Some programs take any line that starts with '#' for a comment. */
+static bool doubt_hash(mcsa_table *table)
+{
+    mcsa_doubts *doubts = table->doubts;
+    const char *cell = table->row.cells[0];
+    bool hashed = *cell == '#' && !mcsa_cell_is_missing(cell);
+    if (doubts->used == 0)
+        doubts->first_is_hashed = hashed;
+    return hashed == doubts->first_is_hashed || table->most_rows ||
+           mcsa_lines_fail(at_line(table, hashed ? table->row.lines.number : doubts->first.line),
+                           "this row may be a sample, or a comment. To leave it out, put a space "
+                           "after the '#'; to keep it, give --rows a large number");
+}
+
+/* A table of statistics, as pandas's describe() and R's summary() make, names two of them running
+ * near its top. This is asked before the current row becomes the last. */
+static bool doubt_statistics(mcsa_table *table)
+{
+    enum { NEAR_THE_TOP = 5 };
+    char label[LONGEST_LABEL] = "";
+    if (table->doubts->used >= NEAR_THE_TOP || table->most_rows)
+        return true;
+    copy_label(table, label);
+    return !is_summary_word(label) || !is_summary_word(table->doubts->last.label) ||
+           fail_on_summary(table);
+}
+
 bool mcsa_doubt_sample(mcsa_table *table, size_t column, const double *values)
 {
     mcsa_doubts *doubts = table->doubts;
@@ -176,6 +216,8 @@ bool mcsa_doubt_sample(mcsa_table *table, size_t column, const double *values)
                                "another table may start here. To stop before it, add --rows %zu; "
                                "to read on, give --rows a larger number",
                                doubts->last.row);
+    if (!doubt_hash(table) || !doubt_statistics(table))
+        return false;
     for (size_t i = 0; i < doubts->count; i++) {
         note_low(&doubts->low[2 * i], values[i], row->lines.number);
         note_low(&doubts->low[2 * i + 1], -values[i], row->lines.number);

@@ -16,6 +16,9 @@ mcsa_doubts *mcsa_doubts_new(mcsa_arena *arena, size_t count);
 /* With no header, the first row may still be one: of counts and words, of years, or 0, 1, 2. */
 bool mcsa_doubt_first_row(mcsa_table *table);
 
+/* A heading may be a factor of every number, as MATLAB's "1.0e+03 *" is. */
+bool mcsa_doubt_heading(mcsa_table *table, size_t column);
+
 /* For the current row, with its `values` in the columns in use, of which `column` is the first. */
 bool mcsa_doubt_sample(mcsa_table *table, size_t column, const double *values);
 

@@ -3,7 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_HEADINGS = 10 };
+#include "io/number.h"
+
+enum { MOST_HEADINGS = 10, LONGEST_TIME = 64 };
 
 /* As Gymnasium loops, Minari, D4RL, RLDS and RLlib have them. The first one present is used. */
 static const char *const headings[MCSA_LOG_FIELDS][MOST_HEADINGS] = {
@@ -21,6 +23,7 @@ static const char *const headings[MCSA_LOG_FIELDS][MOST_HEADINGS] = {
     [MCSA_LOG_TRUNCATED] = {"truncated", "truncateds", "truncations", "trunc", "timeout",
                             "timeouts"},
     [MCSA_LOG_IS_LAST] = {"is_last"},
+    [MCSA_LOG_TIME] = {"time", "timestamp", "datetime", "wall_time"},
 };
 
 typedef struct {
@@ -29,10 +32,12 @@ typedef struct {
     mcsa_log_rows *out;
     mcsa_labels pair_keys, name_parts, names;
     size_t row_room, pair_room, name_room;
-    uint32_t name;         /* of the row above */
-    size_t latest_repeat;  /* the last row that had the same name as the one above it */
-    size_t empty, zeros;   /* among the rewards */
-    bool done_means_ended; /* by a time limit too, as in the old Gym */
+    uint32_t name;           /* of the row above */
+    size_t latest_repeat;    /* the last row that had the same name as the one above it */
+    size_t empty, zeros;     /* among the rewards */
+    char time[LONGEST_TIME]; /* of the row above */
+    size_t rises, falls;     /* of the time, within episodes */
+    bool done_means_ended;   /* by a time limit too, as in the old Gym */
 } reader;
 
 static mcsa_status start_table(mcsa_arena *arena, mcsa_lines lines, mcsa_table *table)
@@ -80,6 +85,8 @@ static mcsa_status find_columns(reader *in)
             MCSA_TRY(mcsa_table_find(table, heading ? heading : headings[field][0],
                                      &in->out->columns[field]));
     }
+    if (mcsa_log_has(in->out, MCSA_LOG_STEP))
+        in->out->columns[MCSA_LOG_TIME] = MCSA_NO_COLUMN;
     const char *end = heading_of(table, MCSA_LOG_TERMINATED);
     in->done_means_ended = end && strstr(end, "done");
     in->log->costs = mcsa_table_has(table, "cost");
@@ -145,6 +152,18 @@ static bool has_label(const reader *in, mcsa_log_field field)
     return *cell && strcmp(cell, "NA") != 0 && strcmp(cell, "NaN") != 0;
 }
 
+/* Gymnasium's reset() returns a state and a dictionary, and a loop may log the two as a state. */
+static bool check_label(reader *in, const char *label)
+{
+    size_t length = strlen(label);
+    bool is_pair = *label == '(' && length > 2 && strcmp(label + length - 2, "})") == 0;
+    return mcsa_lines_check_text(lines_of(in), label) &&
+           (!is_pair || mcsa_lines_fail(lines_of(in),
+                                        "'%.40s' looks like all that reset() returns; log only "
+                                        "its first part, the state",
+                                        label));
+}
+
 /* These three leave the value untouched if the cell is missing. */
 static bool read_label(reader *in, mcsa_log_field field, mcsa_labels *labels, uint32_t *number)
 {
@@ -154,7 +173,7 @@ static bool read_label(reader *in, mcsa_log_field field, mcsa_labels *labels, ui
     *number = mcsa_labels_add(labels, cell_of(in, field));
     if (*number == MCSA_NO_LABEL)
         return out_of_memory(in);
-    return labels->count == before || mcsa_lines_check_text(lines_of(in), cell_of(in, field));
+    return labels->count == before || check_label(in, cell_of(in, field));
 }
 
 static bool read_number(reader *in, mcsa_log_field field, double *value)
@@ -273,11 +292,29 @@ static bool chain(reader *in, mcsa_log_row row, uint32_t name)
     return true;
 }
 
+/* A time may be a number, or a date whose parts run from the largest to the smallest. */
+static void compare_times(reader *in, bool same_episode)
+{
+    const char *time = cell_of(in, MCSA_LOG_TIME);
+    double before, now;
+    bool numeric = mcsa_read_quantity(in->time, &before) && mcsa_read_quantity(time, &now);
+    double change = numeric ? now - before : strverscmp(time, in->time);
+    in->rises += same_episode && change > 0;
+    in->falls += same_episode && change < 0;
+    *stpncpy(in->time, time, sizeof in->time - 1) = '\0';
+}
+
 static bool read_row(reader *in)
 {
     mcsa_log_row row = {NAN, NAN, (uint32_t)lines_of(in)->number, .next_state = MCSA_NO_LABEL};
     uint32_t name = in->name;
-    return read_name(in, &row, &name) && read_step(in, &row) && chain(in, row, name);
+    if (!read_name(in, &row, &name) || !read_step(in, &row))
+        return false;
+    if (has_label(in, MCSA_LOG_TIME)) {
+        const mcsa_log_row *above = in->out->count ? &in->out->rows[in->out->count - 1] : NULL;
+        compare_times(in, above && name == in->name && !above->terminated && !above->truncated);
+    }
+    return chain(in, row, name);
 }
 
 mcsa_status mcsa_log_rows_read(mcsa_arena *arena, mcsa_lines lines, mcsa_episode_log *log,
@@ -298,6 +335,12 @@ mcsa_status mcsa_log_rows_read(mcsa_arena *arena, mcsa_lines lines, mcsa_episode
     while (sound && mcsa_table_next(&log->table))
         sound = read_row(&in);
     MCSA_TRY(lines_of(&in)->status);
+    /* A clock may go back now and then, as at midnight. In shuffled rows it does half the time. */
+    if (3 * in.falls > in.rises)
+        return mcsa_bad_input(
+            "%s: the time often goes back within an episode; sort the rows by it, "
+            "or rename its column to have it ignored",
+            lines_of(&in)->name);
     if (2 * in.empty > rows->count && in.zeros == 0)
         return mcsa_bad_input("%s: most rewards are empty and none is 0, so an empty cell may mean "
                               "0 or unknown; write 0 or NA in them",

@@ -17,6 +17,7 @@ typedef enum {
     MCSA_LOG_TERMINATED,
     MCSA_LOG_TRUNCATED,
     MCSA_LOG_IS_LAST,
+    MCSA_LOG_TIME,
     MCSA_LOG_FIELDS
 } mcsa_log_field;
 

@@ -151,6 +151,14 @@ class EstimateLog(CommandTest):
                              ["3", "", ""])
         self.assertIn("y, off", (self.folder / "q.svg").read_text())
 
+    def test_a_time_column_must_agree_with_the_order_of_the_rows(self):
+        timed = HEADER + ",time"
+        for times in ([9.5, 9.75, 10, 0, 1], ["9:59", "10:00", "10:00", "10:01", "10:02"],
+                      [f"2024-05-0{day}T12:00" for day in range(1, 6)]):
+            rows = [f"{row},{time}" for row, time in zip(SMALL, times)]
+            self.assertEqual(self.estimate(rows, header=timed)["q"], self.estimate(SMALL)["q"])
+            self.refuses(rows[::-1], "goes back", header=timed)
+
     def test_logs_that_cannot_be_trusted_are_refused(self):
         for a, b in ("1", "2"), ("7", "3"), ("one", "two"):
             self.refuses([f"{name},x,a,1" for name in (a, b, b, a)], ["line 5", "comes again"])
@@ -167,6 +175,7 @@ class EstimateLog(CommandTest):
         self.refuses(["1,x,a,", "1,y,a,1", "1,end,,2"], "move each reward up")
         self.refuses(["1,x,a,much"], ["line 2", "much"])
         self.refuses(["1,x,a,1e200", "2,x,a,-1e200"], "too large")
+        self.refuses(["1,\"(0, {'prob': 1})\",a,1", "1,4,a,1"], ["line 2", "reset()"])
         self.refuses([], "no step")
         self.refuses(["1,x,1"], "'action'", header="episode,state,reward")
         self.refuses(SMALL, "does not apply", "--policy", "optimal")

@@ -93,7 +93,7 @@ class Mean(CommandTest):
         self.refused("mean", "--skip", 2, input="1\n2\n", naming="leaves nothing")
 
     def test_either_reading_of_a_doubtful_table_can_be_had(self):
-        late = "day,rain\n" + "1,\n" * 300 + "1,5\n1,7\n"
+        late = "plot,rain\n" + "1,\n" * 300 + "1,5\n1,7\n"
         for text, options, mean in [
                 ("t\n5\n-99.90\n7\n", "--missing -99.9", 6),
                 ("t\n5\n-999\n7\n", "--missing NA", -329),
@@ -108,7 +108,7 @@ class Mean(CommandTest):
         self.refused("mean", input="t\n5\n..\n7\n", naming="--missing '..'")
         self.assertEqual(self.json("mean", "--missing", "..", input="t\n5\n..\n7\n")["skipped"], 1)
         self.assertEqual(self.json("mean", input="t\n-999\n-801\n")["estimate"], -900)
-        self.refused("mean", input=late, naming=["line 302", "day or rain"])
+        self.refused("mean", input=late, naming=["line 302", "plot or rain"])
         self.assertEqual(self.json("mean", "--column", "rain", input=late)["estimate"], 6)
 
     def test_correlation_widens_the_standard_error(self):

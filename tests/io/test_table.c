@@ -46,6 +46,9 @@ TEST(every_way_of_saving_a_column_gives_the_same_numbers)
         {.text = "x,,\n1.5,,\n-2,,a note\n0.25,,\n"},
         {.text = ",,\n,x,\n,1.5,\n,-2,\n,0.25,\n"},
         {.text = "```csv\nx\n1.5\n-2\n0.25\n```\n"},
+        {"x", "rank,x\n#1,1.5\n#2,-2\n#3,0.25\n", NULL},
+        {.text = "who,x\na,1.5\n#N/A,-2\nc,0.25\n"},
+        {.text = "year\n1.5\n-2\n0.25\n"},
         {.text = "who,5km\na,1.5\nb,-2\nc,0.25\n"},
         {"x", "```csv\n1.5\n-2\n0.25\n```\n", NULL},
         {"x", "sep=,\n1.5\n-2\n0.25\n", NULL},
@@ -176,6 +179,13 @@ TEST(a_fault_or_a_doubt_is_named)
 TEST(a_number_that_may_not_be_a_sample_is_named)
 {
     static const example files[] = {
+        {NULL, "Year,paid\n2020,CHF10\n2021,CHF30\n", "add --column Year"},
+        {NULL, "day,note\n1/2,a\n1/3,b\n", "may just date the rows"},
+        {NULL, ",x\ncount,3\nmean,20\nstd,1\nmin,1\nmax,5\n", "line 3: this row may be"},
+        {NULL, "who,x\na,1\n#b,9\nc,3\n", "line 3: this row may be a sample, or a comment"},
+        {NULL, "who,x\n#a,1\nb,9\nc,3\n", "line 2: this row may be a sample, or a comment"},
+        {NULL, "   1.0e+03 *\n\n    0.0100\n    0.0300\n",
+         "line 1: this may be a heading, or a factor"},
         {NULL, "who,x\na,4\nb,5\nEast total,9\nc,1\nd,2\n", "line 4: this row may be"},
         {NULL, "who,x\na,4\nb,5\nAll,9\n", "--rows 2"},
         {NULL, "who,x\na,4\nb,5\n,9\n", "--rows 2"},
