@@ -222,7 +222,7 @@ static const mcsa_claim claims[] = {
                       "successive sweeps are subtracted.",
         .oracle = "Pairs times N times (T + 1) rewards a sweep. Independent errors have variances "
                   "that add.",
-        .modules = "src/mc/mc_basic.c src/mdp/simulator.c",
+        .modules = "src/mc/mc_basic.c src/mdp/rollouts.c",
         .recorded = MCSA_HOLDS,
         .check = mc_basic_cost,
         .takes_model = true,

@@ -123,7 +123,7 @@ static const mcsa_claim claims[] = {
         .experiment = "Episodes follow a policy for a few steps, and its values are solved for.",
         .oracle = "Powers of the averaged transition matrix: they give the law of the state, and "
                   "the values as a series.",
-        .modules = "src/mdp/evaluation.c src/mdp/simulator.c",
+        .modules = "src/mdp/evaluation.c src/mdp/rollouts.c",
         .recorded = MCSA_HOLDS,
         .check = induced_mrp,
         .reconstructed = "Equation 2.2",

@@ -154,7 +154,7 @@ static const mcsa_claim claims[] = {
                       "are watched for the rarest pair.",
         .oracle = "A geometric bound on the chance of missing it, the stationary law, and powers "
                   "of the transition matrix with that pair left out.",
-        .modules = "src/mdp/simulator.c",
+        .modules = "src/mdp/rollouts.c",
         .recorded = MCSA_REFUTED,
         .check = soft_visits_all,
         .figure = "no-way-back",

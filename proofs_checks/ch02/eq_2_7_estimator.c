@@ -154,7 +154,7 @@ static const mcsa_claim claims[] = {
         .oracle = "Exact recursions for the mean and the variance of a return. With normal rewards "
                   "they give the estimate's whole law.",
         .modules =
-            "src/mc/action_values.c src/mc/returns.c src/mdp/truncation.c src/mdp/simulator.c",
+            "src/mc/action_values.c src/mc/returns.c src/mdp/truncation.c src/mdp/rollouts.c",
         .recorded = MCSA_HOLDS,
         .check = mc_estimator,
         .reconstructed = "Equation 2.7",

@@ -161,7 +161,7 @@ static const mcsa_claim claims[] = {
                       "the truncated value.",
         .oracle = "With normal rewards the squared errors are chi-square, and the slope has an "
                   "exact F law. For other rewards, Bernstein's inequality.",
-        .modules = "src/mc/action_values.c src/mdp/simulator.c",
+        .modules = "src/mc/action_values.c src/mdp/rollouts.c",
         .recorded = MCSA_HOLDS,
         .check = sampling_rate,
         .reconstructed = "Equation 2.7",

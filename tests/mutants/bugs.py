@@ -50,7 +50,7 @@ BUGS = [
     Bug("truncated value: T rewards", "mdp/truncation.c", "t = 0; t <= last", "t = 1; t <= last"),
     Bug("return variance: gamma not squared", "mdp/truncation.c", "gamma * gamma *", "gamma *"),
     Bug("truncation bound: exponent T + 2", "mdp/truncation.c", "horizon + 1)", "horizon + 2)"),
-    Bug("episodes: the alias sides swapped", "mdp/simulator.c", "bits > threshold",
+    Bug("episodes: the alias sides swapped", "mdp/rollouts.c", "bits > threshold",
         "bits < threshold"),
     Bug("return: discount off by one", "mc/action_values.c", "discount = 1;", "discount = gamma;"),
     Bug("return: T rewards", "mc/action_values.c", "t <= horizon", "t < horizon"),

@@ -8,7 +8,7 @@ from tests.mutants.bugs import Bug
 RM, MEAN, DVORETZKY, DESCENT = (f"sa/{name}.c" for name in
                                 ("robbins_monro", "mean", "dvoretzky", "descent"))
 STEPS, PROCESS, MEASURE = "sa/step_size.c", "sa/process.c", "sa/measure.c"
-SIMULATOR, ESTIMATOR = "mdp/simulator.c", "mc/action_values.c"
+ROLLOUTS, ESTIMATOR = "mdp/rollouts.c", "mc/action_values.c"
 CONTROL, RETURNS = "mc/control.c", "mc/returns.c"
 
 BLIND = [
@@ -69,16 +69,16 @@ BLIND = [
     Bug("late: an index is never the last after 2e4", "random/law.c",
         "n = (uint32_t)law.shape,",
         "n = (uint32_t)law.shape - (stream->counter > 20000 && law.shape > 1),"),
-    Bug("late: reward noise stops after step 127", SIMULATOR, "if (rollouts->noise)\n",
+    Bug("late: reward noise stops after step 127", ROLLOUTS, "if (rollouts->noise)\n",
         "if (rollouts->noise && rollouts->steps < 128)\n"),
-    Bug("late: the last episode of a block is not waited for", SIMULATOR,
+    Bug("late: the last episode of a block is not waited for", ROLLOUTS,
         "p < rollouts->count; p++)\n        if (rollouts->place[p]",
         "p + 1 < rollouts->count; p++)\n        if (rollouts->place[p]"),
-    Bug("late: a large model's episodes take side 0", SIMULATOR,
+    Bug("late: a large model's episodes take side 0", ROLLOUTS,
         "size_t side = side_taken(",
         "size_t side = rollouts->follower->column_count > CACHED_COLUMNS"
         " && p + 24 >= rollouts->count ? 0 : side_taken("),
-    Bug("late: the online learner gets no reward noise", SIMULATOR,
+    Bug("late: the online learner gets no reward noise", "mdp/simulator.c",
         "move.reward += mcsa_next(", "mcsa_next("),
     Bug("late: the discount stops falling at step 150", ESTIMATOR, "discount *= gamma;",
         "discount *= t < 150 ? gamma : 1;"),
@@ -116,11 +116,11 @@ SIGHTED = [
         "if (t < 500000 || pair == MCSA_TIED) pair = choose(control, move.next);"),
     Bug("later: the last visit counts as first after 1e5", RETURNS, "table.earliest[pair] = g;",
         "if (table.episodes < 100000 || !table.listed[pair]) table.earliest[pair] = g;"),
-    Bug("later: a partial block's last episode has no noise", SIMULATOR,
+    Bug("later: a partial block's last episode has no noise", ROLLOUTS,
         "count = rollouts->count; p < count; p++)\n        reward[p] +=",
         "count = rollouts->count; p < count - (count > 8 && count % 8); p++)\n"
         "        reward[p] +="),
-    Bug("later: lane 100 takes side 0 after step 2e4", SIMULATOR, "reward[p] = column->reward[",
+    Bug("later: lane 100 takes side 0 after step 2e4", ROLLOUTS, "reward[p] = column->reward[",
         "side &= p != 100 || rollouts->steps < 20000; reward[p] = column->reward["),
     Bug("later: returns stop at step 65,535", ESTIMATOR, "t <= horizon &&",
         "t <= mcsa_min(horizon, UINT16_MAX) &&"),
