@@ -22,6 +22,9 @@ static const double USUAL_END = 9, LAST_END = 37;
 static const double UNDEFINED_MATTERS = 5, POLE_MATTERS = 6.01;
 /* Rounding can widen a singular point to this: 1 - cos(x) is exactly 0 for all |x| < 1e-8. */
 static const double BLUR = 1e-6;
+/* GSL sums the squares of the values that it is given, and never returns if that overflows. */
+static const double LARGEST_VALUE = 1e150;
+static const double RELATIVE_TOLERANCE = 1e-9;
 
 typedef struct {
     mcsa_population *population;
@@ -36,6 +39,8 @@ typedef struct {
     /* The integrand is the deviation of one output from `centre`, or its square. */
     size_t output, infinities, evaluations;
     double centre;
+    double unit;  /* a power of two, in which GSL is given the values */
+    double doubt; /* the error of the pieces that missed their tolerance */
     bool squared, undefined;
     bool blurred; /* it was infinite beside a cut, which is not counted among the infinities */
 } quadrature;
@@ -145,7 +150,9 @@ static double integrand(double z, void *context)
         job->undefined = true;
         return 0;
     }
-    double value = deviation(job, z) * density(z);
+    double value = deviation(job, z) * density(z) / job->unit;
+    if (fabs(value) > LARGEST_VALUE)
+        value = INFINITY;
     job->undefined |= isnan(value) && fabs(z) < UNDEFINED_MATTERS;
     if (isinf(value) && is_beside_cut(job, z))
         job->blurred = true;
@@ -199,6 +206,8 @@ static double integral(quadrature *job, double centre, bool squared)
     double spread = fabs(deviation(job, 1)) + fabs(deviation(job, -1));
     double rounding = isfinite(spread) ? 1e-12 * (fabs(centre) + spread) : 0;
     double tolerance = squared ? rounding * (rounding + spread) : rounding;
+    double size = squared ? spread * spread : spread;
+    job->unit = size > 1 && isfinite(size) ? ldexp(1, ilogb(size)) : 1;
     job->squared = squared;
 
     double lower = end_of_tail(job, -1, tolerance), last = end_of_tail(job, 1, tolerance);
@@ -206,12 +215,14 @@ static double integral(quadrature *job, double centre, bool squared)
         return INFINITY;
     double total = 0;
     for (size_t c = 0; c <= job->cut_count; c++) {
-        double upper = c < job->cut_count ? job->cuts[c] - job->gap : last, piece = 0;
-        if (lower < upper &&
-            gsl_integration_cquad(&(gsl_function){integrand, job}, lower, upper, tolerance, 1e-9,
-                                  job->workspace, &piece, NULL, NULL))
+        double upper = c < job->cut_count ? job->cuts[c] - job->gap : last, piece = 0, error = 0;
+        if (lower < upper && gsl_integration_cquad(&(gsl_function){integrand, job}, lower, upper,
+                                                   tolerance / job->unit, RELATIVE_TOLERANCE,
+                                                   job->workspace, &piece, &error, NULL))
             return has_pole(job, BLUR) ? INFINITY : NAN;
-        total += piece;
+        total += piece * job->unit;
+        if (error > fmax(tolerance / job->unit, RELATIVE_TOLERANCE * fabs(piece)))
+            job->doubt += error * job->unit;
         lower = upper + 2 * job->gap;
     }
     if (job->blurred && has_pole(job, BLUR))
@@ -250,9 +261,13 @@ mcsa_status mcsa_normal_mean(mcsa_population *population, mcsa_field field, size
         const double typical_z = 0.1234;
         evaluate(&job, field, typical_z, job.values);
         double typical = job.values[job.output];
+        job.doubt = 0;
         double rest = isfinite(typical) ? integral(&job, typical, false) : 0;
         population->no_mean |= isinf(rest) != 0;
         mean[job.output] = isinf(rest) ? NAN : typical + rest;
+        /* Where terms cancel, only rounding is left to integrate, and its sign means nothing. */
+        if (fabs(mean[job.output]) < job.doubt)
+            mean[job.output] = 0;
         if (variance && isfinite(mean[job.output]))
             variance[job.output] = integral(&job, mean[job.output], true);
     }

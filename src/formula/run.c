@@ -3,8 +3,8 @@
 #include "formula/passes.h"
 
 /* Path p is at step paths->k + p * k_stride. */
-MCSA_KERNEL static void run_block(const mcsa_formula *formula, const mcsa_paths *paths,
-                                  double k_stride, double *results)
+static inline void run_block(const mcsa_formula *formula, const mcsa_paths *paths, double k_stride,
+                             double *results)
 {
     const struct formula_code *code = formula->code;
     const formula_graph *graph = formula->graph;

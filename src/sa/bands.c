@@ -73,7 +73,8 @@ static void merge(void *context, const mcsa_block *block)
 static double interpolated(double place, double below, double above)
 {
     double share = place - floor(place);
-    return below == above ? below : (1 - share) * below + share * above;
+    double value = below == above ? below : (1 - share) * below + share * above;
+    return value + 0.0; /* 0 and -0 tie, so either might have come first */
 }
 
 double mcsa_quantile(size_t count, const double *sorted, double level)

@@ -203,6 +203,12 @@ class Samples(RootTest):
         self.assertIsNone(result["root"])
         self.assertIn("no mean", result["reason"])
 
+    def test_the_search_ends_where_values_are_huge_or_only_rounding(self):
+        sample = ("--sample", "normal:1,2", "--steps", 10)
+        huge = self.json("root", "--g", "-sqrt(abs(w*w-4))*w^2*(x+7) - x", *sample, status=1)
+        self.assertEqual(huge["status"], "diverged")
+        self.assertIsNone(self.json("root", "--g", "w + (x-w) - x", *sample, status=1)["root"])
+
     def test_a_singular_point_that_rounding_widens(self):
         for term in ("1/(1 - cos(x))", "1/(1 - sin(x))", "exp(1/x^2)"):
             result = self.json("root", "--g", f"w - {term}", "--sample", "normal:0,1", status=1)
