@@ -1,43 +1,21 @@
 #include "cli/claims.h"
 
-#include <glob.h>
 #include <string.h>
 
 #include "cli/console.h"
 #include "io/data_path.h"
-
-static void release_paths(void *paths)
-{
-    globfree(paths);
-}
-
-/* The file of that name in each chapter's folder that has one. */
-static mcsa_status find_in_chapters(mcsa_arena *arena, const char *name, const glob_t **paths)
-{
-    const char *folder, *escaped = "";
-    MCSA_TRY(mcsa_data_path(arena, "chapters", &folder));
-    for (const char *c = folder; *c; c++)
-        escaped = mcsa_format(arena, "%s%s%c", escaped, strchr("*?[\\", *c) ? "\\" : "", *c);
-    glob_t *found = mcsa_adopt(arena, MCSA_NEW(arena, glob_t, 1), release_paths);
-    if (!found)
-        return mcsa_no_memory();
-    *paths = found;
-    int failure = glob(mcsa_format(arena, "%s/*/%s", escaped, name), 0, NULL, found);
-    return failure && failure != GLOB_NOMATCH ? mcsa_system_error("cannot read %s", folder)
-                                              : mcsa_ok();
-}
 
 static mcsa_status read_passages(const cli_call *call, mcsa_passages *passages)
 {
     *passages = (mcsa_passages){0};
     if (cli_has(call, "passages"))
         return mcsa_passages_read(call->arena, cli_text(call, "passages"), passages);
-    const glob_t *paths;
-    MCSA_TRY(find_in_chapters(call->arena, "passages.json", &paths));
-    if (paths->gl_pathc == 0)
+    mcsa_path_list paths;
+    MCSA_TRY(mcsa_find_in_chapters(call->arena, "", "passages.json", &paths));
+    if (paths.count == 0)
         return mcsa_failure("share/mcsa/chapters is missing from this installation");
-    for (size_t i = 0; i < paths->gl_pathc; i++)
-        MCSA_TRY(mcsa_passages_read(call->arena, paths->gl_pathv[i], passages));
+    for (size_t i = 0; i < paths.count; i++)
+        MCSA_TRY(mcsa_passages_read(call->arena, paths.at[i], passages));
     return mcsa_ok();
 }
 
@@ -91,17 +69,17 @@ mcsa_status cli_read_erratum(mcsa_arena *arena, const mcsa_claim *claim, const m
                              const mcsa_erratum **erratum)
 {
     MCSA_SCRATCH(scratch);
-    const char *name = mcsa_format(&scratch, "errata/%s.md", claim->id);
-    const glob_t *paths;
-    MCSA_TRY(find_in_chapters(&scratch, name, &paths));
+    const char *name = mcsa_format(&scratch, "%s.md", claim->id);
+    mcsa_path_list paths;
+    MCSA_TRY(mcsa_find_in_chapters(&scratch, "errata", name, &paths));
     *erratum = NULL;
-    if (paths->gl_pathc == 0)
-        return claim->recorded == MCSA_HOLDS ? mcsa_ok()
-                                             : mcsa_failure("no chapter has the file %s", name);
+    if (paths.count == 0)
+        return claim->recorded == MCSA_HOLDS
+                   ? mcsa_ok()
+                   : mcsa_failure("no chapter has the file errata/%s", name);
     mcsa_erratum *read = MCSA_NEW(arena, mcsa_erratum, 1);
     *erratum = read;
-    return read ? mcsa_erratum_read(arena, paths->gl_pathv[0], claim, result, read)
-                : mcsa_no_memory();
+    return read ? mcsa_erratum_read(arena, paths.at[0], claim, result, read) : mcsa_no_memory();
 }
 
 mcsa_status cli_run_claims(cli_call *call, mcsa_selection selection, mcsa_settings settings,

@@ -1,6 +1,5 @@
 #include "course/assignment.h"
 
-#include <glob.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -24,38 +23,19 @@ static mcsa_status open_folder(mcsa_arena *arena, const char *path, course_assig
     return mcsa_arena_status(arena);
 }
 
-static void free_matches(void *matches)
-{
-    globfree(matches);
-}
-
-/* So that a bracket or a star in the place of installation is not taken as a pattern. */
-static const char *glob_escaped(mcsa_arena *arena, const char *path)
-{
-    const char *escaped = "";
-    for (; *path; path++)
-        escaped = mcsa_format(arena, "%s%s%c", escaped, strchr("[*?\\", *path) ? "\\" : "", *path);
-    return escaped;
-}
-
 mcsa_status course_builtin_assignments(mcsa_arena *arena, size_t *count,
                                        course_assignment **assignments)
 {
-    glob_t found = {0};
     MCSA_SCRATCH(scratch);
-    const char *chapters;
-    MCSA_TRY(mcsa_data_path(&scratch, "chapters", &chapters));
-    const char *pattern =
-        mcsa_format(&scratch, "%s/*/assignments/[0-9]*-*", glob_escaped(&scratch, chapters));
-    if (glob(pattern, GLOB_ONLYDIR, NULL, &found) != 0)
-        return mcsa_failure("there are no assignments under %s", chapters);
-    *count = found.gl_pathc;
-    *assignments = MCSA_NEW(arena, course_assignment, *count);
-    if (!mcsa_adopt(&scratch, &found, free_matches) || !*assignments)
+    mcsa_path_list found;
+    MCSA_TRY(mcsa_find_in_chapters(&scratch, "assignments", "[0-9]*-*", &found));
+    if (found.count == 0)
+        return mcsa_failure("the built-in assignments are missing from this installation");
+    if (!(*assignments = MCSA_NEW(arena, course_assignment, *count = found.count)))
         return mcsa_no_memory();
     for (size_t i = 0; i < *count; i++) {
         course_assignment *each = &(*assignments)[i];
-        MCSA_TRY(open_folder(arena, found.gl_pathv[i], each));
+        MCSA_TRY(open_folder(arena, found.at[i], each));
         each->name += strspn(each->name, "0123456789") + strlen("-");
     }
     return mcsa_ok();
