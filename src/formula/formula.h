@@ -2,7 +2,8 @@
  *
  * The text becomes a graph in which equal subexpressions are one node (formula/parse.c, graph.c).
  * Derivatives are more nodes of that graph (derive.c). The graph becomes a few passes over the
- * block (compile.c, passes.c). A path's value has the same bits whatever the size of its block. */
+ * block (plan.c, compile.c, passes.c). A path's value has the same bits whatever the size of its
+ * block. */
 #ifndef MCSA_FORMULA_FORMULA_H
 #define MCSA_FORMULA_FORMULA_H
 

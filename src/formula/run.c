@@ -29,6 +29,7 @@ MCSA_INLINE double run_passes(const struct formula_code *code, double *const *ar
          pass++) {
         double a = OPERAND(pass->a);
         formula_kind kind = pass->kind;
+        /* The two commonest kinds fetch only what they use. */
         if (kind.form == FORM_X && kind.x == X_IS_A && !kind.has_tc)
             latest = mcsa_fused(kind, pass->number, a, 0, 0);
         else if (kind.form == FORM_PRODUCT && kind.x == X_IS_A && !kind.has_tc)
