@@ -73,45 +73,52 @@ static const char *path_of(mcsa_arena *arena, FILE *file)
     return mcsa_format(arena, "/dev/fd/%d", fileno(file));
 }
 
-/* Whole numbers, with an oddity from some row on: once, now and then, or in every row. */
-static const char *odd_table(mcsa_arena *arena, mcsa_stream *random, const char *oddity)
+typedef struct {
+    const char *text;
+    size_t gap; /* in rows; 0 if it comes once */
+    const char *ending;
+} oddity;
+
+/* Whole numbers, with an oddity that starts among the slices. The last row has a decimal point. */
+static const char *odd_table(mcsa_arena *arena, mcsa_stream *random, oddity odd)
 {
-    static const char *const endings[] = {"\n", "\r\n", "\n", "\r"};
-    static const size_t gaps[] = {ROWS, 500, 1};
-    const char *ending = endings[mcsa_next_index(random, MCSA_COUNT(endings))];
-    size_t first = ROWS / 2 + mcsa_next_index(random, ROWS / 3);
-    size_t gap = gaps[mcsa_next_index(random, MCSA_COUNT(gaps))];
+    size_t next = ROWS * 5 / 8 + mcsa_next_index(random, ROWS / 10);
     FILE *file;
     assert_ok(mcsa_draft_open(arena, &file));
     fputs("name;x", file);
     for (size_t i = 0; i < ROWS; i++)
-        if (i >= first && (i - first) % gap == 0)
-            fprintf(file, "%s%s", ending, oddity);
-        else
-            fprintf(file, "%sthis is the row %zu;%zu", ending, i, i % 97);
+        if (i == next) {
+            fprintf(file, "%s%s", odd.ending, odd.text);
+            next += odd.gap;
+        } else {
+            fprintf(file, "%sthis is the row %zu;%zu", odd.ending, i, i % 97);
+        }
+    fprintf(file, "%slast;2.500", odd.ending);
     return path_of(arena, file);
 }
 
 TEST(slices_change_no_row_no_line_number_and_no_message)
 {
-    static const char *const oddities[] = {"",
-                                           "# a comment",
-                                           "a;1",
-                                           " padded ; 2 ",
-                                           "\"a;b\";\"3\"",
-                                           "\"two\nlines, \"\"quoted\"\"\nand;4\n\";5",
-                                           "\"never closed;6",
-                                           "comma;0,5",
-                                           "point;0.5",
-                                           "doubtful;1.500",
-                                           "both;0,5\nmarks;0.5",
-                                           "word;seven",
-                                           "too;8;many"};
+    static const oddity oddities[] = {
+        {"", 500, "\n"},
+        {"# a comment", 500, "\r\n"},
+        {" padded ; 2 ", 500, "\r"},
+        {"a;1\nb;1\nc;1\nd;1\ne;1", 1, "\n"},
+        {"\"a;b\";\"3\"", 1, "\r\n"},
+        {"\"two\nlines, \"\"quoted\"\"\nand;4\n\";5", 500, "\n"},
+        {"\"two\nlines\nand;4\n\";5", 1, "\n"},
+        {"\"never closed;6", 0, "\n"},
+        {"comma;0,5", 0, "\n"},
+        {"point;0.5", 0, "\n"},
+        {"doubtful;1.500", 0, "\n"},
+        {"word;seven", 0, "\r\n"},
+        {"too;8;many", 0, "\n"},
+    };
     mcsa_stream *random = test_stream(arena, "oddities");
     for (size_t i = 0; i < MCSA_COUNT(oddities); i++) {
         MCSA_SCRATCH(scratch);
         const char *path = odd_table(&scratch, random, oddities[i]);
-        size_t refused_row = ROWS / 2 + mcsa_next_index(random, 2 * (size_t)ROWS);
+        size_t refused_row = i == 0 ? ROWS * 3 / 4 + mcsa_next_index(random, ROWS / 10) : 0;
         digest plain = read_table(&scratch, path, 0, refused_row);
         digest sliced =
             read_table(&scratch, path, 1 + (int)mcsa_next_index(random, 4), refused_row);

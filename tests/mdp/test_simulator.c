@@ -79,11 +79,42 @@ TEST(an_ended_episode_gets_no_reward_and_no_noise)
     }
 }
 
+/* A ring in which each state pays its own number, so that every table can be checked. */
+TEST(threads_build_every_table_of_a_large_model)
+{
+    enum { RING = 800 * MCSA_BLOCK };
+    mcsa_transition *rows = MCSA_NEW(arena, mcsa_transition, RING);
+    for (uint32_t s = 0; s < RING; s++)
+        rows[s] = (mcsa_transition){s, 0, (s + 1) % RING, 1, s};
+    mcsa_mdp *mdp = model_from(arena, RING, 0.5, RING, rows);
+    mcsa_policy policy = uniform_policy(arena, mdp);
+    const mcsa_sampler *sampler;
+    const mcsa_policy_sampler *follower;
+    assert_ok(mcsa_sampler_open_on(arena, (mcsa_workers){.threads = 3}, mdp, &sampler));
+    assert_ok(mcsa_policy_sampler_open(arena, sampler, &policy, &follower));
+    for (size_t first = 0; first < RING; first += MCSA_BLOCK) {
+        MCSA_SCRATCH(scratch);
+        size_t start[MCSA_BLOCK];
+        double reward[MCSA_BLOCK];
+        for (size_t p = 0; p < MCSA_BLOCK; p++)
+            start[p] = first + p;
+        mcsa_rollouts *rollouts;
+        mcsa_block block = {.count = MCSA_BLOCK, .arena = &scratch};
+        assert_ok(mcsa_rollouts_open(follower, test_source("ring"), &block, start, &rollouts));
+        for (size_t t = 0; t < 2; t++) {
+            assert_true(mcsa_rollouts_step(rollouts, reward));
+            for (size_t p = 0; p < MCSA_BLOCK; p++)
+                assert_close(reward[p], (double)((first + p + t) % RING), 0);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(single_moves_follow_the_model_and_keep_their_own_rewards),
         UNIT(walks_take_their_first_pair_and_then_follow_the_policy),
+        UNIT(threads_build_every_table_of_a_large_model),
         UNIT(an_ended_episode_gets_no_reward_and_no_noise),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

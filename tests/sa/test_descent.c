@@ -70,10 +70,39 @@ TEST(a_change_of_unknowns_applies_the_matrix_of_each_stage_twice)
     assert_close(w[5], -2 * 5 - 8, 0);
 }
 
+/* With small whole numbers every sum is exact. The gradient is w itself. */
+TEST(a_change_of_unknowns_works_in_any_dimension)
+{
+    enum { MOST = 11 };
+    const double one = 1;
+    mcsa_stream *random = test_stream(arena, "changes");
+    for (size_t d = 1; d <= MOST; d++) {
+        double start[MOST], matrix[MOST * MOST];
+        mcsa_draw(random, (mcsa_law){MCSA_INDEX, 1, 1, 9}, d, start);
+        mcsa_draw(random, (mcsa_law){MCSA_INDEX, -4, 1, 9}, d * d, matrix);
+        mcsa_descent descent = {d,
+                                start,
+                                mcsa_constant_steps(1),
+                                {multiple_of_w, &one},
+                                .change = {.stages = 1, .matrices = matrix}};
+        size_t paths = 1 + mcsa_next_index(random, MCSA_BLOCK);
+        const double *w =
+            mcsa_advance_to(simulate(arena, mcsa_descent_process(&descent), paths), 2)->w;
+        for (size_t i = 0; i < d; i++) {
+            double expected = start[i];
+            for (size_t c = 0; c < d; c++)
+                for (size_t j = 0; j < d; j++)
+                    expected -= matrix[c * d + i] * matrix[c * d + j] * start[j];
+            assert_close(w[(i + 1) * paths - 1], expected, 0);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(a_change_of_unknowns_applies_the_matrix_of_each_stage_twice),
+        UNIT(a_change_of_unknowns_works_in_any_dimension),
         UNIT(exact_descent_on_a_bowl_shrinks_geometrically),
         UNIT(a_batch_of_any_size_averages_every_sample_once)};
     return cmocka_run_group_tests(tests, NULL, NULL);
