@@ -14,9 +14,8 @@ typedef struct {
     const char **at;
 } mcsa_path_list;
 
-/* What matches a pattern such as "*.csv" in one `folder` of every chapter, in order. The folder may
- * be
- * "" for the chapter's own. */
+/* What matches a pattern such as "*.csv" in one `folder` of every chapter, in order.
+ * An empty `folder` is the chapter's own. */
 mcsa_status mcsa_find_in_chapters(mcsa_arena *arena, const char *folder, const char *pattern,
                                   mcsa_path_list *found);
 

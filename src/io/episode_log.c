@@ -23,18 +23,13 @@ static bool refuse(mcsa_episode_log *log, const mcsa_log_row *row, const char *c
     return mcsa_lines_fail(&log->table.row.lines, "%s", cause);
 }
 
-static bool marks_end(const mcsa_log_row *row)
-{
-    return row->terminated || row->truncated;
-}
-
 static void check_unnamed_rows(mcsa_episode_log *log)
 {
     const mcsa_log_rows *all = &log->reader->all;
     const mcsa_log_row *unnamed = NULL;
     size_t first_rows = 0;
     for (const mcsa_log_row *row = all->rows; row < all->rows + all->count; row++) {
-        log->interleaved |= row->resumes && !marks_end(&all->rows[row->earlier]);
+        log->interleaved |= row->resumes && !mcsa_log_marks_end(&all->rows[row->earlier]);
         first_rows += row->earlier == MCSA_NO_ROW;
         if (row->unnamed && !unnamed)
             unnamed = row;
@@ -123,7 +118,7 @@ static bool gather(mcsa_episode_log *log, uint32_t latest)
 static bool begins_episode(const mcsa_log_rows *all, const mcsa_log_row *before,
                            const mcsa_log_row *row)
 {
-    if (!marks_end(before) || !row->has_action)
+    if (!mcsa_log_marks_end(before) || !row->has_action)
         return false;
     if (!mcsa_log_has(all, MCSA_LOG_EPISODE))
         return true;

@@ -36,6 +36,7 @@ typedef struct {
     size_t latest_repeat;    /* the last row that had the same name as the one above it */
     size_t empty, zeros;     /* among the rewards */
     char time[LONGEST_TIME]; /* of the row above */
+    double time_as_number;   /* the same, or NaN if it is not one */
     size_t rises, falls;     /* of the time, within episodes */
     bool done_means_ended;   /* by a time limit too, as in the old Gym */
 } reader;
@@ -258,9 +259,8 @@ static bool read_name(reader *in, mcsa_log_row *row, uint32_t *name)
 static bool may_resume(const reader *in, uint32_t earlier)
 {
     const mcsa_log_rows *out = in->out;
-    return in->latest_repeat <= earlier || out->rows[earlier].terminated ||
-           out->rows[earlier].truncated || mcsa_log_has(out, MCSA_LOG_STEP) ||
-           mcsa_log_has(out, MCSA_LOG_ENV) ||
+    return in->latest_repeat <= earlier || mcsa_log_marks_end(&out->rows[earlier]) ||
+           mcsa_log_has(out, MCSA_LOG_STEP) || mcsa_log_has(out, MCSA_LOG_ENV) ||
            mcsa_lines_fail(lines_of(in),
                            "the episode of line %u comes again, and may be the same one or a new "
                            "one; add a 'step' column, or give each episode a name of its own",
@@ -296,9 +296,12 @@ static bool chain(reader *in, mcsa_log_row row, uint32_t name)
 static void compare_times(reader *in, bool same_episode)
 {
     const char *time = cell_of(in, MCSA_LOG_TIME);
-    double before, now;
-    bool numeric = mcsa_read_quantity(in->time, &before) && mcsa_read_quantity(time, &now);
-    double change = numeric ? now - before : strverscmp(time, in->time);
+    double now;
+    if (!mcsa_read_quantity(time, &now))
+        now = NAN;
+    double change =
+        isnan(now - in->time_as_number) ? strverscmp(time, in->time) : now - in->time_as_number;
+    in->time_as_number = now;
     in->rises += same_episode && change > 0;
     in->falls += same_episode && change < 0;
     *stpncpy(in->time, time, sizeof in->time - 1) = '\0';
@@ -312,7 +315,7 @@ static bool read_row(reader *in)
         return false;
     if (has_label(in, MCSA_LOG_TIME)) {
         const mcsa_log_row *above = in->out->count ? &in->out->rows[in->out->count - 1] : NULL;
-        compare_times(in, above && name == in->name && !above->terminated && !above->truncated);
+        compare_times(in, above && name == in->name && !mcsa_log_marks_end(above));
     }
     return chain(in, row, name);
 }
@@ -326,7 +329,8 @@ mcsa_status mcsa_log_rows_read(mcsa_arena *arena, mcsa_lines lines, mcsa_episode
                  rows,
                  .pair_keys.arena = arena,
                  .name_parts.arena = arena,
-                 .names.arena = arena};
+                 .names.arena = arena,
+                 .time_as_number = NAN};
     MCSA_TRY(start_table(arena, lines, &log->table));
     MCSA_TRY(find_columns(&in));
     uint32_t unknown;

@@ -47,6 +47,11 @@ static inline bool mcsa_log_has(const mcsa_log_rows *rows, mcsa_log_field field)
     return rows->columns[field] != MCSA_NO_COLUMN;
 }
 
+static inline bool mcsa_log_marks_end(const mcsa_log_row *row)
+{
+    return row->terminated || row->truncated;
+}
+
 /* Fills in the log's table, discount, labels and pairs as well. */
 mcsa_status mcsa_log_rows_read(mcsa_arena *arena, mcsa_lines lines, mcsa_episode_log *log,
                                mcsa_log_rows *rows);
