@@ -3,8 +3,8 @@
 #define MCSA_CLI_CLAIMS_H
 
 #include "check/report.h"
-#include "check/text/audit.h"
 #include "cli/command.h"
+#include "manuscript/audit.h"
 
 /* Every table in proofs_checks/. */
 extern const mcsa_claim_table *const claim_registry[];

@@ -21,7 +21,7 @@ static void add(changes *list, const char *option, const char *value)
 
 static changes changes_of(mcsa_arena *arena, const cli_recursion *run)
 {
-    mcsa_settings before = run->problem.spec.settings, after = run->remedy.settings;
+    mcsa_run_settings before = run->problem.spec.settings, after = run->remedy.settings;
     changes list = {0};
     if (run->remedy.formula)
         add(&list, "g", run->remedy.formula);

@@ -87,7 +87,7 @@ static void print_paragraph(const char *label, const char *text)
 static const char *method_text(mcsa_arena *arena, const cli_recursion *run)
 {
     const mcsa_plan *plan = &run->outcome.plan;
-    mcsa_settings asked = run->problem.spec.settings;
+    mcsa_run_settings asked = run->problem.spec.settings;
     if (plan->coordinates.stages == 0)
         return NULL;
     return mcsa_format(arena,
@@ -112,7 +112,7 @@ static void print_settings(const cli_call *call, const cli_recursion *run)
 {
     const mcsa_problem *problem = &run->problem;
     const mcsa_problem_spec *spec = &problem->spec;
-    mcsa_settings settings = run->outcome.plan.settings;
+    mcsa_run_settings settings = run->outcome.plan.settings;
     cli_print_setting(spec->is_loss ? "loss" : "g", spec->formula);
     print_paragraph(MCSA_LINEAR_NAME, problem->linear.sum);
     print_paragraph("left out", problem->linear.left_out);
@@ -196,7 +196,7 @@ static json_t *parameters_json(const cli_call *call, const cli_recursion *run)
 {
     const mcsa_problem *problem = &run->problem;
     const mcsa_problem_spec *spec = &problem->spec;
-    mcsa_settings settings = run->outcome.plan.settings;
+    mcsa_run_settings settings = run->outcome.plan.settings;
     json_t *object = json_object();
     json_t *start = mcsa_json_numbers(problem->uses.unknown_count, problem->start);
     json_object_set_new(object, spec->is_loss ? "loss" : "g", mcsa_json_text(spec->formula));

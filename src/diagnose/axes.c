@@ -67,8 +67,8 @@ double mcsa_dot(size_t dimension, const double *a, const double *b)
     return sum;
 }
 
-void mcsa_move(size_t dimension, const double *w, double length, const double *direction,
-               double *out)
+void mcsa_move_along(size_t dimension, const double *w, double length, const double *direction,
+                     double *out)
 {
     for (size_t j = 0; j < dimension; j++)
         out[j] = w[j] + length * direction[j];

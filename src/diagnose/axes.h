@@ -33,8 +33,8 @@ void mcsa_axis_direction(const mcsa_axes *axes, size_t i, double *direction);
 double mcsa_dot(size_t dimension, const double *a, const double *b);
 
 /* out = w + length * direction. It may be w itself. */
-void mcsa_move(size_t dimension, const double *w, double length, const double *direction,
-               double *out);
+void mcsa_move_along(size_t dimension, const double *w, double length, const double *direction,
+                     double *out);
 
 MCSA_END_DECLS
 

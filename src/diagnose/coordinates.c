@@ -15,7 +15,7 @@ static mcsa_status add_absolute(size_t d, const double *hessian, double *sum)
         for (size_t j = 0; j < d; j++)
             normal[j] = axes.vectors[n * d + j] / axes.scale[j];
         for (size_t i = 0; i < d; i++)
-            mcsa_move(d, sum + i * d, fabs(axes.values[n]) * normal[i], normal, sum + i * d);
+            mcsa_move_along(d, sum + i * d, fabs(axes.values[n]) * normal[i], normal, sum + i * d);
     }
     return mcsa_ok();
 }
@@ -27,7 +27,7 @@ static mcsa_status gradient_axes(const mcsa_study *study, mcsa_axes *axes)
     mcsa_matrix sum, at_start;
     mcsa_gradient_products_at(&study->objective, study->root.w, sum);
     mcsa_gradient_products_at(&study->objective, study->start.w, at_start);
-    mcsa_move(d * d, sum, 1, at_start, sum);
+    mcsa_move_along(d * d, sum, 1, at_start, sum);
     return mcsa_scaled_axes(d, sum, axes);
 }
 
@@ -113,7 +113,7 @@ static bool follow_stage(const mcsa_objective *objective, const double *matrix, 
         mcsa_gradient_at(objective, there, gradient, NULL);
         for (size_t i = 0; i < d; i++) {
             double slope = mcsa_dot(d, matrix + i * d, gradient);
-            mcsa_move(d, there, -alpha * slope, matrix + i * d, there);
+            mcsa_move_along(d, there, -alpha * slope, matrix + i * d, there);
             promised += n == 0 ? MCSA_STAGE_LENGTH * slope * slope : 0;
         }
     }

@@ -49,7 +49,7 @@ static void newton_move(const mcsa_search *search, const mcsa_axes *hessian, con
         double curvature = fabs(hessian->values[i]);
         if (!(curvature >= MCSA_FLAT_EIGENVALUE))
             curvature = slight_curvature(search, axis);
-        mcsa_move(d, move, -mcsa_dot(d, axis, gradient) / curvature, axis, move);
+        mcsa_move_along(d, move, -mcsa_dot(d, axis, gradient) / curvature, axis, move);
     }
 }
 
@@ -60,7 +60,7 @@ static void backtrack(mcsa_search *search, const double *move, double promised)
     for (int n = 0; n < HALVINGS; n++) {
         mcsa_point trial;
         double length = ldexp(1, -n);
-        mcsa_move(search->objective->dimension, search->w, length, move, trial);
+        mcsa_move_along(search->objective->dimension, search->w, length, move, trial);
         double loss = mcsa_loss_at(search->objective, trial);
         double wanted = search->loss - fair_share * length * promised;
         if (loss <= wanted + SAME_LOSS * fabs(search->loss)) {
@@ -125,7 +125,7 @@ static double steepest(const shor_state *state, const double *gradient, double *
     memset(in_w, 0, d * sizeof *in_w);
     for (size_t i = 0; length > 0 && i < d; i++) {
         in_u[i] /= length;
-        mcsa_move(d, in_w, in_u[i], state->basis + i * d, in_w);
+        mcsa_move_along(d, in_w, in_u[i], state->basis + i * d, in_w);
     }
     return length;
 }
@@ -137,7 +137,7 @@ static double line_search(const mcsa_objective *objective, shor_state *state, co
     double walked = 0;
     for (int n = 1; n <= LONGEST_LINE_SEARCH; n++) {
         mcsa_point trial, gradient;
-        mcsa_move(d, state->w, -state->stride, uphill, trial);
+        mcsa_move_along(d, state->w, -state->stride, uphill, trial);
         mcsa_gradient_at(objective, trial, gradient, NULL);
         double slope = mcsa_dot(d, gradient, uphill);
         if (!isfinite(slope)) {
@@ -160,10 +160,10 @@ static void dilate(shor_state *state, const double *gradient_before)
     const double kept = 1.0 / 3;
     size_t d = state->d;
     mcsa_point jump, in_u, in_w;
-    mcsa_move(d, state->gradient, -1, gradient_before, jump);
+    mcsa_move_along(d, state->gradient, -1, gradient_before, jump);
     steepest(state, jump, in_u, in_w);
     for (size_t i = 0; i < d; i++)
-        mcsa_move(d, state->basis + i * d, (kept - 1) * in_u[i], in_w, state->basis + i * d);
+        mcsa_move_along(d, state->basis + i * d, (kept - 1) * in_u[i], in_w, state->basis + i * d);
 }
 
 /* Starts with coordinates in which the gradients of the samples are uncorrelated, and a stride
@@ -252,11 +252,11 @@ static mcsa_status restart_farther_out(mcsa_search *search, mcsa_probe_result *r
     for (size_t j = 0; j < d; j++)
         onward[j] =
             fabs(search->w[j]) > fabs(search->start[j]) ? search->w[j] - search->start[j] : 0;
-    mcsa_move(d, search->w, 1, onward, beyond);
+    mcsa_move_along(d, search->w, 1, onward, beyond);
     mcsa_search second = mcsa_search_from(search->objective, beyond);
     bool converged;
     MCSA_TRY(descend(&second, false, &converged));
-    mcsa_move(d, second.w, -1, search->w, moved);
+    mcsa_move_along(d, second.w, -1, search->w, moved);
     double noticeable = 1e-6 * (search->start_loss - search->loss);
     bool stayed_away = mcsa_dot(d, moved, onward) > mcsa_dot(d, onward, onward) / 2;
     if (!stayed_away || !(second.loss < search->loss + noticeable) || noticeable <= 0)

@@ -14,7 +14,7 @@ double mcsa_loss_along(const mcsa_objective *objective, const double *w, double 
                        const double *direction)
 {
     mcsa_point there;
-    mcsa_move(objective->dimension, w, length, direction, there);
+    mcsa_move_along(objective->dimension, w, length, direction, there);
     return mcsa_loss_at(objective, there);
 }
 

@@ -44,7 +44,7 @@ static double tolerance_at(const neighbourhood *at, const double *w)
 static double tolerance(const neighbourhood *at, const line *along, double length)
 {
     mcsa_point there;
-    mcsa_move(at->objective->dimension, at->search->w, length, along->direction, there);
+    mcsa_move_along(at->objective->dimension, at->search->w, length, along->direction, there);
     return tolerance_at(at, there);
 }
 
@@ -73,7 +73,7 @@ static bool is_real(const neighbourhood *at, const line *along, double length, d
         return true;
     size_t d = at->objective->dimension;
     mcsa_point there, gradient;
-    mcsa_move(d, at->search->w, length, along->direction, there);
+    mcsa_move_along(d, at->search->w, length, along->direction, there);
     mcsa_gradient_at(at->objective, there, gradient, NULL);
     double slope = mcsa_dot(d, gradient, along->direction) * copysign(1, length);
     return rise > 0 ? slope > 0 : slope < 0;
@@ -135,7 +135,7 @@ static void go_down(const neighbourhood *at, const line *along, double length)
         length *= 2;
     }
     mcsa_point there;
-    mcsa_move(at->objective->dimension, at->search->w, length, along->direction, there);
+    mcsa_move_along(at->objective->dimension, at->search->w, length, along->direction, there);
     mcsa_search_move(at->search, there, mcsa_loss_at(at->objective, there));
 }
 

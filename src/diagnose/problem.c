@@ -137,7 +137,7 @@ static mcsa_status analyse(mcsa_problem *problem)
 
 static mcsa_status check_spec(const mcsa_problem_spec *spec)
 {
-    mcsa_settings settings = spec->settings;
+    mcsa_run_settings settings = spec->settings;
     if (settings.steps < 1 || (double)settings.steps > MOST_STEPS || settings.paths < 1 ||
         (double)settings.paths > MOST_STEPS)
         return mcsa_bad_input("the numbers of steps and of paths must be from 1 to 1e15");

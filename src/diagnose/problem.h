@@ -31,7 +31,7 @@ typedef struct {
     const char *step; /* a formula in k; for a loss, NULL asks for the default descent */
     uint64_t batch, steps, paths;
     bool may_change_batch, may_change_steps, may_change_paths; /* in the default descent */
-} mcsa_settings;
+} mcsa_run_settings;
 
 typedef struct {
     const char *label, *formula; /* the label starts each message about the formula */
@@ -44,7 +44,7 @@ typedef struct {
     size_t start_count;
     const double *start;   /* one number for all the unknowns, or one for each */
     bool may_change_start; /* in the default descent */
-    mcsa_settings settings;
+    mcsa_run_settings settings;
     mcsa_source source;
     bool history; /* keep bands all along the paths, and not just at their end */
 } mcsa_problem_spec;

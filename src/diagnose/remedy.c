@@ -15,7 +15,7 @@ typedef struct {
 } trial;
 
 /* Screens the settings on a few paths, and then runs them just as they will be printed. */
-static mcsa_status try_settings(trial *job, mcsa_settings settings)
+static mcsa_status try_settings(trial *job, mcsa_run_settings settings)
 {
     double path_cost = (double)settings.steps * (double)settings.batch;
     double cost = SCREENING_PATHS * (path_cost + mcsa_population_cost(&job->problem.population));
@@ -53,7 +53,7 @@ static mcsa_status try_steps(trial *job)
 {
     static const double gains[] = {2, 20}, offset_factors[] = {1, 10, 100};
     mcsa_study *study = &job->study;
-    mcsa_settings own = job->problem.spec.settings, settings = own;
+    mcsa_run_settings own = job->problem.spec.settings, settings = own;
     double slope = weakest_slope(study);
     settings.steps = own.steps > MOST_STEPS / 100 ? USUAL_STEPS : mcsa_max(own.steps, USUAL_STEPS);
     for (; settings.steps <= MOST_STEPS; settings.steps *= 10) {
@@ -75,18 +75,18 @@ static mcsa_status try_steps(trial *job)
 
 static mcsa_status try_default_descent(trial *job, bool with_own_sizes)
 {
-    mcsa_settings *settings = &job->problem.spec.settings, own = *settings;
+    mcsa_run_settings *settings = &job->problem.spec.settings, own = *settings;
     if (job->remedy->found ||
         (with_own_sizes && (double)own.steps * (double)own.batch > MOST_STEPS))
         return mcsa_ok();
     settings->step = NULL;
     if (!with_own_sizes)
-        *settings = (mcsa_settings){.batch = 1,
-                                    .steps = USUAL_STEPS,
-                                    .paths = own.paths,
-                                    .may_change_batch = true,
-                                    .may_change_steps = true,
-                                    .may_change_paths = own.may_change_paths};
+        *settings = (mcsa_run_settings){.batch = 1,
+                                        .steps = USUAL_STEPS,
+                                        .paths = own.paths,
+                                        .may_change_batch = true,
+                                        .may_change_steps = true,
+                                        .may_change_paths = own.may_change_paths};
     if (settings->paths > 10 * (uint64_t)MCSA_PATHS_KEPT)
         settings->paths = MCSA_PATHS_KEPT;
     mcsa_outcome outcome;
@@ -100,7 +100,7 @@ static mcsa_status try_default_descent(trial *job, bool with_own_sizes)
 /* The changes of settings, for the problem as it now stands. */
 static mcsa_status try_all_settings(trial *job)
 {
-    mcsa_settings own = job->problem.spec.settings;
+    mcsa_run_settings own = job->problem.spec.settings;
     job->budget = SCREENING_BUDGET;
     if (!mcsa_study_has_root(&job->study))
         return mcsa_ok();

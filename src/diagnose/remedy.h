@@ -9,9 +9,9 @@ MCSA_BEGIN_DECLS
 
 typedef struct {
     bool found;
-    mcsa_settings settings; /* that worked */
-    const char *formula;    /* NULL if it is as it was */
-    const char *start;      /* likewise; a list of numbers */
+    mcsa_run_settings settings; /* that worked */
+    const char *formula;        /* NULL if it is as it was */
+    const char *start;          /* likewise; a list of numbers */
 } mcsa_remedy;
 
 mcsa_status mcsa_remedy_find(const mcsa_study *study, const mcsa_outcome *missed,

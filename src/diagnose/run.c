@@ -46,7 +46,7 @@ static mcsa_status simulate(const mcsa_study *study, mcsa_steps steps, bool hist
                             mcsa_outcome *outcome)
 {
     const mcsa_problem *problem = study->problem;
-    mcsa_settings settings = outcome->plan.settings;
+    mcsa_run_settings settings = outcome->plan.settings;
     mcsa_point low, high;
     for (size_t j = 0; j < study->dimension; j++) {
         low[j] = fmax(problem->start[j] - RUNAWAY * outcome->radius, study->roots.escape_below);

@@ -11,7 +11,7 @@
 MCSA_BEGIN_DECLS
 
 typedef struct {
-    mcsa_settings settings;       /* with a step */
+    mcsa_run_settings settings;   /* with a step */
     mcsa_coordinates coordinates; /* with no stages, for the literal recursion */
     mcsa_point pilot_sd;          /* with them: the final spread of trial paths */
 } mcsa_plan;

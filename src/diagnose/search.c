@@ -53,7 +53,7 @@ bool mcsa_search_on_asymptote(const mcsa_search *search)
     if (!earlier)
         return false;
     mcsa_point way_back;
-    mcsa_move(objective->dimension, earlier, -1, search->w, way_back);
+    mcsa_move_along(objective->dimension, earlier, -1, search->w, way_back);
     double length = 1;
     for (int n = 0; n < MOST_SHRINKS; n++) {
         if (!(mcsa_loss_along(objective, search->w, length / 4, way_back) > higher))

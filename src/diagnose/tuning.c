@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     const mcsa_study *study;
-    mcsa_settings settings;
+    mcsa_run_settings settings;
     bool noisy;
     bool strict;   /* the paths must surround the very minimiser that was found */
     double excess; /* of which a share may be left */
@@ -195,7 +195,7 @@ static void set_staged_steps(const tuner *job, choice *option)
 /* A larger batch tames noise, but only more steps help a slow descent. */
 static bool increase_effort(tuner *job)
 {
-    mcsa_settings *settings = &job->settings;
+    mcsa_run_settings *settings = &job->settings;
     bool batch_helps = job->noisy && settings->may_change_batch &&
                        settings->batch * EFFORT_FACTOR <= LARGEST_CHOSEN_BATCH;
     if (job->budget < EFFORT_FACTOR * trial_cost(job))

@@ -14,7 +14,7 @@ static mcsa_status solve_sparsely(mcsa_workers workers, const mcsa_mdp *mdp,
                                   const mcsa_policy *policy, bool all_finite, double *v)
 {
     MCSA_SCRATCH(scratch);
-    mcsa_linear linear;
+    mcsa_linear_solver linear;
     MCSA_TRY(mcsa_linear_open(&scratch, mdp, workers, &linear));
     memset(v, 0, mdp->shape.states * sizeof *v);
     MCSA_TRY(mcsa_chain_follow(&linear.chain, policy->probability));

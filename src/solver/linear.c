@@ -29,11 +29,11 @@ static double median_size(size_t count, const double *x)
 }
 
 mcsa_status mcsa_linear_open(mcsa_arena *arena, const mcsa_mdp *mdp, mcsa_workers workers,
-                             mcsa_linear *linear)
+                             mcsa_linear_solver *linear)
 {
     size_t n = mdp->shape.states;
-    *linear = (mcsa_linear){mcsa_chain_open(arena, mdp, workers),
-                            .effort = n <= FEW_STATES ? MCSA_MOST_EFFORT : 0};
+    *linear = (mcsa_linear_solver){mcsa_chain_open(arena, mdp, workers),
+                                   .effort = n <= FEW_STATES ? MCSA_MOST_EFFORT : 0};
     linear->median_reward = median_size(mdp->shape.pairs, mdp->mean_reward);
     linear->rounded = MCSA_NEW(arena, float, n);
     for (size_t i = 0; i < MCSA_LINEAR_VECTORS; i++)
@@ -79,7 +79,7 @@ typedef struct {
 } preconditioner;
 
 /* Without factors, it undoes only A's slowest mode, in which all the values move together. */
-static preconditioner level_shift(const mcsa_linear *linear)
+static preconditioner level_shift(const mcsa_linear_solver *linear)
 {
     const mcsa_chain *chain = &linear->chain;
     preconditioner m = {chain, .rounded = linear->rounded};
@@ -105,7 +105,8 @@ static void advance(preconditioner m, const double *x, double *step, double *ima
 
 /* Solves A correction = residual, which has size 1, until what is left is within `goal` or it has
  * gone `patience` iterations without shrinking tenfold. Returns the size that is left. */
-static double bicgstab(const mcsa_linear *linear, preconditioner m, double goal, size_t patience)
+static double bicgstab(const mcsa_linear_solver *linear, preconditioner m, double goal,
+                       size_t patience)
 {
     size_t n = linear->chain.states;
     double *const *vector = linear->vectors;
@@ -142,7 +143,7 @@ static double bicgstab(const mcsa_linear *linear, preconditioner m, double goal,
 
 /* A thousand times what a usual reward would add up to. Penalties may be most of the rewards that
  * this policy meets, or most of those in the model, but seldom both. */
-static double ordinary_size(const mcsa_linear *linear)
+static double ordinary_size(const mcsa_linear_solver *linear)
 {
     const mcsa_chain *chain = &linear->chain;
     double steps = chain->mdp->gamma < 1 ? 1 / (1 - chain->mdp->gamma) : ORDINARY_EPISODE;
@@ -152,7 +153,7 @@ static double ordinary_size(const mcsa_linear *linear)
 /* Sets the residual to r - A v, and returns its size. A value beyond the ordinary, such as a
  * penalty of 1e30, is left alone once it is right to its own rounding, so as not to blur the rest.
  */
-static double find_residual(mcsa_linear *linear, const double *v, double ordinary)
+static double find_residual(mcsa_linear_solver *linear, const double *v, double ordinary)
 {
     const mcsa_chain *chain = &linear->chain;
     double *residual = linear->vectors[RESIDUAL], largest = mcsa_max_norm(chain->states, v);
@@ -177,7 +178,7 @@ static const double largest_last_correction = 0x1p30;
 /* Iterative refinement: correct v for its true residual, again and again. With factors the chain
  * may be ill-conditioned, and one more pass after the residual is down to rounding still helps,
  * unless it would change v so much that it must be magnified rounding. */
-static bool refine(mcsa_linear *linear, preconditioner m, double target, double *v)
+static bool refine(mcsa_linear_solver *linear, preconditioner m, double target, double *v)
 {
     size_t n = linear->chain.states;
     size_t patience = linear->effort == MCSA_MOST_EFFORT ? 1000 : PATIENCE + 2 * linear->effort;
@@ -214,7 +215,7 @@ static bool refine(mcsa_linear *linear, preconditioner m, double target, double 
 }
 
 /* Clears values that are nothing but noise, and says whether all are finite. */
-static bool tidy(const mcsa_linear *linear, double *v)
+static bool tidy(const mcsa_linear_solver *linear, double *v)
 {
     double noise = fmin(linear->noise, linear->rounding);
     for (size_t s = 0; s < linear->chain.states; s++)
@@ -222,7 +223,7 @@ static bool tidy(const mcsa_linear *linear, double *v)
     return isfinite(mcsa_max_norm(linear->chain.states, v));
 }
 
-mcsa_status mcsa_linear_solve(mcsa_linear *linear, double target, double *v)
+mcsa_status mcsa_linear_solve(mcsa_linear_solver *linear, double target, double *v)
 {
     const mcsa_chain *chain = &linear->chain;
     bool pays = mcsa_max_norm(chain->states, chain->reward) > 0;

@@ -18,12 +18,12 @@ typedef struct {
     double median_reward; /* in size, over the whole model */
     double *vectors[MCSA_LINEAR_VECTORS];
     float *rounded;
-} mcsa_linear;
+} mcsa_linear_solver;
 
 mcsa_status mcsa_linear_open(mcsa_arena *arena, const mcsa_mdp *mdp, mcsa_workers workers,
-                             mcsa_linear *linear);
+                             mcsa_linear_solver *linear);
 
 /* Turns the guess v into the chain's values, to a residual within `target` or down to rounding. */
-mcsa_status mcsa_linear_solve(mcsa_linear *linear, double target, double *v);
+mcsa_status mcsa_linear_solve(mcsa_linear_solver *linear, double target, double *v);
 
 #endif

@@ -18,7 +18,7 @@ typedef struct {
     double goal;   /* a residual that is small enough */
     size_t effort; /* for the linear solver to begin with */
     /* The solver fills in the rest, which starts at 0. */
-    mcsa_linear linear;
+    mcsa_linear_solver linear;
     mcsa_predecessors into;    /* found when first needed */
     mcsa_end_components loops; /* only at discount 1, and without epsilon */
     double margin;             /* by which an action must win to replace the chosen one */

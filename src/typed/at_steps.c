@@ -4,10 +4,10 @@
 
 #include "stats/moments.h"
 #include "stats/tails.h"
-#include "typed/exact.h"
-#include "typed/hazards.h"
-#include "typed/polynomial.h"
-#include "typed/simulator.h"
+#include "typed/exact/exact.h"
+#include "typed/exact/polynomial.h"
+#include "typed/sampled/hazards.h"
+#include "typed/sampled/simulator.h"
 
 static const double RELATIVE_ROUNDING = 1e-9;
 

@@ -2,7 +2,7 @@
 #ifndef MCSA_TYPED_JUDGEMENT_H
 #define MCSA_TYPED_JUDGEMENT_H
 
-#include "typed/language.h"
+#include "typed/language/language.h"
 
 typedef struct {
     mcsa_source source;

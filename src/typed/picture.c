@@ -1,6 +1,6 @@
 #include "typed/picture.h"
 
-#include "typed/history.h"
+#include "typed/sampled/history.h"
 
 enum { MOST_SERIES = MCSA_PATHS_SHOWN + 4, ROWS = 1 + MCSA_QUANTILES + MCSA_PATHS_SHOWN };
 

@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "typed/hazards.h"
-#include "typed/simulator.h"
-#include "typed/trend.h"
+#include "typed/sampled/hazards.h"
+#include "typed/sampled/simulator.h"
+#include "typed/sampled/trend.h"
 
 enum { MOST_POINTS = 33, FEWEST_INNER_POINTS = 2, MOST_CANDIDATES = 7, MOST_RULINGS = 10000 };
 

@@ -1,10 +1,10 @@
 /* Any text gives symbols in order, each run of which can be found again, quoted and edited. */
 #include <string.h>
 
-#include "check/text/context.h"
-#include "check/text/coverage.h"
-#include "check/text/edit.h"
-#include "check/text/search.h"
+#include "manuscript/context.h"
+#include "manuscript/coverage.h"
+#include "manuscript/edit.h"
+#include "manuscript/search.h"
 #include "tests/fuzz/fuzzing.h"
 
 static mcsa_status load(const char *path)
@@ -31,8 +31,9 @@ static mcsa_status load(const char *path)
     mcsa_sighting seen = {.span = {span.first, span.first + MCSA_ANCHOR_LENGTH}, .wording = &print};
     MCSA_TRY(mcsa_check_context(&text, &coverage, 1, &seen));
     REQUIRE(seen.span.first <= span.first && seen.span.end <= text.symbol_count);
-    mcsa_change whole = mcsa_source_of(&text, span);
-    mcsa_change change = mcsa_change_for(&arena, &text, span, (mcsa_edit){2, span.end % 8, "$x$"});
+    mcsa_replacement whole = mcsa_source_of(&text, span);
+    mcsa_replacement change =
+        mcsa_change_for(&arena, &text, span, (mcsa_edit){2, span.end % 8, "$x$"});
     REQUIRE(whole.start <= change.start && change.start <= change.end && change.end <= whole.end);
     REQUIRE(strchr(mcsa_changed_source(&arena, &text, whole.start, whole.end, 1, &change), 'x'));
     return mcsa_ok();

@@ -1,8 +1,8 @@
 /* The two exact oracles share no arithmetic, so each tests the other, on random recursions. */
 #include "tests/support/testing.h"
-#include "typed/language.h"
-#include "typed/oracles.h"
-#include "typed/simulator.h"
+#include "typed/exact/oracles.h"
+#include "typed/language/language.h"
+#include "typed/sampled/simulator.h"
 
 enum { CASES = 40, STEPS = 5 };
 
@@ -29,12 +29,12 @@ static mcsa_instance *read_text(mcsa_arena *arena, const char *text)
     return instance;
 }
 
-static mcsa_span exact_mean(mcsa_arena *arena, const char *text,
-                            mcsa_status (*oracle)(const mcsa_system *, mcsa_exact_means *))
+static mcsa_window_mean exact_mean(mcsa_arena *arena, const char *text,
+                                   mcsa_status (*oracle)(const mcsa_system *, mcsa_exact_means *))
 {
     static const uint64_t last = STEPS;
     mcsa_instance *instance = read_text(arena, text);
-    mcsa_span span = {0};
+    mcsa_window_mean span = {0};
     mcsa_exact_means means = {
         1, 1, &last, {instance->statements[0].subject}, .budget = 1e9, .spans = {&span}};
     assert_ok(oracle(instance->system, &means));
@@ -56,8 +56,8 @@ TEST(the_moments_and_the_law_agree)
         }
         text = mcsa_format(&scratch, "%sclaim E[%s] -> 0", text,
                            ONE_OF("u*v", "(u - x)^3", "k*v^4 + u"));
-        mcsa_span moments = exact_mean(&scratch, text, mcsa_close_moments);
-        mcsa_span law = exact_mean(&scratch, text, mcsa_follow_law);
+        mcsa_window_mean moments = exact_mean(&scratch, text, mcsa_close_moments);
+        mcsa_window_mean law = exact_mean(&scratch, text, mcsa_follow_law);
         assert_close(moments.last, law.last, 1e-10 * (moments.magnitude + law.magnitude));
     }
 }

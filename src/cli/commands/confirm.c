@@ -47,7 +47,7 @@ static json_t *receipt(const mcsa_manuscript *text, const char *id, mcsa_sightin
     json_t *entry = json_pack("{ss ss}", "id", id, "state", mcsa_passage_state_name(seen.state));
     if (seen.state == MCSA_MISSING)
         return entry;
-    mcsa_change source = mcsa_quotation(text, seen.span);
+    mcsa_replacement source = mcsa_quotation(text, seen.span);
     json_object_update_new(
         entry, json_pack("{sI ss%}", "line", (json_int_t)mcsa_line_of(text, source.start), "text",
                          text->source.at + source.start, source.end - source.start));

@@ -19,7 +19,7 @@ static mcsa_status select_faulty(const cli_call *call, mcsa_severity least, mcsa
 static mcsa_status print_patch(cli_call *call, const mcsa_audit *audit, mcsa_selection faulty)
 {
     size_t count = 0;
-    mcsa_change *changes = NULL;
+    mcsa_replacement *changes = NULL;
     for (const mcsa_entry *each = faulty.entries; each < faulty.entries + faulty.count; each++) {
         const mcsa_audited_claim *claim = mcsa_audit_find(audit, each->claim->id);
         if (!claim || each->claim->recorded == MCSA_HOLDS)

@@ -4,9 +4,9 @@
 #include "cli/listings.h"
 #include "io/output.h"
 #include "io/sheet.h"
-#include "typed/history.h"
 #include "typed/picture.h"
-#include "typed/simulator.h"
+#include "typed/sampled/history.h"
+#include "typed/sampled/simulator.h"
 
 enum { MOST_PANELS = 12, VALUES_OF_A_RANGE = 3, FIXED_COLUMNS = 4 + MCSA_QUANTILES };
 

@@ -1,0 +1,173 @@
+#include "manuscript/manuscript.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "io/text.h"
+#include "manuscript/scanner.h"
+
+static bool is_latex(const char *name, const char *source)
+{
+    return fnmatch("*.@(tex|ltx|latex|Rnw)", name, FNM_EXTMATCH | FNM_CASEFOLD) == 0 ||
+           strncmp(source, "\\documentclass", strlen("\\documentclass")) == 0;
+}
+
+bool mcsa_is_blank_line(const mcsa_manuscript *text, size_t line)
+{
+    const char *start = text->source.at + text->line_starts[line - 1];
+    return strchr("\r\n", start[strspn(start, " \t")]) != NULL;
+}
+
+static void find_lines(mcsa_manuscript *text)
+{
+    const char *source = text->source.at;
+    text->line_starts[text->line_count++] = 0;
+    for (uint32_t i = 0; i + 1 < text->source.length; i++)
+        if (source[i] == '\n' || (source[i] == '\r' && source[i + 1] != '\n'))
+            text->line_starts[text->line_count++] = i + 1;
+    const size_t longest_paragraph = 50;
+    size_t blank = 0;
+    for (size_t line = 1; line <= text->line_count; line++)
+        blank += mcsa_is_blank_line(text, line);
+    text->lines_are_paragraphs = blank * longest_paragraph < text->line_count;
+}
+
+mcsa_status mcsa_manuscript_from(mcsa_arena *arena, const char *name, mcsa_bytes source,
+                                 mcsa_manuscript *text)
+{
+    size_t room = source.length + 1;
+    *text = (mcsa_manuscript){
+        .name = name,
+        .source = source,
+        .is_latex = is_latex(name, source.at),
+        .symbols = mcsa_resize(arena, NULL, room, sizeof(mcsa_symbol)),
+        .marks = mcsa_resize(arena, NULL, room, sizeof(mcsa_markup)),
+        .line_starts = mcsa_resize(arena, NULL, room, sizeof(uint32_t)),
+    };
+    if (!text->symbols || !text->marks || !text->line_starts)
+        return mcsa_no_memory();
+    find_lines(text);
+    mcsa_find_symbols(text);
+    return mcsa_ok();
+}
+
+mcsa_status mcsa_manuscript_read(mcsa_arena *arena, const char *path, mcsa_manuscript *text)
+{
+    struct stat about;
+    if (stat(path, &about) != 0)
+        return mcsa_system_error("cannot read %s", path);
+    if (!S_ISREG(about.st_mode))
+        return mcsa_bad_input("%s is not a file; name the file that holds the chapter", path);
+    if (about.st_size > MCSA_LONGEST_MANUSCRIPT)
+        return mcsa_bad_input("%s is too large for a manuscript: the limit is %d MB", path,
+                              MCSA_LONGEST_MANUSCRIPT >> 20);
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return mcsa_system_error("cannot read %s", path);
+    mcsa_bytes source;
+    mcsa_status status = mcsa_read_whole(arena, file, path, &source);
+    fclose(file);
+    MCSA_TRY(status);
+    if (strlen(source.at) < source.length || !mcsa_is_utf8(source.at, source.length))
+        return mcsa_bad_input("%s is not UTF-8 text; give the manuscript as plain text, Markdown, "
+                              "Quarto or LaTeX, saved as UTF-8",
+                              path);
+    MCSA_TRY(mcsa_manuscript_from(arena, path, source, text));
+    return text->symbol_count ? mcsa_ok() : mcsa_bad_input("%s is empty", path);
+}
+
+size_t mcsa_line_of(const mcsa_manuscript *text, size_t offset)
+{
+    size_t low = 0, high = text->line_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (text->line_starts[middle] <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static size_t symbols_before_line(const mcsa_manuscript *text, size_t line)
+{
+    if (line > text->line_count)
+        return text->symbol_count;
+    size_t low = 0, high = text->symbol_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (text->symbols[middle].start < text->line_starts[line - 1])
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+mcsa_span mcsa_span_of_lines(const mcsa_manuscript *text, size_t first, size_t last)
+{
+    return (mcsa_span){symbols_before_line(text, first), symbols_before_line(text, last + 1)};
+}
+
+bool mcsa_follows_sentence(const mcsa_manuscript *text, size_t symbol)
+{
+    if (symbol < 2)
+        return false;
+    const mcsa_symbol *last = &text->symbols[symbol - 1];
+    last -= last->code == ')' || last->code == ']' || last->code == '}';
+    return (last->code == '.' || last->code == '?' || last->code == '!') &&
+           !isalnum((unsigned char)text->source.at[last->end]);
+}
+
+static bool follows_display_mark(const mcsa_manuscript *text, size_t symbol)
+{
+    const char *end = text->source.at + text->symbols[symbol].start;
+    for (const char *at = text->source.at + text->symbols[symbol - 1].end; at < end; at++)
+        if (mcsa_begins(at, "$$") || mcsa_begins(at, "\\[") || mcsa_begins(at, "\\]"))
+            return true;
+    return false;
+}
+
+/* Whether a blank line, a fence, a list marker or the like comes between a symbol and the last. So
+ * does the edge of a display, since the audited text may have lost one there. */
+static bool begins_paragraph(const mcsa_manuscript *text, size_t symbol)
+{
+    if (symbol == 0 || symbol == text->symbol_count || follows_display_mark(text, symbol))
+        return true;
+    size_t last = mcsa_line_of(text, text->symbols[symbol - 1].end - 1);
+    size_t line = mcsa_line_of(text, text->symbols[symbol].start);
+    if (line > last && (text->lines_are_paragraphs ||
+                        mcsa_begins(text->source.at + text->line_starts[last - 1], "#|")))
+        return true;
+    for (; last < line; last++) {
+        const char *start = text->source.at + text->line_starts[last];
+        start += strspn(start, " \t>");
+        if (strchr("\r\n-+#:`|(\\0123456789", *start) || mcsa_begins(start, "* "))
+            return true;
+    }
+    return false;
+}
+
+static size_t after_heading(const mcsa_manuscript *text, size_t first, size_t limit)
+{
+    const mcsa_symbol *symbols = text->symbols;
+    if (first == limit || !(symbols[first].code & MCSA_REFERENCE))
+        return first;
+    if (symbols[++first].code == '(')
+        while (first < limit && symbols[first++].code != ')')
+            continue;
+    return first + (first < limit && (symbols[first].code == ':' || symbols[first].code == '.'));
+}
+
+mcsa_span mcsa_paragraph_around(const mcsa_manuscript *text, mcsa_span span)
+{
+    mcsa_span whole = span;
+    while (span.first - whole.first < MCSA_PARAGRAPH_REACH && !begins_paragraph(text, whole.first))
+        whole.first--;
+    while (whole.end - span.end < MCSA_PARAGRAPH_REACH && !begins_paragraph(text, whole.end))
+        whole.end++;
+    whole.first = after_heading(text, whole.first, span.first);
+    return whole;
+}

@@ -1,0 +1,81 @@
+/* The language of typed claims: from a block's lines to a system, and statements about it.
+ * docs/typed-claims.md describes it. */
+#ifndef MCSA_TYPED_LANGUAGE_H
+#define MCSA_TYPED_LANGUAGE_H
+
+#include "check/evidence.h"
+#include "manuscript/listing.h"
+#include "typed/language/system.h"
+
+enum {
+    MCSA_MOST_PARAMETERS = 8,
+    MCSA_MOST_RANGES = 4,
+    MCSA_MOST_COMBINATIONS = 256,
+    MCSA_MOST_STATEMENTS = 100,
+    MCSA_MOST_STATED_STEPS = 100000,
+    MCSA_MOST_STEPS = 1000000000
+};
+
+typedef struct {
+    const char *name;
+    bool is_range; /* from values[0] to values[1] */
+    size_t count;
+    double *values;
+} mcsa_parameter;
+
+/* A wide positive range is searched evenly in its logarithm. */
+static inline bool mcsa_is_wide(const mcsa_parameter *range)
+{
+    return range->values[0] > 0 && range->values[1] > 20 * range->values[0];
+}
+
+typedef enum {
+    MCSA_ALWAYS,
+    MCSA_AT_STEPS,
+    MCSA_MEAN_LIMIT,
+    MCSA_BIG_O,
+    MCSA_THETA,
+    MCSA_ALMOST_SURELY,
+    MCSA_IN_MEAN_SQUARE,
+    MCSA_IN_PROBABILITY
+} mcsa_statement_kind;
+
+typedef struct {
+    size_t line;
+    const char *text, *subject_text;
+    mcsa_verdict recorded;
+    mcsa_statement_kind kind;
+    bool variance; /* Var[subject]; P[...] is the mean of a condition */
+    node_id subject;
+    node_id claimed; /* the limit, the order or the right side */
+    mcsa_relation relation;
+    uint64_t first_k, last_k;
+} mcsa_statement;
+
+static inline bool mcsa_is_order(const mcsa_statement *statement)
+{
+    return statement->kind == MCSA_BIG_O || statement->kind == MCSA_THETA;
+}
+
+static inline bool mcsa_is_convergence(const mcsa_statement *statement)
+{
+    return statement->kind >= MCSA_ALMOST_SURELY;
+}
+
+/* A block, as it reads for one value of each parameter. */
+typedef struct {
+    size_t parameter_count, statement_count;
+    mcsa_parameter parameters[MCSA_MOST_PARAMETERS];
+    mcsa_statement statements[MCSA_MOST_STATEMENTS];
+    mcsa_system *system;
+} mcsa_instance;
+
+/* `values` is NULL for the first of each. They become constants, so that formulas simplify. */
+mcsa_status mcsa_instance_read(mcsa_arena *arena, const mcsa_listing *listing, const double *values,
+                               mcsa_instance **instance);
+
+/* "a = 0.1, b = 2" */
+const char *mcsa_describe_values(mcsa_arena *arena, size_t count, const mcsa_parameter *parameters,
+                                 const double *values);
+
+#endif

@@ -1,0 +1,228 @@
+#include "typed/language/system.h"
+
+enum { MOST_OUTCOMES = 256, MAGNITUDE_DEPTH = 12 };
+
+mcsa_status mcsa_system_open(mcsa_arena *arena, mcsa_system **system)
+{
+    formula_graph *graph = mcsa_graph_open(arena);
+    *system = MCSA_NEW(arena, mcsa_system, 1);
+    if (!graph || !*system)
+        return mcsa_no_memory();
+    graph->label = "the recursion";
+    graph->uses.k = true;
+    (*system)->graph = graph;
+    return mcsa_ok();
+}
+
+/* Past the end, the last place is used again. The graph is marked, so nothing can be compiled. */
+static size_t next_place(mcsa_system *system, size_t *count)
+{
+    system->graph->full |= *count == MCSA_SYSTEM_ROOM;
+    *count = mcsa_min(*count + 1, MCSA_SYSTEM_ROOM);
+    return *count - 1;
+}
+
+size_t mcsa_add_state(mcsa_system *system, node_id start)
+{
+    size_t state = next_place(system, &system->state_count);
+    system->states[state] = (mcsa_state){NULL, start, mcsa_state_node(system, state)};
+    return state;
+}
+
+node_id mcsa_add_draw(mcsa_system *system, mcsa_noise draw)
+{
+    size_t place = next_place(system, &system->draw_count);
+    system->draws[place] = draw;
+    return mcsa_node_name(system->graph, OP_COLUMN, place);
+}
+
+size_t mcsa_add_record(mcsa_system *system, node_id value)
+{
+    size_t state = mcsa_add_state(system, ZERO);
+    system->states[state].next = value;
+    return state;
+}
+
+static void mark_needed(const mcsa_system *system, node_id id, bool *needed)
+{
+    formula_node node = system->graph->nodes[id];
+    if (needed[id])
+        return;
+    needed[id] = true;
+    if (node.op == OP_UNKNOWN) {
+        node.a = system->states[node.which].start;
+        node.b = system->states[node.which].next;
+    } else if (node.op == OP_COLUMN) {
+        node.a = system->draws[node.which].chance;
+    }
+    mark_needed(system, node.a, needed);
+    mark_needed(system, node.b, needed);
+}
+
+mcsa_status mcsa_system_append(mcsa_system *system, const mcsa_system *from, size_t count,
+                               node_id *nodes)
+{
+    MCSA_SCRATCH(scratch);
+    formula_copier copier = mcsa_copier_open(&scratch, from->graph, system->graph);
+    bool *needed = MCSA_NEW(&scratch, bool, from->graph->count);
+    if (!copier.copies || !needed)
+        return mcsa_no_memory();
+    for (size_t i = 0; i < count; i++)
+        mark_needed(from, nodes[i], needed);
+    size_t first_state = system->state_count, first_draw = system->draw_count;
+    for (node_id id = 0; id < from->graph->count; id++) {
+        formula_node node = from->graph->nodes[id];
+        if (needed[id] && node.op == OP_COLUMN)
+            mcsa_copy_as(&copier, id, mcsa_add_draw(system, from->draws[node.which]));
+        if (needed[id] && node.op == OP_UNKNOWN) {
+            size_t state = mcsa_add_state(system, ZERO);
+            system->states[state] = from->states[node.which];
+            mcsa_copy_as(&copier, id, mcsa_state_node(system, state));
+        }
+    }
+    for (size_t j = first_draw; j < system->draw_count; j++)
+        system->draws[j].chance = mcsa_copy(&copier, system->draws[j].chance);
+    for (size_t i = first_state; i < system->state_count; i++) {
+        system->states[i].start = mcsa_copy(&copier, system->states[i].start);
+        system->states[i].next = mcsa_copy(&copier, system->states[i].next);
+    }
+    for (size_t i = 0; i < count; i++)
+        nodes[i] = mcsa_copy(&copier, nodes[i]);
+    system->graph->full |= from->graph->full;
+    return mcsa_ok();
+}
+
+mcsa_status mcsa_system_extract(mcsa_arena *arena, const mcsa_system *from, size_t count,
+                                node_id *nodes, mcsa_system **part)
+{
+    MCSA_TRY(mcsa_system_open(arena, part));
+    return mcsa_system_append(*part, from, count, nodes);
+}
+
+mcsa_status mcsa_system_for_variance(mcsa_arena *arena, const mcsa_system *from, node_id *f,
+                                     mcsa_system **pair)
+{
+    node_id first = *f, second = *f;
+    MCSA_TRY(mcsa_system_extract(arena, from, 1, &first, pair));
+    MCSA_TRY(mcsa_system_append(*pair, from, 1, &second));
+    formula_graph *graph = (*pair)->graph;
+    node_id difference = mcsa_node_difference(graph, first, second);
+    *f = mcsa_node_scaled(graph, 0.5, mcsa_node(graph, OP_MULTIPLY, difference, difference));
+    return mcsa_ok();
+}
+
+size_t mcsa_draw_values(mcsa_noise draw)
+{
+    if (draw.is_event || draw.law.family == MCSA_SIGN)
+        return 2;
+    return draw.law.family == MCSA_INDEX ? (size_t)draw.law.shape : 0;
+}
+
+bool mcsa_system_is_discrete(const mcsa_system *system)
+{
+    for (size_t j = 0; j < system->draw_count; j++)
+        if (!mcsa_draw_values(system->draws[j]))
+            return false;
+    return true;
+}
+
+/* Makes the copier replace each discrete draw by its value in that outcome. Gives its probability.
+ * A chance depends only on earlier draws. */
+static node_id fix_draws(const mcsa_system *system, const formula_copier *copier, bool at_start,
+                         bool polynomial, size_t outcome)
+{
+    formula_graph *graph = system->graph;
+    node_id one = mcsa_node_constant(graph, 1), probability = one;
+    for (size_t j = 0; j < system->draw_count; j++) {
+        mcsa_noise draw = system->draws[j];
+        size_t values = mcsa_draw_values(draw);
+        if (!values || draw.at_start != at_start)
+            continue;
+        double index = (double)(outcome % values);
+        outcome /= values;
+        node_id chance = mcsa_node_constant(graph, 1 / (double)values);
+        if (draw.is_event) {
+            chance = mcsa_copy(copier, draw.chance);
+            if (!polynomial || !(graph->nodes[chance].depends & ON_PATH))
+                chance = mcsa_node(graph, OP_MAX, mcsa_node(graph, OP_MIN, chance, one), ZERO);
+            chance = index == 1 ? chance : mcsa_node_from(graph, 1, -1, chance);
+        }
+        probability = mcsa_node(graph, OP_MULTIPLY, probability, chance);
+        double value = draw.law.family == MCSA_SIGN ? 2 * index - 1 : index;
+        mcsa_copy_as(copier, mcsa_node_name(graph, OP_COLUMN, j), mcsa_node_constant(graph, value));
+    }
+    return probability;
+}
+
+static mcsa_status list_outcomes(mcsa_arena *arena, const mcsa_system *system, bool at_start,
+                                 bool polynomial, size_t count, const node_id *nodes,
+                                 mcsa_outcomes *outcomes)
+{
+    size_t ways = 1;
+    for (size_t j = 0; j < system->draw_count && ways <= MOST_OUTCOMES; j++)
+        if (system->draws[j].at_start == at_start)
+            ways *= mcsa_max(1, mcsa_draw_values(system->draws[j]));
+    *outcomes = (mcsa_outcomes){0};
+    if (ways > MOST_OUTCOMES)
+        return mcsa_ok();
+    node_id *row = outcomes->nodes = MCSA_NEW(arena, node_id, ways * (1 + count));
+    for (size_t outcome = 0; outcome < ways; outcome++) {
+        MCSA_SCRATCH(scratch);
+        formula_copier copier = mcsa_copier_open(&scratch, system->graph, system->graph);
+        if (!row || !copier.copies)
+            return mcsa_no_memory();
+        *row++ = fix_draws(system, &copier, at_start, polynomial, outcome);
+        for (size_t i = 0; i < count; i++)
+            *row++ = mcsa_copy(&copier, nodes[i]);
+    }
+    outcomes->count = system->graph->full ? 0 : ways;
+    return mcsa_ok();
+}
+
+mcsa_status mcsa_list_transitions(mcsa_arena *arena, const mcsa_system *system, bool polynomial,
+                                  size_t extra_count, const node_id *extra, mcsa_outcomes *starts,
+                                  mcsa_outcomes *steps)
+{
+    size_t states = system->state_count;
+    node_id *nodes = MCSA_NEW(arena, node_id, states + extra_count);
+    if (!nodes)
+        return mcsa_no_memory();
+    for (size_t i = 0; i < states; i++)
+        nodes[i] = system->states[i].start;
+    MCSA_TRY(list_outcomes(arena, system, true, polynomial, states, nodes, starts));
+    for (size_t i = 0; i < states + extra_count; i++)
+        nodes[i] = i < states ? system->states[i].next : extra[i - states];
+    return list_outcomes(arena, system, false, polynomial, states + extra_count, nodes, steps);
+}
+
+bool mcsa_has_offset(const formula_graph *graph)
+{
+    for (const formula_node *node = graph->nodes; node < graph->nodes + graph->count; node++)
+        if (node->op == OP_ADD && (node->depends & ON_UNKNOWNS) && node->a != ZERO &&
+            !(graph->nodes[node->a].depends & graph->nodes[node->b].depends & ON_UNKNOWNS))
+            return true;
+    return false;
+}
+
+static node_id magnitude(formula_graph *graph, node_id id, int depth)
+{
+    formula_node node = graph->nodes[id];
+    bool compares = node.op == OP_MIN || node.op == OP_MAX;
+    if (depth == 0 || node.is_condition || !(node.depends & ON_PATH))
+        return mcsa_node(graph, OP_ABS, id, ZERO);
+    if (node.op == OP_ABS)
+        return magnitude(graph, node.a, depth - 1);
+    if (node.op == OP_DIVIDE) {
+        node_id above = magnitude(graph, node.a, depth - 1);
+        return mcsa_node(graph, OP_DIVIDE, above, magnitude(graph, node.b, 0));
+    }
+    if (node.op != OP_ADD && node.op != OP_MULTIPLY && !compares)
+        return magnitude(graph, id, 0);
+    node_id left = magnitude(graph, node.a, depth - 1);
+    return mcsa_node(graph, node.op, left, magnitude(graph, node.b, depth - 1));
+}
+
+node_id mcsa_node_magnitude(formula_graph *graph, node_id id)
+{
+    return magnitude(graph, id, MAGNITUDE_DEPTH);
+}

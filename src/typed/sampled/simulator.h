@@ -1,0 +1,34 @@
+/* Runs the paths of a system, a block at a time. */
+#ifndef MCSA_TYPED_SIMULATOR_H
+#define MCSA_TYPED_SIMULATOR_H
+
+#include "formula/iteration.h"
+#include "typed/language/system.h"
+
+/* The paths of one block. They start at k = 1. */
+typedef struct mcsa_runner mcsa_runner;
+
+void mcsa_run_to(mcsa_runner *runner, uint64_t k);
+
+/* A state's present value on each path. The caller may change it. */
+double *mcsa_state_row(const mcsa_runner *runner, size_t state);
+
+/* Carries on from step k instead, with the states as they are. */
+void mcsa_skip_to(mcsa_runner *runner, uint64_t k);
+
+/* As mcsa_job, with a path for an item. */
+typedef struct {
+    uint64_t paths;
+    size_t tally_size;
+    void (*run)(const void *context, const mcsa_block *block, mcsa_runner *runner);
+    void (*merge)(void *context, const mcsa_block *block); /* optional */
+    void *context;
+} mcsa_path_job;
+
+mcsa_status mcsa_run_paths(const mcsa_system *system, mcsa_source source, mcsa_path_job job);
+
+/* About how many nanoseconds a step of one path takes. Budgets are kept in these units and not by
+ * the clock, so that they change no result. */
+double mcsa_step_cost(const mcsa_system *system);
+
+#endif
