@@ -45,7 +45,7 @@ static const double *look_up(const mcsa_result *result, const char *name)
     return mcsa_find_note(result, name);
 }
 
-static const char *typeset(mcsa_arena *arena, double value, int digits, bool in_formula)
+const char *mcsa_typeset_number(mcsa_arena *arena, double value, int digits, bool in_formula)
 {
     const double long_number = 1e7;
     if (fabs(value) >= pow(10, digits) && fabs(value) < long_number)
@@ -54,7 +54,8 @@ static const char *typeset(mcsa_arena *arena, double value, int digits, bool in_
     const char *exponent = strchr(plain, 'e'), *dollar = in_formula ? "" : "$";
     if (!exponent)
         return plain;
-    return mcsa_format(arena, "%s%.*s \\times 10^{%ld}%s", dollar, (int)(exponent - plain), plain,
+    const char *factor = mcsa_format(arena, "%.*s \\times ", (int)(exponent - plain), plain);
+    return mcsa_format(arena, "%s%s10^{%ld}%s", dollar, strncmp(plain, "1e", 2) == 0 ? "" : factor,
                        strtol(exponent + 1, NULL, 10), dollar);
 }
 
@@ -68,11 +69,12 @@ static const char *quote(mcsa_arena *arena, const mcsa_result *result, const cha
     if (!value)
         return NULL;
     if (strcmp(style, ":%") == 0)
-        return mcsa_format(arena, "%s%s", typeset(arena, 100 * *value, USUAL_DIGITS, in_formula),
+        return mcsa_format(arena, "%s%s",
+                           mcsa_typeset_number(arena, 100 * *value, USUAL_DIGITS, in_formula),
                            in_formula ? "\\%" : "%");
     if (strlen(style) == 2 && isdigit((unsigned char)style[1]))
-        return typeset(arena, *value, style[1] - '0', in_formula);
-    return *style ? NULL : typeset(arena, *value, USUAL_DIGITS, in_formula);
+        return mcsa_typeset_number(arena, *value, style[1] - '0', in_formula);
+    return *style ? NULL : mcsa_typeset_number(arena, *value, USUAL_DIGITS, in_formula);
 }
 
 typedef struct {

@@ -22,6 +22,9 @@ const char *mcsa_severity_name(mcsa_severity severity);
 /* The first comparison that rejected an arm, or else its first. */
 const mcsa_evidence *mcsa_deciding_evidence(const mcsa_arm *arm);
 
+/* To that many significant digits, in Markdown. A power of ten is TeX. */
+const char *mcsa_typeset_number(mcsa_arena *arena, double value, int digits, bool in_formula);
+
 /* Each {{NOTE}}, {{ARM.observed}} or {{ARM.expected}} becomes that number of the result, and it is
  * an error if there is none. With no result, each becomes a question mark. */
 mcsa_status mcsa_erratum_read(mcsa_arena *arena, const char *path, const mcsa_claim *claim,

@@ -1,6 +1,8 @@
 #include "check/report.h"
 
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "io/text.h"
@@ -14,16 +16,49 @@ static const char *escaped(mcsa_arena *arena, const char *text)
     return markdown ? markdown : "";
 }
 
-/* What the run saw of each counterexample. */
-static const char *evidence_list(mcsa_arena *arena, const mcsa_result *result)
+/* A share is a percentage, or odds if it is small. */
+static const char *amount(mcsa_arena *arena, const mcsa_evidence *evidence, double value,
+                          int digits)
 {
-    const char *list = "";
+    if (evidence->statistic != MCSA_RATE)
+        return mcsa_typeset_number(arena, value, digits, false);
+    if (0 < value && value < 0.01)
+        return mcsa_format(arena, "1 in %s", mcsa_typeset_number(arena, 1 / value, digits, false));
+    return mcsa_format(arena, "%s%%", mcsa_typeset_number(arena, 100 * value, digits, false));
+}
+
+static const char *in_words(mcsa_arena *arena, const mcsa_evidence *evidence)
+{
+    static const char *const demands[] = {"predicts", "allows at most", "needs at least"};
+    const char *observed, *expected;
+    int digits = 3; /* and more if it takes more to tell the two apart */
+    do {
+        observed = amount(arena, evidence, evidence->observed, digits);
+        expected = amount(arena, evidence, evidence->expected, digits);
+    } while (strcmp(observed, expected) == 0 && ++digits <= DBL_DECIMAL_DIG);
+
+    const char *label = evidence->label;
+    bool has_article = strncmp(label, "the ", 4) == 0 || strncmp(label, "a ", 2) == 0;
+    const char *weight = "Rounding cannot explain the gap.";
+    if (evidence->statistic != MCSA_EXACT)
+        weight = mcsa_format(arena,
+                             "In %" PRIu64 " samples, luck would open such a gap less than once "
+                             "in $10^{%.0f}$ runs.",
+                             evidence->samples, -log10(MCSA_LEVEL));
+    return mcsa_format(arena, "we measured %s%s, and found %s, where the claim %s %s. %s",
+                       has_article ? "" : "the ", escaped(arena, label), observed,
+                       demands[evidence->relation], expected, weight);
+}
+
+/* What the run saw of each counterexample. */
+static const char *evidence_paragraphs(mcsa_arena *arena, const mcsa_result *result)
+{
+    const char *text = "";
     for (const mcsa_arm *arm = result->arms; arm < result->arms + result->arm_count; arm++)
         if (arm->rejected && arm->role != MCSA_CONTROL)
-            list = mcsa_format(
-                arena, "%s\n- `%s`, %s", list, arm->name,
-                escaped(arena, mcsa_describe_evidence(arena, mcsa_deciding_evidence(arm))));
-    return list;
+            text = mcsa_format(arena, "%sIn the case `%s` %s\n\n", text, arm->name,
+                               in_words(arena, mcsa_deciding_evidence(arm)));
+    return text;
 }
 
 static const char *with_margin(mcsa_arena *arena, const char *margin, const char *text)
@@ -72,18 +107,19 @@ const char *mcsa_erratum_markdown(mcsa_arena *arena, const mcsa_result *result, 
     const mcsa_erratum *erratum = result->erratum;
     const char *reconstructed = result->claim->reconstructed;
     const char *caveat =
-        reconstructed ? mcsa_format(arena, " It rests on our reconstruction of %s.", reconstructed)
-                      : "";
+        reconstructed
+            ? mcsa_format(arena, "This rests on our reconstruction of %s. ", reconstructed)
+            : "";
     return mcsa_format(arena,
                        "**Severity:** %s. **Place:** section %s, %s.\n\n%s\n\n%s%s%s**Evidence.** "
-                       "Run `%s`.%s\n%s\n",
+                       "%s%sTo repeat the experiment:\n\n```sh\n%s\n```\n",
                        mcsa_severity_name(erratum->severity), result->table->section,
                        mcsa_place_of(result->table), erratum->problem,
                        labelled(arena, "**Counterexample.** ", erratum->counterexample),
                        labelled(arena, "**Replacement wording.**\n",
                                 with_margin(arena, "> ", erratum->replacement)),
-                       own_words(arena, result->finding), command(arena, result->claim, source),
-                       caveat, evidence_list(arena, result));
+                       own_words(arena, result->finding), evidence_paragraphs(arena, result),
+                       caveat, command(arena, result->claim, source));
 }
 
 void mcsa_report_errata(FILE *out, const mcsa_run *run)

@@ -118,6 +118,14 @@ class Verify(CommandTest):
         self.assertEqual([entry["severity"] for entry in errata], ["error", "clarify"])
         self.assertIn(errata[0]["replacement"], self.mcsa("errata", "soft-visits-all").stdout)
 
+    def test_errata_give_their_evidence_in_sentences(self):
+        text = self.mcsa("errata", "eps-greedy-def", "soft-visits-all", "dvoretzky").stdout
+        for phrase in ("the total probability, and found 3.7, where the claim predicts 1. Round",
+                       "found 100%, where the claim allows at most 1 in 2195. In 63 samples",
+                       "at most 1 in $10^{12}$.", "less than once in $10^{9}$ runs"):
+            self.assertIn(phrase, text)
+        self.assertNotIn("p = ", text)
+
     def test_explain_shows_each_part_of_the_argument(self):
         text = self.mcsa("explain", "incremental-mean").stdout
         for part in ["Claim", "Experiment", "Oracle", "Control", "proofs_checks/", "src/sa/mean"]:
