@@ -9,7 +9,7 @@ RNG ?=
 export PYTHON ?= /usr/bin/python3
 
 ifeq ($(filter grouped-target,$(.FEATURES)),)
-$(error mcsa needs GNU make 4.3 or later, and this is $(MAKE_VERSION))
+$(error mcsa needs GNU make 4.3 or later, and this is $(MAKE_VERSION). On a Mac, `brew install make` and run gmake)
 endif
 
 .DEFAULT_GOAL := all
@@ -18,7 +18,7 @@ endif
 .SUFFIXES:
 MAKEFLAGS += --no-print-directory
 ifeq ($(MAKELEVEL),0)
-MAKEFLAGS += -j$(shell nproc)
+MAKEFLAGS += -j$(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 endif
 
 ifneq ($(filter deps,$(MAKECMDGOALS)),)

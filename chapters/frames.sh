@@ -29,7 +29,7 @@ draw_and_pack() {
     shift
     "$mcsa" figure "$name" --redraw --out "$frame" --format svg "$@"
     mv "$frame/$name.svg" "$picture"
-    gzip -9n <"$picture" | base64 -w0 >"$picture.packed"
+    gzip -9n <"$picture" | base64 | tr -d '\n' >"$picture.packed"
 }
 
 if [ "$action" = simulate ]; then

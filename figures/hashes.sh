@@ -7,8 +7,8 @@ set -eu
 
 # Columns named exact_... come from linear solves and the C library, whose last bits may vary.
 hash_of() {
-    simulated=$(head -n 1 "$1" | tr , '\n' | grep -nv '^exact_' | cut -d: -f1 | paste -sd,)
-    cut -d, -f"$simulated" "$1" | sha256sum | cut -d' ' -f1
+    simulated=$(head -n 1 "$1" | tr , '\n' | grep -nv '^exact_' | cut -d: -f1 | paste -sd, -)
+    cut -d, -f"$simulated" "$1" | { sha256sum 2>/dev/null || shasum -a 256; } | cut -d' ' -f1
 }
 
 action=$1

@@ -77,7 +77,8 @@ $(BUILD)/bin/mcsa: $(PROGRAM_OBJECTS) $(BUILD)/lib/libmcsa.a
 DATA_FOLDERS := chapters figures src/course
 $(MCSA): $(BUILD)/bin/mcsa
 	@mkdir -p $(BUILD)/share/mcsa
-	@ln -sfnr $(DATA_FOLDERS) $(BUILD)/share/mcsa/
+	@top=../../..; [ $(BUILD)/share/mcsa/$$top -ef . ] || top=$$PWD; \
+		ln -sf $(DATA_FOLDERS:%="$$top"/%) $(BUILD)/share/mcsa/
 	@ln -sf bin/mcsa $@
 
 .PHONY: program

@@ -1,11 +1,10 @@
 #include "base/arena.h"
 
-#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
+
+#include "base/portable.h"
 
 static const size_t CACHE_LINE = 64, HUGE_PAGE = 1 << 21;
 
@@ -40,14 +39,11 @@ void *mcsa_adopt(mcsa_arena *arena, void *object, void (*release)(void *))
     return object;
 }
 
-/* Small pages cost a large table more faults, and a second miss for each random read. The advice
- * covers the whole of malloc's mapping, since one that has been split could not grow in place. */
+/* Small pages cost a large table more faults, and a second miss for each random read. */
 static void *in_large_pages(void *block, size_t bytes)
 {
-    if (block && bytes >= 2 * HUGE_PAGE) {
-        size_t offset = (uintptr_t)block % (size_t)getpagesize();
-        madvise((char *)block - offset, offset + malloc_usable_size(block), MADV_HUGEPAGE);
-    }
+    if (block && bytes >= 2 * HUGE_PAGE)
+        mcsa_advise_large_pages(block);
     return block;
 }
 

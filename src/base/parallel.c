@@ -2,11 +2,14 @@
 
 #include <math.h>
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <string.h>
 
+#include "base/portable.h"
+
 enum { WAVE_BLOCKS = 4096, WAVE_BYTES = 1 << 22, RUNS_IN_WAVE = 256, CACHE_LINE = 64 };
+/* That of a main thread. macOS would give a new one only 512 kB. */
+enum { STACK_BYTES = 1 << 23 };
 
 typedef struct {
     mcsa_job job;
@@ -88,11 +91,15 @@ static mcsa_status run_wave(const loop_state *loop, worker *team, uint64_t first
     wave_state wave = {.loop = loop, .first = first, .count = count};
     size_t wanted = mcsa_min((size_t)loop->workers.threads, count), started = 1;
     team[0] = (worker){.wave = &wave, .progress = loop->workers.progress, .failed_slot = count};
+    pthread_attr_t stack;
+    pthread_attr_init(&stack);
+    pthread_attr_setstacksize(&stack, STACK_BYTES);
     for (; started < wanted; started++) {
         team[started] = (worker){.wave = &wave, .failed_slot = count};
-        if (pthread_create(&team[started].thread, NULL, work_on_new_thread, &team[started]) != 0)
+        if (pthread_create(&team[started].thread, &stack, work_on_new_thread, &team[started]) != 0)
             break;
     }
+    pthread_attr_destroy(&stack);
     bool was_among_workers = among_workers;
     among_workers |= started > 1;
     work(&team[0]);
@@ -109,12 +116,11 @@ static mcsa_status run_wave(const loop_state *loop, worker *team, uint64_t first
 
 int mcsa_thread_count(mcsa_workers workers)
 {
-    cpu_set_t cores;
     if (among_workers)
         return 1;
     if (workers.threads > 0)
         return workers.threads;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    return mcsa_core_count();
 }
 
 mcsa_status mcsa_run_blocks(mcsa_workers workers, mcsa_job job)

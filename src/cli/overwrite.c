@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/portable.h"
+
 static const char *const readers[] = {"text",   "passages", "data",   "model",
                                       "policy", "roster",   "rubric", "samples"};
 static const char *const writers[] = {"csv",         "gradescope", "junit", "plot",
@@ -41,7 +43,7 @@ static bool is_one_file(const char *a, const char *b)
     struct stat about;
     if (stat(a, &about) == 0)
         return S_ISREG(about.st_mode) && is_file(b, &about);
-    const char *name_a = basename(a), *name_b = basename(b);
+    const char *name_a = mcsa_file_name(a), *name_b = mcsa_file_name(b);
     return strcmp(name_a, name_b) == 0 &&
            stat(mcsa_format(&scratch, "%.*s.", (int)(name_a - a), a), &about) == 0 &&
            is_file(mcsa_format(&scratch, "%.*s.", (int)(name_b - b), b), &about);

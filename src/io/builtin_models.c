@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/nearest.h"
+#include "base/portable.h"
 #include "io/data_path.h"
 
 mcsa_status mcsa_builtin_models(mcsa_arena *arena, mcsa_builtin_model **models, size_t *count)
@@ -14,7 +15,7 @@ mcsa_status mcsa_builtin_models(mcsa_arena *arena, mcsa_builtin_model **models, 
     if (!(*models = MCSA_NEW(arena, mcsa_builtin_model, *count = found.count)))
         return mcsa_no_memory();
     for (size_t i = 0; i < *count; i++) {
-        const char *path = found.at[i], *file = basename(path), *dot = strrchr(file, '.');
+        const char *path = found.at[i], *file = mcsa_file_name(path), *dot = strrchr(file, '.');
         (*models)[i] = (mcsa_builtin_model){mcsa_format(arena, "%.*s", (int)(dot - file), file),
                                             dot + 1, path};
     }

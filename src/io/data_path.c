@@ -4,15 +4,17 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <libgen.h>
-#include <limits.h>
 #include <stdlib.h>
+
+#include "base/portable.h"
 
 mcsa_status mcsa_data_path(mcsa_arena *arena, const char *name, const char **path)
 {
-    char program[PATH_MAX];
-    if (!realpath("/proc/self/exe", program))
+    char *program = mcsa_program_path();
+    if (!program)
         return mcsa_system_error("cannot find the running program");
     *path = mcsa_format(arena, "%s/share/mcsa/%s", dirname(dirname(program)), name);
+    free(program);
     return mcsa_arena_status(arena);
 }
 

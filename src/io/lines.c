@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "base/portable.h"
 #include "io/file.h"
 #include "io/text.h"
 
@@ -137,7 +138,7 @@ bool mcsa_lines_fill(mcsa_lines *lines)
 static const char *cut_at(const mcsa_lines *lines, size_t index, size_t count)
 {
     const char *feed =
-        memrchr(lines->unread, '\n', (size_t)(lines->end - lines->unread) * index / count);
+        mcsa_last_byte(lines->unread, '\n', (size_t)(lines->end - lines->unread) * index / count);
     return feed ? feed + 1 : lines->unread;
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/portable.h"
 #include "io/number.h"
 
 enum { MOST_HEADINGS = 10, LONGEST_TIME = 64 };
@@ -299,8 +300,8 @@ static void compare_times(reader *in, bool same_episode)
     double now;
     if (!mcsa_read_quantity(time, &now))
         now = NAN;
-    double change =
-        isnan(now - in->time_as_number) ? strverscmp(time, in->time) : now - in->time_as_number;
+    double change = isnan(now - in->time_as_number) ? mcsa_natural_order(time, in->time)
+                                                    : now - in->time_as_number;
     in->time_as_number = now;
     in->rises += same_episode && change > 0;
     in->falls += same_episode && change < 0;

@@ -3,14 +3,23 @@
 #include <float.h>
 #include <locale.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The C library hands back its one static "C" locale, so there is nothing to free. */
+static locale_t c_locale;
+
+static void make_c_locale(void)
+{
+    c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+}
+
 static locale_t plain_locale(void)
 {
-    return newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_c_locale);
+    return c_locale;
 }
 
 static inline const char *read_digits(const char *text, uint64_t *number)
@@ -47,7 +56,9 @@ static double scale(uint64_t digits, long exponent)
 static bool read_any(const char *text, double *value)
 {
     char *end;
-    *value = strtod_l(text, &end, plain_locale());
+    locale_t callers = uselocale(plain_locale());
+    *value = strtod(text, &end);
+    uselocale(callers);
     return end != text && *end == '\0' && isfinite(*value);
 }
 

@@ -17,17 +17,22 @@ mcsa_status mcsa_draft_open(mcsa_arena *arena, FILE **draft)
     return mcsa_arena_status(arena);
 }
 
-static bool copy_to(FILE *draft, const char *path, const char *mode)
+bool mcsa_draft_copy(FILE *draft, FILE *out)
 {
-    FILE *out = fopen(path, mode);
-    if (!out)
-        return false;
     char buffer[1 << 16];
     rewind(draft);
     size_t count = 1;
     while (count > 0)
         count = fwrite(buffer, 1, fread(buffer, 1, sizeof buffer, draft), out);
-    bool whole = !ferror(draft) && !ferror(out);
+    return !ferror(draft) && !ferror(out);
+}
+
+static bool copy_to(FILE *draft, const char *path, const char *mode)
+{
+    FILE *out = fopen(path, mode);
+    if (!out)
+        return false;
+    bool whole = mcsa_draft_copy(draft, out);
     return fclose(out) == 0 && whole;
 }
 

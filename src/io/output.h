@@ -11,6 +11,9 @@ MCSA_BEGIN_DECLS
 /* A nameless file to write into. It vanishes with the arena, or if the program is stopped. */
 mcsa_status mcsa_draft_open(mcsa_arena *arena, FILE **draft);
 
+/* Writes the whole draft to `out`. */
+bool mcsa_draft_copy(FILE *draft, FILE *out);
+
 /* Puts the draft's contents at `path`. On failure, whatever was there is untouched. */
 mcsa_status mcsa_draft_save(FILE *draft, const char *path);
 

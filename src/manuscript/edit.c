@@ -143,7 +143,8 @@ const char *mcsa_changed_source(mcsa_arena *arena, const mcsa_manuscript *text, 
     if (!changed)
         return "";
     for (const mcsa_replacement *change = changes; change < changes + count; change++) {
-        at = stpcpy(mempcpy(at, text->source.at + start, change->start - start), change->text);
+        memcpy(at, text->source.at + start, change->start - start);
+        at = stpcpy(at + (change->start - start), change->text);
         start = change->end;
     }
     memcpy(at, text->source.at + start, end - start);

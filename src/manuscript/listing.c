@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/portable.h"
 #include "io/file.h"
 #include "io/text.h"
 
@@ -169,7 +170,7 @@ mcsa_status mcsa_listings_read(mcsa_arena *arena, const char *path, mcsa_bytes t
         return mcsa_bad_text(r.file, 1, 1, "%s",
                              "there is no claim here: a block starts with ```{.mcsa #id} or "
                              "\\begin{mcsa}[id], unless the file's name ends in .mcsa");
-    const char *name = strrchr(r.file, '/') ? strrchr(r.file, '/') + 1 : r.file;
+    const char *name = mcsa_file_name(r.file);
     return add_listing(&r, 0, r.line_count, name, strlen(name) - (one_block ? strlen(".mcsa") : 0));
 }
 

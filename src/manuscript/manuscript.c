@@ -10,8 +10,11 @@
 
 static bool is_latex(const char *name, const char *source)
 {
-    return fnmatch("*.@(tex|ltx|latex|Rnw)", name, FNM_EXTMATCH | FNM_CASEFOLD) == 0 ||
-           strncmp(source, "\\documentclass", strlen("\\documentclass")) == 0;
+    static const char *const patterns[] = {"*.tex", "*.ltx", "*.latex", "*.Rnw"};
+    for (size_t i = 0; i < MCSA_COUNT(patterns); i++)
+        if (fnmatch(patterns[i], name, FNM_CASEFOLD) == 0)
+            return true;
+    return strncmp(source, "\\documentclass", strlen("\\documentclass")) == 0;
 }
 
 bool mcsa_is_blank_line(const mcsa_manuscript *text, size_t line)

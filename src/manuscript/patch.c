@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/portable.h"
 #include "manuscript/edit.h"
 
 enum { CONTEXT_LINES = 3 };
@@ -16,7 +17,7 @@ static int in_source_order(const void *left, const void *right)
 static size_t line_start(mcsa_bytes source, size_t offset, size_t lines_before)
 {
     for (;; offset--) {
-        const char *feed = memrchr(source.at, '\n', offset);
+        const char *feed = mcsa_last_byte(source.at, '\n', offset);
         offset = feed ? (size_t)(feed - source.at) + 1 : 0;
         if (lines_before-- == 0 || offset == 0)
             return offset;

@@ -16,6 +16,8 @@
 
 #define USUAL_FONT "Liberation Sans"
 
+extern char **environ;
+
 typedef struct {
     pid_t id; /* 0 until it has started */
     FILE *out, *errors;
@@ -109,7 +111,7 @@ typedef struct {
     bool succeeded;
 } drawing;
 
-/* Each process opens /dev/stdin afresh, and so reads the one script from its start. */
+/* Each process gets its own copy of the script: on macOS they would share one place in it. */
 static mcsa_status start_drawing(mcsa_arena *arena, FILE *script, mcsa_canvas canvas,
                                  const char *path, drawing *job)
 {
@@ -122,7 +124,11 @@ static mcsa_status start_drawing(mcsa_arena *arena, FILE *script, mcsa_canvas ca
         mcsa_gnuplot_string(arena, canvas.font), mcsa_gnuplot_string(arena, folder));
     const char *words[] = {"gnuplot",    "-d", "-e", settings, "-e", "load FOLDER.'style.gp'",
                            "/dev/stdin", NULL};
-    return start(arena, words, "gnuplot-nox", script, &job->process);
+    FILE *copy;
+    MCSA_TRY(mcsa_draft_open(arena, &copy));
+    if (!mcsa_draft_copy(script, copy) || fseek(copy, 0, SEEK_SET) != 0)
+        return mcsa_system_error("cannot write gnuplot's script");
+    return start(arena, words, "gnuplot-nox", copy, &job->process);
 }
 
 mcsa_status mcsa_gnuplot_draw(FILE *script, mcsa_canvas canvas, size_t count,

@@ -25,7 +25,7 @@ static void finish_svg(const char *svg, size_t size, mcsa_canvas canvas, FILE *o
         } else if (strncmp(c, "]>", 2) == 0) {
             fputs("&#93;", out);
         } else {
-            fputc_unlocked(*c, out);
+            putc_unlocked(*c, out);
         }
     }
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/portable.h"
 #include "io/labels.h"
 #include "io/number.h"
 #include "io/output.h"
@@ -23,7 +24,7 @@ typedef struct {
  * is set if there is none yet. */
 static const char *take_level(char *label, char **end, const char **axis)
 {
-    char *space = memrchr(label, ' ', (size_t)(*end - label));
+    char *space = (char *)mcsa_last_byte(label, ' ', (size_t)(*end - label));
     char *word = space ? space + 1 : label;
     char *equals = memchr(word, '=', (size_t)(*end - word));
     if (!equals)
@@ -43,7 +44,7 @@ static void place_state(mcsa_arena *arena, mcsa_policy_map map, size_t state, la
     char *label = MCSA_NEW(arena, char, length + 1);
     if (!label || !map.actions[state])
         return;
-    char *end = mempcpy(label, map.states[state], length);
+    char *end = stpcpy(label, map.states[state]);
     const char *column_axis = out->axis[COLUMN];
     const char *column = take_level(label, &end, &column_axis);
     const char *row = column ? take_level(label, &end, &out->axis[ROW]) : NULL;
@@ -71,7 +72,7 @@ static int by_level(const void *left, const void *right)
 {
     const char *a = *(const char *const *)left, *b = *(const char *const *)right;
     double x = as_number(a), y = as_number(b);
-    return x == y ? strverscmp(a, b) : x < y ? -1 : 1;
+    return x == y ? mcsa_natural_order(a, b) : x < y ? -1 : 1;
 }
 
 static mcsa_status sort_levels(mcsa_arena *arena, mcsa_labels *levels)

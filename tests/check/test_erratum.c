@@ -19,7 +19,7 @@ static mcsa_status read_text(mcsa_arena *arena, const char *text, mcsa_verdict r
     assert_non_null(file);
     fputs(text, file);
     fflush(file);
-    const char *path = mcsa_format(arena, "/proc/self/fd/%d", fileno(file));
+    const char *path = mcsa_format(arena, "/dev/fd/%d", fileno(file));
     return mcsa_erratum_read(arena, path, &claim, &result, erratum);
 }
 
