@@ -16,7 +16,7 @@ LIBRARY_LIBS := -lgsl -lgslcblas -lsleef -ljansson -lcsv -lm -pthread
 PROGRAM_LIBS := $(LIBRARY_LIBS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
-LIBRARY_FOLDERS := base random stats mdp solver sa mc io plot formula diagnose check manuscript typed
+LIBRARY_FOLDERS := base random stats mdp solver sa mc learn io plot formula diagnose check manuscript typed
 LIBRARY_SOURCES := $(sort $(shell find $(LIBRARY_FOLDERS:%=src/%) -name '*.c'))
 PROGRAM_SOURCES := $(filter-out $(LIBRARY_SOURCES) src/course/support/%, \
 	$(sort $(shell find src proofs_checks figures -name '*.c')))

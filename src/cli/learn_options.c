@@ -3,7 +3,7 @@
 #include "base/nearest.h"
 #include "formula/formula.h"
 #include "io/row.h"
-#include "solver/certainty_equivalence.h"
+#include "learn/certainty_equivalence.h"
 
 typedef struct {
     const char *name;

@@ -5,7 +5,7 @@
 
 #include "cli/command.h"
 #include "cli/table_options.h"
-#include "diagnose/remedy.h"
+#include "diagnose/diagnose.h"
 
 /* Entries for a command's table of options. */
 // clang-format off

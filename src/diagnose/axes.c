@@ -1,4 +1,4 @@
-#include "diagnose/axes.h"
+#include "diagnose/minimum.h"
 
 #include <gsl/gsl_eigen.h>
 #include <math.h>

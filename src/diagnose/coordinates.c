@@ -1,4 +1,4 @@
-#include "diagnose/coordinates.h"
+#include "diagnose/run.h"
 
 enum { MOST_SECANTS = 40 };
 

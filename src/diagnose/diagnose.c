@@ -2,8 +2,6 @@
 
 #include <gsl/gsl_statistics_double.h>
 
-#include "diagnose/tuning.h"
-
 /* Many curves are undefined at 0, as is w1 exp(-x / w2), or have a saddle there. */
 static const double other_starts[] = {1, 0.1, 10, 0.01, 100, 0.001, 1000};
 enum { STARTS = MCSA_COUNT(other_starts), MOST_STARTS_RUN = 3 };

@@ -1,4 +1,4 @@
-#include "diagnose/linear.h"
+#include "diagnose/problem.h"
 
 #include <stdlib.h>
 #include <strings.h>

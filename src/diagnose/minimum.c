@@ -3,8 +3,6 @@
 #include <float.h>
 #include <math.h>
 
-#include "diagnose/probe.h"
-
 enum { ROUNDS = 8, NEWTON_STEPS = 200, HALVINGS = 60 };
 enum { SHOR_RESTARTS = 6, SHOR_STEPS_EACH_UNKNOWN = 150, LONGEST_LINE_SEARCH = 120 };
 

@@ -1,4 +1,4 @@
-#include "diagnose/objective.h"
+#include "diagnose/minimum.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <math.h>

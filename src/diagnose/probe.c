@@ -1,4 +1,4 @@
-#include "diagnose/probe.h"
+#include "diagnose/minimum.h"
 
 #include <float.h>
 #include <math.h>

@@ -151,6 +151,8 @@ mcsa_status mcsa_problem_open(mcsa_arena *arena, mcsa_problem_spec spec, mcsa_pr
 {
     static const char *const just_x[] = {"x"};
     MCSA_TRY(check_spec(&spec));
+    if (spec.settings.step)
+        MCSA_TRY(mcsa_steps_parse(arena, spec.settings.step, "the step", &spec.settings.alpha));
     *problem = (mcsa_problem){spec, .arena = arena};
     problem->vocabulary = (mcsa_vocabulary){.label = spec.label,
                                             .unknowns = true,

@@ -3,32 +3,56 @@
  *
  * This folder, in the order of its use:
  *
- *     problem, linear          the formula and the data, ready to evaluate
- *     expectation, quadrature  means without sampling
- *     scan, roots              the roots of g
- *     objective, minimum,      the minimiser of a loss
- *         search, probe, axes
- *     study                    all that is known before any path is run
- *     conditions               the hypotheses of Theorem 2.1
- *     run, schedule, status    the paths, and whether they arrived
- *     coordinates, tuning      the default descent
- *     diagnose                 all of those in turn
- *     remedy                   a change of options that was seen to work
+ *     problem.h      the formula and the data, ready to evaluate
+ *     expectation.h  means without sampling
+ *     roots.h        the roots of g
+ *     minimum.h      the minimiser of a loss
+ *     study.h        all that is known before any path is run
+ *     conditions.h   the hypotheses of Theorem 2.1
+ *     run.h          the paths, whether they arrived, and the default descent
+ *     diagnose.h     all of those in turn, and a change of options that was seen to work
  */
 #ifndef MCSA_DIAGNOSE_PROBLEM_H
 #define MCSA_DIAGNOSE_PROBLEM_H
 
 #include "diagnose/expectation.h"
-#include "diagnose/linear.h"
+#include "formula/formula.h"
 #include "formula/shape.h"
+#include "io/table.h"
 
-MCSA_BEGIN_DECLS
+/* linear.c: in a formula, `linear` stands for w0 + w1*a + w2*b + ..., over the columns of numbers
+ * that the formula does not name itself. */
+
+#define MCSA_LINEAR_NAME "linear"
+
+typedef struct {
+    const char *formula;  /* with the sum written out; NULL if the name was not used */
+    const char *sum;      /* what the name stands for */
+    const char *left_out; /* the columns that hold no numbers, or only number the rows; or NULL */
+    size_t first;         /* the coordinate of the intercept, which the weights follow */
+    size_t count;
+    const char *columns[MCSA_FORMULA_MOST_UNKNOWNS]; /* that of each weight */
+} mcsa_linear;
+
+/* `named[c]` says whether the formula names column c. Its own unknowns keep their numbers, and the
+ * new ones follow them. */
+mcsa_status mcsa_linear_expand(mcsa_arena *arena, const char *formula, mcsa_formula_uses uses,
+                               const mcsa_table *table, const bool *named, mcsa_linear *linear);
+
+/* The column that coordinate j multiplies, "intercept", or NULL if it is not in the sum. */
+static inline const char *mcsa_linear_term(const mcsa_linear *linear, size_t j)
+{
+    if (!linear->formula || j < linear->first)
+        return NULL;
+    return j == linear->first ? "intercept" : linear->columns[j - linear->first - 1];
+}
 
 enum { MCSA_LARGEST_BATCH = 1 << 14 };
 
 /* How the paths are run. */
 typedef struct {
     const char *step; /* a formula in k; for a loss, NULL asks for the default descent */
+    mcsa_steps alpha; /* its values; mcsa_problem_open fills them in */
     uint64_t batch, steps, paths;
     bool may_change_batch, may_change_steps, may_change_paths; /* in the default descent */
 } mcsa_run_settings;
@@ -76,7 +100,5 @@ mcsa_status mcsa_problem_open(mcsa_arena *arena, mcsa_problem_spec spec, mcsa_pr
 
 /* The same root problem, with -g for g. */
 mcsa_status mcsa_problem_negate(mcsa_problem *problem);
-
-MCSA_END_DECLS
 
 #endif

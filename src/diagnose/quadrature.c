@@ -40,7 +40,7 @@ typedef struct {
     size_t output, infinities, evaluations;
     double centre;
     double unit;  /* a power of two, in which GSL is given the values */
-    double doubt; /* the error of the pieces that missed their tolerance */
+    double error; /* the error of the pieces that missed their tolerance */
     bool squared, undefined;
     bool blurred; /* it was infinite beside a cut, which is not counted among the infinities */
 } quadrature;
@@ -222,7 +222,7 @@ static double integral(quadrature *job, double centre, bool squared)
             return has_pole(job, BLUR) ? INFINITY : NAN;
         total += piece * job->unit;
         if (error > fmax(tolerance / job->unit, RELATIVE_TOLERANCE * fabs(piece)))
-            job->doubt += error * job->unit;
+            job->error += error * job->unit;
         lower = upper + 2 * job->gap;
     }
     if (job->blurred && has_pole(job, BLUR))
@@ -261,12 +261,12 @@ mcsa_status mcsa_normal_mean(mcsa_population *population, mcsa_field field, size
         const double typical_z = 0.1234;
         evaluate(&job, field, typical_z, job.values);
         double typical = job.values[job.output];
-        job.doubt = 0;
+        job.error = 0;
         double rest = isfinite(typical) ? integral(&job, typical, false) : 0;
         population->no_mean |= isinf(rest) != 0;
         mean[job.output] = isinf(rest) ? NAN : typical + rest;
         /* Where terms cancel, only rounding is left to integrate, and its sign means nothing. */
-        if (fabs(mean[job.output]) < job.doubt)
+        if (fabs(mean[job.output]) < job.error)
             mean[job.output] = 0;
         if (variance && isfinite(mean[job.output]))
             variance[job.output] = integral(&job, mean[job.output], true);

@@ -1,4 +1,4 @@
-#include "diagnose/remedy.h"
+#include "diagnose/diagnose.h"
 
 #include <float.h>
 
@@ -58,6 +58,7 @@ static mcsa_status try_steps(trial *job)
     settings.steps = own.steps > MOST_STEPS / 100 ? USUAL_STEPS : mcsa_max(own.steps, USUAL_STEPS);
     for (; settings.steps <= MOST_STEPS; settings.steps *= 10) {
         settings.step = own.step;
+        settings.alpha = own.alpha;
         if (settings.steps > own.steps || job->remedy->formula || job->remedy->start)
             MCSA_TRY(try_settings(job, settings));
         for (size_t g = 0; g < MCSA_COUNT(gains); g++)
@@ -65,7 +66,7 @@ static mcsa_status try_steps(trial *job)
                 double c = mcsa_to_digits(gains[g] / slope, 2);
                 double safe = mcsa_safe_offset(study, c);
                 double k0 = o == 0 ? safe : (safe + 1) * offset_factors[o];
-                settings.step = mcsa_step_text(job->problem.arena, c, k0);
+                mcsa_set_steps(job->problem.arena, c, k0, &settings);
                 if (k0 < (double)settings.steps)
                     MCSA_TRY(try_settings(job, settings));
             }

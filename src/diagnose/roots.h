@@ -3,9 +3,24 @@
 #ifndef MCSA_DIAGNOSE_ROOTS_H
 #define MCSA_DIAGNOSE_ROOTS_H
 
-#include "diagnose/scan.h"
+#include <gsl/gsl_math.h>
 
-MCSA_BEGIN_DECLS
+#include "base/arena.h"
+
+/* scan.c: the values of a function of one number, over a very wide range. */
+
+enum { MCSA_MOST_SCAN_RADII = 160, MCSA_MOST_SCAN_POINTS = 4 * MCSA_MOST_SCAN_RADII + 2 };
+
+/* In order of w, at distances from 2^-10 to 2^40 on each side of a centre and of 0. */
+typedef struct {
+    gsl_function g;
+    double centre;
+    size_t count;
+    double w[MCSA_MOST_SCAN_POINTS], value[MCSA_MOST_SCAN_POINTS];
+} mcsa_scan;
+
+/* With 2 to MCSA_MOST_SCAN_RADII distances. Some points move to where a root may hide. */
+void mcsa_scan_around(mcsa_scan *scan, gsl_function g, double centre, size_t radii);
 
 enum { MCSA_ROOTS_KEPT = 16 };
 
@@ -40,7 +55,5 @@ static inline double mcsa_root_nearest(mcsa_root root, double w)
 {
     return fmax(root.low, fmin(root.high, w));
 }
-
-MCSA_END_DECLS
 
 #endif

@@ -72,10 +72,8 @@ static mcsa_status simulate(const mcsa_study *study, mcsa_steps steps, bool hist
 mcsa_status mcsa_run_plan(const mcsa_study *study, const mcsa_plan *plan, bool history,
                           mcsa_outcome *outcome)
 {
-    MCSA_SCRATCH(scratch);
-    mcsa_steps steps;
+    mcsa_steps steps = plan->settings.alpha;
     mcsa_schedule schedule;
-    MCSA_TRY(mcsa_steps_parse(&scratch, plan->settings.step, "the step", &steps));
     MCSA_TRY(mcsa_schedule_of(steps, plan->settings.steps, &schedule));
     *outcome = (mcsa_outcome){.plan = *plan, .free_spread = free_spread(study, plan, &schedule)};
     outcome->radius = drift_distance(study, &schedule) + outcome->free_spread;

@@ -1,4 +1,4 @@
-#include "diagnose/scan.h"
+#include "diagnose/roots.h"
 
 #include <gsl/gsl_sort_double.h>
 

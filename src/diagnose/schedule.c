@@ -1,4 +1,4 @@
-#include "diagnose/schedule.h"
+#include "diagnose/run.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "diagnose/search.h"
+#include "diagnose/minimum.h"
 
 #include <math.h>
 

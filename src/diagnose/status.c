@@ -101,8 +101,8 @@ static const char *short_of_root(const evidence *seen)
         return mcsa_format(seen->arena, "the paths have not gathered at %s: %s ended from %s to %s",
                            BRIEF(root), name, BRIEF(final[MCSA_Q01]), BRIEF(final[MCSA_Q99]));
     /* About five standard errors of the median. */
-    double doubt = fmax(high - low, 4 * predicted_sd(seen, 0)) * 1.4 / sqrt((double)count);
-    if (fabs(mcsa_quantile(count, errors, 0.5)) > MEDIAN_ERROR * scale + doubt + margin)
+    double median_margin = fmax(high - low, 4 * predicted_sd(seen, 0)) * 1.4 / sqrt((double)count);
+    if (fabs(mcsa_quantile(count, errors, 0.5)) > MEDIAN_ERROR * scale + median_margin + margin)
         return mcsa_format(seen->arena, "%s ended near %s, and is still on its way to %s", name,
                            BRIEF(seen->median[0]), BRIEF(root));
     return NULL;

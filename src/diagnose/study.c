@@ -272,8 +272,9 @@ double mcsa_safe_offset(const mcsa_study *study, double c)
     return first < 1000 ? fmax(0, ceil(first) - 1) : first;
 }
 
-const char *mcsa_step_text(mcsa_arena *arena, double c, double k0)
+void mcsa_set_steps(mcsa_arena *arena, double c, double k0, mcsa_run_settings *settings)
 {
-    return k0 > 0 ? mcsa_format(arena, "%s/(k+%s)", mcsa_rounded(c, 6).text, mcsa_in_full(k0).text)
-                  : mcsa_format(arena, "%s/k", mcsa_rounded(c, 6).text);
+    const char *divisor = k0 > 0 ? mcsa_format(arena, "(k+%s)", mcsa_in_full(k0).text) : "k";
+    settings->step = mcsa_format(arena, "%s/%s", mcsa_in_full(c).text, divisor);
+    settings->alpha = mcsa_power_steps(c, k0, 1);
 }

@@ -2,7 +2,7 @@
 #ifndef MCSA_DIAGNOSE_STUDY_H
 #define MCSA_DIAGNOSE_STUDY_H
 
-#include "diagnose/objective.h"
+#include "diagnose/minimum.h"
 #include "diagnose/problem.h"
 #include "diagnose/roots.h"
 #include "io/number.h"
@@ -88,9 +88,11 @@ static inline double mcsa_study_average_slope(const mcsa_study *study)
            mcsa_study_distance(study, study->start.w, study->root.w);
 }
 
-/* The k0 at which the steps c/(k+k0) do not overshoot, and those steps as a formula. */
+/* The k0 at which the steps c/(k+k0) do not overshoot. */
 double mcsa_safe_offset(const mcsa_study *study, double c);
-const char *mcsa_step_text(mcsa_arena *arena, double c, double k0);
+
+/* Sets the steps to c/(k+k0). */
+void mcsa_set_steps(mcsa_arena *arena, double c, double k0, mcsa_run_settings *settings);
 
 /* Short numbers read well, and keep the last bits of a search out of the paths. */
 double mcsa_to_digits(double value, int digits);

@@ -1,6 +1,4 @@
-#include "diagnose/tuning.h"
-
-#include "diagnose/coordinates.h"
+#include "diagnose/run.h"
 
 enum { TRIAL_PATHS = 32, FEWEST_PATHS = 125, LARGEST_CHOSEN_BATCH = 4096 };
 enum { MOST_RUNS = 4, MOST_MOVES = 12, MOST_SHRINKS = 10, EFFORT_FACTOR = 4 };
@@ -243,7 +241,7 @@ static mcsa_plan plan_of(const tuner *job)
     const choice *best = job->best;
     mcsa_steps steps = steps_of(best);
     mcsa_plan plan = {job->settings, .coordinates = best->coordinates};
-    plan.settings.step = mcsa_step_text(job->study->problem->arena, steps.scale, steps.offset);
+    mcsa_set_steps(job->study->problem->arena, steps.scale, steps.offset, &plan.settings);
     memcpy(plan.pilot_sd, best->sd, sizeof plan.pilot_sd);
     while (plan.settings.may_change_paths && plan.settings.paths / 2 >= FEWEST_PATHS &&
            (double)plan.settings.paths * path_cost(job) > RUN_BUDGET)
@@ -256,7 +254,7 @@ static mcsa_status run_untuned(const mcsa_study *study, mcsa_outcome *outcome)
 {
     const mcsa_problem *problem = study->problem;
     mcsa_plan plan = {.settings = problem->spec.settings};
-    plan.settings.step = mcsa_step_text(problem->arena, 1, mcsa_safe_offset(study, 1));
+    mcsa_set_steps(problem->arena, 1, mcsa_safe_offset(study, 1), &plan.settings);
     return mcsa_run_plan(study, &plan, problem->spec.history, outcome);
 }
 

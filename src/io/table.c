@@ -68,7 +68,7 @@ static void count_cell(census *seen, const char *cell, const regex_t *label)
 }
 
 /* Takes the names from the header, or their number from the first row, and looks for numbers. */
-static mcsa_status survey(mcsa_arena *arena, mcsa_table *table, mcsa_dialect dialect)
+static mcsa_status inspect_columns(mcsa_arena *arena, mcsa_table *table, mcsa_dialect dialect)
 {
     MCSA_SCRATCH(scratch);
     mcsa_row *row = &table->row;
@@ -115,7 +115,7 @@ mcsa_status mcsa_table_start(mcsa_arena *arena, mcsa_lines lines, const char *co
     MCSA_TRY(mcsa_dialect_find(row, table->top, expected, &dialect));
     table->header_line = dialect.header_line;
     table->lines_to_skip = dialect.lines_to_skip;
-    MCSA_TRY(survey(arena, table, dialect));
+    MCSA_TRY(inspect_columns(arena, table, dialect));
     row->lines = lines;
     while (row->lines.number < dialect.header_line && mcsa_lines_next(&row->lines))
         continue;

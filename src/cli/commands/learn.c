@@ -3,12 +3,12 @@
 
 #include "cli/learn_options.h"
 #include "cli/model_output.h"
-#include "diagnose/loss_curve.h"
 #include "io/terminal.h"
+#include "learn/certainty_equivalence.h"
+#include "learn/loss_curve.h"
 #include "mdp/simulator.h"
 #include "mdp/truncation.h"
 #include "plot/chart.h"
-#include "solver/certainty_equivalence.h"
 #include "solver/evaluation.h"
 
 enum { STATE, ACTION, ESTIMATE, VISITS, PAIR_COLUMNS, UNVISITED_NAMED = 20 };

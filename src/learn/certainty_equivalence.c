@@ -1,4 +1,4 @@
-#include "solver/certainty_equivalence.h"
+#include "learn/certainty_equivalence.h"
 
 #include <math.h>
 
@@ -21,9 +21,9 @@ typedef struct {
     size_t *reached;
     mcsa_transition *transitions;
     size_t count, room;
-} survey;
+} move_counts;
 
-static mcsa_status sample_pair(survey *job, size_t state, size_t action)
+static mcsa_status sample_pair(move_counts *job, size_t state, size_t action)
 {
     size_t pair = mcsa_sampler_shape(job->sampler)->first_pair[state] + action, distinct = 0;
     for (uint64_t i = 0; i < job->moves; i++) {
@@ -56,12 +56,12 @@ static mcsa_status estimate_model(mcsa_arena *arena, const mcsa_learner *learner
     MCSA_SCRATCH(scratch);
     const mcsa_shape *shape = learner->greedy.shape;
     mcsa_source source = mcsa_source_numbered(learner->source, learner->iterations);
-    survey job = {&scratch,
-                  learner->sampler,
-                  mcsa_stream_open(&scratch, source, 0, 1),
-                  moves,
-                  .at = MCSA_NEW(&scratch, arrivals, shape->states),
-                  .reached = MCSA_NEW(&scratch, size_t, shape->states)};
+    move_counts job = {&scratch,
+                       learner->sampler,
+                       mcsa_stream_open(&scratch, source, 0, 1),
+                       moves,
+                       .at = MCSA_NEW(&scratch, arrivals, shape->states),
+                       .reached = MCSA_NEW(&scratch, size_t, shape->states)};
     MCSA_TRY(mcsa_arena_status(&scratch));
     for (size_t s = 0; s < shape->states; s++)
         for (size_t a = 0; a < mcsa_action_count(shape, s); a++)

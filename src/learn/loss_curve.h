@@ -1,7 +1,7 @@
 /* How much a learner's greedy policy loses against the optimal one, exactly, as samples are used.
  */
-#ifndef MCSA_DIAGNOSE_LOSS_CURVE_H
-#define MCSA_DIAGNOSE_LOSS_CURVE_H
+#ifndef MCSA_LEARN_LOSS_CURVE_H
+#define MCSA_LEARN_LOSS_CURVE_H
 
 #include "mc/learner.h"
 #include "mdp/model.h"

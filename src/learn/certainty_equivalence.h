@@ -3,8 +3,8 @@
  *
  * This is not Monte Carlo control, since it builds a model. A return carries the noise of a whole
  * episode, and a move only its own, so it tells apart actions that returns cannot. */
-#ifndef MCSA_SOLVER_CERTAINTY_EQUIVALENCE_H
-#define MCSA_SOLVER_CERTAINTY_EQUIVALENCE_H
+#ifndef MCSA_LEARN_CERTAINTY_EQUIVALENCE_H
+#define MCSA_LEARN_CERTAINTY_EQUIVALENCE_H
 
 #include "mc/learner.h"
 

@@ -1,4 +1,4 @@
-#include "diagnose/loss_curve.h"
+#include "learn/loss_curve.h"
 
 #include <math.h>
 
