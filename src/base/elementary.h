@@ -24,7 +24,8 @@ MCSA_BEGIN_DECLS
     X(MCSA_ATAN, atan, u35)                                                                        \
     X(MCSA_SINH, sinh, u35)                                                                        \
     X(MCSA_COSH, cosh, u35)                                                                        \
-    X(MCSA_TANH, tanh, u35)
+    X(MCSA_TANH, tanh, u35)                                                                        \
+    X(MCSA_ERFC, erfc, u15)
 
 #define MCSA_ENUMERATE(constant, name, accuracy) constant,
 typedef enum { MCSA_SIN, MCSA_COS, MCSA_FUNCTIONS(MCSA_ENUMERATE) } mcsa_function;

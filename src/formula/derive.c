@@ -57,6 +57,9 @@ static node_id function_slope(formula_graph *graph, mcsa_function f, node_id a, 
         return mcsa_node_function(graph, MCSA_COSH, a);
     case MCSA_COSH:
         return mcsa_node_function(graph, MCSA_SINH, a);
+    case MCSA_ERFC:
+        a = mcsa_node_scaled(graph, -1, times(graph, a, a));
+        return mcsa_node_scaled(graph, -M_2_SQRTPI, mcsa_node_function(graph, MCSA_EXP, a));
     }
     return ZERO;
 }

@@ -29,7 +29,17 @@ static bool is_condition(const formula_node *nodes, formula_node node)
     if (node.op == OP_ADD) /* 1 - (x == y) */
         return a.value == 1 && b.op == OP_MULTIPLY && nodes[b.a].value == -1 &&
                nodes[b.b].op == OP_EQUAL;
-    return (node.op >= OP_LESS && node.op <= OP_EQUAL) || node.value == 1;
+    return (node.op >= OP_LESS && node.op <= OP_EQUAL) ||
+           (node.op == OP_CONSTANT && node.value == 1);
+}
+
+static unsigned dependence_of(const formula_node *nodes, formula_node node)
+{
+    static const unsigned of_names[OP_ADD] = {[OP_K] = ON_K,
+                                              [OP_UNKNOWN] = ON_UNKNOWNS,
+                                              [OP_COLUMN] = ON_COLUMNS,
+                                              [OP_PARAMETER] = ON_PARAMETERS};
+    return node.op < OP_ADD ? of_names[node.op] : nodes[node.a].depends | nodes[node.b].depends;
 }
 
 static node_id find_or_add(formula_graph *graph, formula_node node)
@@ -46,11 +56,7 @@ static node_id find_or_add(formula_graph *graph, formula_node node)
     graph->full |= graph->count == MOST_NODES;
     if (graph->full)
         return ZERO;
-    node.depends = node.op == OP_K         ? ON_K
-                   : node.op == OP_UNKNOWN ? ON_UNKNOWNS
-                   : node.op == OP_COLUMN
-                       ? ON_COLUMNS
-                       : graph->nodes[node.a].depends | graph->nodes[node.b].depends;
+    node.depends = dependence_of(graph->nodes, node);
     node.is_condition = is_condition(graph->nodes, node);
     graph->nodes[graph->count] = node;
     return graph->table[slot] = graph->count++;
@@ -72,12 +78,31 @@ static double constant_at(const formula_graph *graph, node_id id)
     return graph->nodes[id].op == OP_CONSTANT ? graph->nodes[id].value : NAN;
 }
 
+/* Sums and products of two of these are whole numbers of at most 15 digits. */
+static bool is_small_integer(double x)
+{
+    return x == floor(x) && fabs(x) < 3e7;
+}
+
+static bool folds_exactly(formula_op op, double a, double b)
+{
+    if (op == OP_MULTIPLY && a == -1)
+        return fabs(b) != M_PI && fabs(b) != M_E;
+    if (op == OP_ADD || op == OP_MULTIPLY)
+        return is_small_integer(a) && is_small_integer(b);
+    return op >= OP_MIN && op <= OP_EQUAL;
+}
+
 static node_id folded(formula_graph *graph, formula_node node)
 {
     formula_node a = graph->nodes[node.a], b = graph->nodes[node.b];
-    if (a.op == OP_CONSTANT && b.op == OP_CONSTANT)
-        return mcsa_node_constant(graph, mcsa_operate(node.op, node.which, a.value, b.value));
-    return find_or_add(graph, node);
+    if (a.depends || b.depends)
+        return find_or_add(graph, node);
+    node.value = mcsa_operate(node.op, node.which, a.value, b.value);
+    bool literals = a.op == OP_CONSTANT && b.op == OP_CONSTANT;
+    if (graph->exact && !(literals && folds_exactly(node.op, a.value, b.value)))
+        return find_or_add(graph, node);
+    return mcsa_node_constant(graph, node.value);
 }
 
 /* By repeated squaring. */
@@ -115,6 +140,8 @@ node_id mcsa_node(formula_graph *graph, formula_op op, node_id a, node_id b)
         return b;
     if ((op == OP_WHEN || op == OP_UNLESS) && !isnan(left))
         return (left != 0) == (op == OP_WHEN) ? b : mcsa_node_constant(graph, -0.0);
+    if (graph->exact)
+        return folded(graph, (formula_node){.op = op, .a = a, .b = b});
     if (op == OP_MULTIPLY && !isnan(left) && graph->nodes[b].op == OP_MULTIPLY) {
         double inner = constant_at(graph, graph->nodes[b].a);
         if (inner == -1 || (left == -1 && !isnan(inner)))

@@ -15,7 +15,8 @@ typedef enum {
     OP_K,
     OP_UNKNOWN,
     OP_COLUMN,
-    OP_ADD, /* the first with two operands */
+    OP_PARAMETER, /* only in an exact graph */
+    OP_ADD,       /* the first with two operands */
     OP_MULTIPLY,
     OP_DIVIDE,
     OP_POWER,
@@ -41,14 +42,15 @@ typedef uint32_t node_id;
 enum { ZERO = 0, MOST_NODES = 1 << 17 };
 
 /* What a node's value depends on. */
-enum { ON_K = 1, ON_UNKNOWNS = 2, ON_COLUMNS = 4, ON_PATH = ON_UNKNOWNS | ON_COLUMNS };
+enum { ON_K = 1, ON_UNKNOWNS = 2, ON_COLUMNS = 4, ON_PARAMETERS = 8 };
+enum { ON_PATH = ON_UNKNOWNS | ON_COLUMNS };
 
 /* In a sum or a product, a constant operand is always `a`. */
 typedef struct {
     formula_op op;
     node_id a, b;
     uint32_t which; /* unknown, column or mcsa_function; in order of first use for the first two */
-    double value;
+    double value;   /* of a node that depends on nothing */
     unsigned depends;
     bool is_condition; /* a comparison, or comparisons joined by "and" and "or" */
 } formula_node;
@@ -57,6 +59,9 @@ typedef struct {
     formula_node *nodes;
     node_id count, *table;
     bool full; /* once set, new nodes come back as ZERO */
+    /* An exact graph is for algebra, and is never compiled. It folds nothing that would round, and
+     * a constant stands for its shortest decimal, or for pi or e. */
+    bool exact;
     const char *label;
     mcsa_formula_uses uses;
     uint32_t coordinate[MCSA_FORMULA_MOST_UNKNOWNS]; /* of each unknown */

@@ -25,7 +25,7 @@
 /* Typeset signs, as they come when a formula is pasted from a page. */
 static const char *const typeset[][2] = {
     {"\u2212", "-"},  {"\u00d7", "*"}, {"\u00b7", "*"},  {"\u2264", "<="},
-    {"\u2265", ">="}, {"\u00a0", " "}, {"\u2192", "->"},
+    {"\u2265", ">="}, {"\u00a0", " "}, {"\u2192", "->"}, {"\u00b1", "+-"},
 };
 
 node_id mcsa_parse_fail(formula_parser *parser, const char *where, const char *format, ...)
@@ -127,6 +127,11 @@ static node_id stray(formula_parser *parser)
         return mcsa_parse_fail(parser, at,
                                "unexpected '='; give the expression alone (w - 2 for the "
                                "equation w = 2), or compare with ==");
+    if (sign_at(at, "+-"))
+        return mcsa_parse_fail(parser, at,
+                               "a tolerance belongs after a claimed value; to subtract, write '-'");
+    if (c == '%')
+        return mcsa_parse_fail(parser, at, "unexpected '%%'; write mod(k, 2) for a remainder");
     if (one_of(c, CLOSING))
         return mcsa_parse_fail(parser, at, "this '%c' has no bracket to close", c);
     if (is_letter(at) || one_of(c, DIGITS OPENING QUOTES))
@@ -324,10 +329,16 @@ static bool take_minus(formula_parser *parser)
     return !sign_at(parser->at, "->") && mcsa_parse_sign(parser, "-");
 }
 
+static bool take_plus(formula_parser *parser)
+{
+    mcsa_parse_peek(parser);
+    return !(parser->scope.tolerances && sign_at(parser->at, "+-")) && mcsa_parse_sign(parser, "+");
+}
+
 static node_id sum(formula_parser *parser)
 {
     node_id value = product(parser);
-    for (bool plus; (plus = mcsa_parse_sign(parser, "+")) || take_minus(parser);)
+    for (bool plus; (plus = take_plus(parser)) || take_minus(parser);)
         value = mcsa_node(parser->graph, OP_ADD, value,
                           mcsa_node_scaled(parser->graph, plus ? 1 : -1, product(parser)));
     return value;
@@ -343,6 +354,16 @@ static node_id comparison(formula_parser *parser)
     if (signs == 0)
         return left;
     node_id right = sum(parser);
+    if (parser->scope.tolerances && mcsa_parse_sign(parser, "+-")) {
+        /* The tolerance is given in the comparison's favour. */
+        formula_graph *graph = parser->graph;
+        node_id gap = mcsa_node_difference(graph, left, right), tolerance = sum(parser);
+        gap = equal || unequal ? mcsa_node(graph, OP_ABS, gap, ZERO)
+                               : mcsa_node_scaled(graph, more || at_least ? -1 : 1, gap);
+        if (unequal)
+            return mcsa_node(graph, OP_LESS, tolerance, gap);
+        return mcsa_node(graph, less || more ? OP_LESS : OP_AT_MOST, gap, tolerance);
+    }
     if (signs > 1 || one_of(mcsa_parse_peek(parser), "<>"))
         return mcsa_parse_fail(parser, parser->at,
                                "comparisons do not chain; write a < b and b < c");

@@ -12,6 +12,7 @@ typedef struct {
     node_id (*value)(formula_parser *parser, const char *where, const char *name, bool quoted);
     bool (*is_variable)(const formula_parser *parser, const char *name);
     bool subscripts;   /* `value` takes the brackets of w[k] itself */
+    bool tolerances;   /* "+-" starts a tolerance, and is not a subtraction */
     bool spaced_names; /* some names may need quotes */
     void *context;
     /* Optional: what to say of a name that is called but is no function, or NULL. */

@@ -60,7 +60,7 @@ MCSA_INLINE double evaluate_at(const mcsa_formula *formula, const mcsa_paths *pa
 
 static void evaluate_one(const mcsa_formula *formula, const mcsa_paths *path, double *out)
 {
-    evaluate_at(formula, path, formula->graph->uses.unknown_count ? *path->w : 0, out);
+    evaluate_at(formula, path, path->w ? *path->w : 0, out);
 }
 
 double mcsa_formula_at(const void *formula, const mcsa_paths *path, double w)

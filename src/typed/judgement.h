@@ -20,7 +20,12 @@ typedef struct {
 } mcsa_trial;
 
 /* From the strongest to the weakest. */
-typedef enum { MCSA_BASIS_EXACT, MCSA_BASIS_BOUNDED, MCSA_BASIS_TREND } mcsa_basis;
+typedef enum {
+    MCSA_BASIS_THEOREM,
+    MCSA_BASIS_EXACT,
+    MCSA_BASIS_BOUNDED,
+    MCSA_BASIS_TREND
+} mcsa_basis;
 
 enum { MCSA_CURVE_POINTS = 64 };
 
@@ -29,7 +34,7 @@ typedef struct {
     mcsa_basis basis;
     double resolution; /* of a verdict that holds; infinite if no change would have been refuted */
     bool withheld;     /* inconclusive for a reason that another run would not change */
-    char reason[400], method[200];
+    char reason[1500], method[300];
     double cost; /* in the units of mcsa_step_cost */
 
     /* For a picture: the mean that was judged, the ends of its interval, and what was claimed. */
@@ -59,6 +64,7 @@ uint64_t mcsa_paths_for(const mcsa_trial *trial, double usual);
 #define MCSA_EXACT_BUDGET 6e8
 
 /* The judges. */
+mcsa_status mcsa_judge_by_sampling(mcsa_trial *trial, mcsa_judgement *judgement);
 mcsa_status mcsa_judge_always(mcsa_trial *trial, mcsa_judgement *judgement);
 mcsa_status mcsa_judge_at_steps(mcsa_trial *trial, mcsa_judgement *judgement);
 mcsa_status mcsa_judge_mean(mcsa_trial *trial,

@@ -7,7 +7,7 @@
 
 enum { INDENT = 4 };
 
-static const char *const basis_names[] = {"exact", "bounded", "trend"};
+static const char *const basis_names[] = {"theorem", "exact", "bounded", "trend"};
 
 /* What happened, and at which values. */
 static const char *describe_judgement(mcsa_arena *arena, const mcsa_ruling *ruling)

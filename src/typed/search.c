@@ -4,9 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "typed/sampled/hazards.h"
 #include "typed/sampled/simulator.h"
-#include "typed/sampled/trend.h"
 
 enum { MOST_POINTS = 33, FEWEST_INNER_POINTS = 2, MOST_CANDIDATES = 7, MOST_RULINGS = 10000 };
 
@@ -62,31 +60,12 @@ mcsa_status mcsa_open_trial(mcsa_arena *arena, const mcsa_ruling *ruling, const 
                           .settings = settings};
     trial->settings.source =
         mcsa_source_named(mcsa_source_named(settings.source, ruling->statement.text), at);
-    node_id nodes[] = {trial->statement.subject, trial->statement.claimed};
-    MCSA_TRY(mcsa_system_extract(arena, instance->system, 2, nodes, &trial->system));
-    trial->statement.subject = nodes[0];
-    trial->statement.claimed = nodes[1];
-    return mcsa_ok();
+    return mcsa_isolate(arena, instance->system, &trial->statement, &trial->system);
 }
 
 static mcsa_status judge(mcsa_trial *trial, mcsa_judgement *judgement)
 {
-    mcsa_statement_kind kind = trial->statement.kind;
-    if (kind == MCSA_AT_STEPS)
-        return mcsa_judge_at_steps(trial, judgement);
-    if (kind != MCSA_ALWAYS && mcsa_windows_to(trial->settings.steps).count < MCSA_FEWEST_WINDOWS)
-        return mcsa_conclude(judgement, MCSA_INCONCLUSIVE,
-                             "a limit is judged over decades, so it needs at least 1000 steps");
-    const char *late = mcsa_late_change(trial, trial->settings.steps);
-    if (kind == MCSA_ALWAYS)
-        MCSA_TRY(mcsa_judge_always(trial, judgement));
-    else
-        MCSA_TRY((mcsa_is_convergence(&trial->statement) ? mcsa_judge_convergence
-                                                         : mcsa_judge_mean)(trial, judgement));
-    if (!late && kind != MCSA_ALWAYS && judgement->verdict == MCSA_HOLDS)
-        late = mcsa_hidden_floor(trial);
-    bool broken = kind == MCSA_ALWAYS && judgement->verdict == MCSA_REFUTED;
-    return late && !broken ? mcsa_withhold(judgement, late) : mcsa_ok();
+    return mcsa_judge_by_sampling(trial, judgement);
 }
 
 typedef struct {
@@ -361,8 +340,13 @@ mcsa_status mcsa_add_rulings(mcsa_arena *arena, const mcsa_listing *listing,
         memcpy(values, parameter.values, parameter.count * sizeof *values);
         if (!parameter.is_range)
             qsort(values, parameter.count, sizeof *values, by_simplicity);
-        common.parameters[i] = (mcsa_parameter){mcsa_format(arena, "%s", parameter.name),
-                                                parameter.is_range, parameter.count, values};
+        common.parameters[i] =
+            (mcsa_parameter){mcsa_format(arena, "%s", parameter.name), parameter.is_range,
+                             parameter.count, .values = values};
+        if (parameter.formulas)
+            common.parameters[i].formulas = MCSA_NEW(arena, const char *, parameter.count);
+        for (size_t j = 0; common.parameters[i].formulas && j < parameter.count; j++)
+            common.parameters[i].formulas[j] = mcsa_format(arena, "%s", parameter.formulas[j]);
         common.range_count += parameter.is_range;
     }
     *rulings = mcsa_resize(arena, *rulings, *count + instance->statement_count, sizeof **rulings);

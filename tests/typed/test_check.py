@@ -52,7 +52,6 @@ class Reading(CommandTest):
                 ("y[1] = 0", 1, "no update"), ("y[1] = x\ny[k+1] = y", 8, "random one"),
                 ("y = normal(0, 1)", 3, "takes '~'"), ("y = s + normal(0, 1)", 9, "of its own"),
                 ("claim E(s) -> 0", 7, "square brackets"), ("claim E[s] = o(k)", 14, "little o"),
-                ("claim E[s^2] -> inf", 17, "1/w -> 0"),
                 ("y = u\nu = 1", 5, "before line 5"), ("for a in 2 .. 1", 5, "low to high"),
                 ("claim s -> 0", 13, "almost surely"), ("claim E[s] = 0", 15, "which steps"),
                 ("claim E[s] = x at k = 2", 14, "random"), ("claim P[s] -> 0", 9, "comparison"),

@@ -1,6 +1,7 @@
 #include "typed/language/scope.h"
 
 #include "base/nearest.h"
+#include "io/text.h"
 
 enum { MOST_CHOICES = 100 };
 
@@ -10,6 +11,43 @@ mcsa_definition *mcsa_find_name(mcsa_names *names, const char *name)
         if (strcmp(names->names[i].name, name) == 0)
             return &names->names[i];
     return NULL;
+}
+
+mcsa_definition *mcsa_take_new_name(mcsa_block_reader *r)
+{
+    static const char *const reserved[] = {"k", "and", "or", "not", "in"};
+    formula_parser *parser = &r->parser;
+    const char *where = mcsa_parse_here(parser), *name = mcsa_parse_name(parser);
+    if (!name) {
+        mcsa_parse_fail(parser, where, "expected a name, 'for', 'claim' or 'refute'");
+        return NULL;
+    }
+    mcsa_definition *known = mcsa_find_name(r->names, name);
+    for (size_t i = 0; i < MCSA_COUNT(reserved); i++)
+        if (strcmp(name, reserved[i]) == 0)
+            mcsa_parse_fail(parser, where, "'%s' has a meaning already; choose another name", name);
+    if (known && !(known->is_state && mcsa_parse_peek(parser) == '['))
+        mcsa_parse_fail(parser, where,
+                        "%.60s was already defined on line %zu; a value that is "
+                        "updated is a state, with lines such as w[1] = 0 and w[k+1] = w/2",
+                        name, known->line);
+    if (r->names->count == MCSA_MOST_NAMES)
+        mcsa_parse_fail(parser, where, "a block may have at most %d names", MCSA_MOST_NAMES);
+    if (parser->status.code != MCSA_OK)
+        return NULL;
+    if (!known) {
+        known = &r->names->names[r->names->count++];
+        *known = (mcsa_definition){name, .line = r->line};
+    }
+    return known;
+}
+
+const char *mcsa_text_since(formula_parser *parser, const char *start)
+{
+    size_t length = (size_t)(parser->at - start);
+    while (length > 0 && strchr(" \t", start[length - 1]))
+        length--;
+    return mcsa_plain(parser->arena, start, length);
 }
 
 void mcsa_parse_expected(formula_parser *parser, const char *sign, const char *example)
@@ -53,9 +91,8 @@ static node_id not_defined(formula_parser *parser, const char *where, const char
                                "factor inside it, as in E[k*w^2]",
                                name);
     if (!strcmp(name, "inf") || !strcmp(name, "infinity"))
-        return mcsa_parse_fail(parser, where,
-                               "a limit must be finite; to say that w grows without bound, "
-                               "write 1/w -> 0");
+        return mcsa_parse_fail(
+            parser, where, "'infinity' can only stand alone, as in w -> infinity almost surely");
     mcsa_nearest nearest = {.typed = name};
     for (size_t i = 0; i < names->count; i++)
         mcsa_nearest_offer(&nearest, names->names[i].name);
@@ -73,7 +110,8 @@ static node_id value_of_state(formula_parser *parser, const char *where,
     if (!(subscript == MCSA_AT_1 ? known->has_start : known->has_update))
         return mcsa_parse_fail(parser, where, "%.60s[%s] must be given above this line",
                                known->name, subscript == MCSA_AT_1 ? "1" : "k+1");
-    if (subscript == MCSA_AT_1 && !names->starting && parser->graph->nodes[state.start].depends)
+    if (subscript == MCSA_AT_1 && !names->starting &&
+        parser->graph->nodes[state.start].depends & ON_PATH)
         return mcsa_parse_fail(parser, where,
                                "%.60s[1] is random, so keep it in a state of its own", known->name);
     return subscript == MCSA_AT_1 ? state.start : state.next;
@@ -157,7 +195,7 @@ double mcsa_parse_constant(formula_parser *parser, const char *what)
     mcsa_parse_peek(parser);
     const char *where = parser->at;
     formula_node node = parser->graph->nodes[mcsa_parse_expression(parser)];
-    if (node.op != OP_CONSTANT || !isfinite(node.value))
+    if (node.depends || !isfinite(node.value))
         mcsa_parse_fail(parser, where, "%s must be a finite constant", what);
     return node.value;
 }
@@ -188,8 +226,7 @@ static void require(const law_arguments *given, node_id id, double least, double
                     const char *rule)
 {
     formula_node node = given->parser->graph->nodes[id];
-    if (node.op == OP_CONSTANT &&
-        !(node.value >= least && node.value <= most && isfinite(node.value)))
+    if (!node.depends && !(node.value >= least && node.value <= most && isfinite(node.value)))
         mcsa_parse_fail(given->parser, given->where, "%s, not %g", rule, node.value);
 }
 
@@ -239,7 +276,7 @@ static node_id student(const law_arguments *given)
     node_id nu = given->at[0];
     double degrees = graph->nodes[nu].value;
     require(given, nu, nextafter(0, 1), INFINITY, "the degrees of freedom must be above 0");
-    if (graph->nodes[nu].op == OP_CONSTANT)
+    if (!graph->nodes[nu].depends)
         return standard(
             given, (mcsa_noise){.law = {degrees == 1 ? MCSA_CAUCHY : MCSA_STUDENT, 0, 1, degrees}});
     node_id u = standard(given, (mcsa_noise){.law = UNIT_INTERVAL});
@@ -259,7 +296,7 @@ static node_id choice(const law_arguments *given)
     node_id index = standard(given, (mcsa_noise){.law = {MCSA_INDEX, 0, 1, (double)given->count}});
     double first = graph->nodes[given->at[0]].value,
            spacing = graph->nodes[given->at[1]].value - first;
-    bool even = true;
+    bool even = !graph->exact;
     for (size_t i = 0; i < given->count; i++)
         even &= !graph->nodes[given->at[i]].depends &&
                 graph->nodes[given->at[i]].value == first + spacing * (double)i;
@@ -308,8 +345,8 @@ static const char *advice_on_call(const char *name)
 
 formula_scope mcsa_names_scope(mcsa_names *names)
 {
-    return (formula_scope){value_of, is_variable, .subscripts = true, .context = names,
-                           .advice_on_call = advice_on_call};
+    return (formula_scope){value_of,           is_variable,      .subscripts = true,
+                           .tolerances = true, .context = names, .advice_on_call = advice_on_call};
 }
 
 bool mcsa_law_is_next(formula_parser parser)

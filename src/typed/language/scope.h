@@ -1,9 +1,9 @@
-/* The names that a block defines, while it is being read. */
+/* A block while it is being read, and the names that it defines. */
 #ifndef MCSA_TYPED_SCOPE_H
 #define MCSA_TYPED_SCOPE_H
 
 #include "formula/parse.h"
-#include "typed/language/system.h"
+#include "typed/language/language.h"
 
 enum { MCSA_MOST_NAMES = 1000 };
 
@@ -22,6 +22,33 @@ typedef struct {
     mcsa_definition names[MCSA_MOST_NAMES];
     bool starting; /* the line gives a start */
 } mcsa_names;
+
+typedef struct {
+    formula_parser parser;
+    mcsa_instance *instance;
+    mcsa_names *names;
+    const double *values;
+    size_t line;
+} mcsa_block_reader;
+
+/* These take the rest of a line, after its first word. */
+void mcsa_read_parameter(mcsa_block_reader *r);
+void mcsa_read_statement(mcsa_block_reader *r, mcsa_verdict recorded);
+
+/* Takes "at k = 11", "for episodes = 0 .. 100" or "for all k". */
+void mcsa_read_steps(mcsa_block_reader *r, mcsa_statement *statement);
+
+/* Takes a name, and adds it unless it is known as a state. NULL on failure. */
+mcsa_definition *mcsa_take_new_name(mcsa_block_reader *r);
+
+/* Where the next word starts. */
+static inline const char *mcsa_parse_here(formula_parser *parser)
+{
+    mcsa_parse_peek(parser);
+    return parser->at;
+}
+
+const char *mcsa_text_since(formula_parser *parser, const char *start);
 
 typedef enum { MCSA_NO_INDEX, MCSA_AT_1, MCSA_AT_K, MCSA_AT_NEXT } mcsa_subscript;
 

@@ -96,6 +96,7 @@ mcsa_status mcsa_system_extract(mcsa_arena *arena, const mcsa_system *from, size
                                 node_id *nodes, mcsa_system **part)
 {
     MCSA_TRY(mcsa_system_open(arena, part));
+    (*part)->graph->exact = from->graph->exact;
     return mcsa_system_append(*part, from, count, nodes);
 }
 
