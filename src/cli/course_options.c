@@ -1,6 +1,6 @@
 #include "cli/course_options.h"
 
-#include "course/grading/secret.h"
+#include "course/grading/grading.h"
 
 mcsa_status cli_load_rubric(const cli_call *call, const char *name, course_rubric *rubric)
 {

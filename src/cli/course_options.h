@@ -3,8 +3,8 @@
 #define MCSA_CLI_COURSE_OPTIONS_H
 
 #include "cli/command.h"
+#include "course/assignment.h"
 #include "course/gradebook/roster.h"
-#include "course/gradebook/rubric.h"
 
 /* clang-format off */
 #define CLI_COURSE_OPTIONS                                                                         \

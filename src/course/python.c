@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "course/sandbox/process.h"
+#include "course/sandbox/sandbox.h"
 #include "io/data_path.h"
 #include "io/json.h"
 

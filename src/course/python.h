@@ -2,8 +2,8 @@
 #ifndef MCSA_COURSE_PYTHON_H
 #define MCSA_COURSE_PYTHON_H
 
+#include "course/assignment.h"
 #include "course/files.h"
-#include "course/gradebook/rubric.h"
 
 typedef struct course_python course_python;
 

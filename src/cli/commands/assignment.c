@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "cli/course_options.h"
-#include "course/grading/gradescope.h"
+#include "course/grading/grading.h"
 #include "course/handout/handout.h"
 #include "course/python.h"
 #include "io/terminal.h"

@@ -4,8 +4,7 @@
 
 #include "cli/console.h"
 #include "cli/course_options.h"
-#include "course/gradebook/report.h"
-#include "course/gradebook/upload.h"
+#include "course/gradebook/gradebook.h"
 #include "course/grading/grading.h"
 #include "io/terminal.h"
 

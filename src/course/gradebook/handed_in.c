@@ -1,11 +1,11 @@
-#include "course/gradebook/handed_in.h"
+#include "course/gradebook/gradebook.h"
 
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "course/grading/language.h"
+#include "course/grading/grading.h"
 #include "io/file.h"
 #include "io/json.h"
 

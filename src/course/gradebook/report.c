@@ -1,4 +1,4 @@
-#include "course/gradebook/report.h"
+#include "course/gradebook/gradebook.h"
 
 #include <math.h>
 #include <string.h>

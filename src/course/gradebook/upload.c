@@ -1,11 +1,10 @@
-#include "course/gradebook/upload.h"
+#include "course/gradebook/gradebook.h"
 
 #include <csv.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "course/gradebook/report.h"
 #include "io/number.h"
 #include "io/output.h"
 #include "io/row.h"

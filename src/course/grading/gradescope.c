@@ -1,4 +1,4 @@
-#include "course/grading/gradescope.h"
+#include "course/grading/grading.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -6,7 +6,6 @@
 #include <zip.h>
 
 #include "course/grading/archive.h"
-#include "course/grading/secret.h"
 #include "io/data_path.h"
 #include "io/output.h"
 

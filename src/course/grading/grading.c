@@ -5,9 +5,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "course/grading/submission.h"
 #include "course/python.h"
-#include "course/sandbox/process.h"
+#include "course/sandbox/sandbox.h"
 #include "io/data_path.h"
 #include "io/output.h"
 

@@ -1,4 +1,4 @@
-#include "course/grading/language.h"
+#include "course/grading/grading.h"
 
 #include <string.h>
 

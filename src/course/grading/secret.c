@@ -1,4 +1,4 @@
-#include "course/grading/secret.h"
+#include "course/grading/grading.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "course/grading/submission.h"
+#include "course/grading/grading.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef MCSA_COURSE_HANDOUT_HANDOUT_H
 #define MCSA_COURSE_HANDOUT_HANDOUT_H
 
+#include "course/assignment.h"
 #include "course/gradebook/roster.h"
-#include "course/gradebook/rubric.h"
 
 /* With a roster, one folder in `out` for each student. Otherwise `out` itself, for the student, who
  * may be "" for nobody in particular. Refuses to replace a solution that has been worked on. */

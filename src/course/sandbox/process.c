@@ -1,4 +1,4 @@
-#include "course/sandbox/process.h"
+#include "course/sandbox/sandbox.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -8,7 +8,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "course/sandbox/process.h"
 #include "io/output.h"
 
 enum { MOST_WORDS = 160, CLOCK_FACTOR = 3, OUTPUT_MEGABYTES = 32, MOST_ERRORS_SHOWN = 1500 };

@@ -5,6 +5,8 @@
 #ifndef MCSA_COURSE_SANDBOX_SANDBOX_H
 #define MCSA_COURSE_SANDBOX_SANDBOX_H
 
+#include <sys/types.h>
+
 #include "course/files.h"
 
 enum { COURSE_HIDDEN_FOLDERS = 2 };
@@ -55,5 +57,26 @@ mcsa_status course_probe(course_limits limits, const char *program);
 
 /* Finds how programs can be confined here, or fails with the command that would allow it. */
 mcsa_status course_sandbox_prepare(course_limits *limits);
+
+/* Child processes, and private folders for them to work in. */
+
+#define COURSE_NOBODY "65534" /* the user and group that root runs programs as */
+
+/* The active conda environment, if the user that programs run as can reach it; else NULL. */
+const char *course_conda_prefix(void);
+
+/* Where python3 and cc are looked for: that environment, and then the system's folders. */
+const char *course_software_path(mcsa_arena *arena);
+
+/* The child gets a session of its own, the three streams and our PATH, and inherits nothing else.
+ */
+mcsa_status course_start(const char *const *words, const char *folder, const int *streams,
+                         pid_t *child);
+
+/* A new private folder, which is removed with the arena, or if mcsa is stopped. */
+mcsa_status course_folder_open(mcsa_arena *arena, const char **folder);
+
+/* Gives the folder to the user that programs run as. Write nothing into it afterwards. */
+mcsa_status course_folder_hand_over(const char *folder);
 
 #endif

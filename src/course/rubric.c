@@ -1,4 +1,4 @@
-#include "course/gradebook/rubric.h"
+#include "course/assignment.h"
 
 #include <string.h>
 
