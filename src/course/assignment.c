@@ -16,7 +16,7 @@ static mcsa_status open_folder(mcsa_arena *arena, const char *path, course_assig
     mcsa_bytes handout;
     MCSA_TRY(course_read(arena, mcsa_format(arena, "%s/handout.md", path), &handout));
     MCSA_TRY(course_full_path(arena, path, &assignment->folder));
-    const char *name = basename(assignment->folder), *heading = strstr(handout.at, "# ");
+    const char *name = mcsa_file_name(assignment->folder), *heading = strstr(handout.at, "# ");
     assignment->name = mcsa_plain(arena, name, strlen(name));
     assignment->title =
         heading ? mcsa_plain(arena, heading + 2, strcspn(heading + 2, "\r\n")) : assignment->name;

@@ -47,3 +47,19 @@ mcsa_status course_save(mcsa_bytes bytes, const char *folder, const char *name)
     fwrite(bytes.at, 1, bytes.length, draft);
     return course_save_draft(draft, folder, name);
 }
+
+static void free_pattern(void *pattern)
+{
+    regfree(pattern);
+}
+
+bool course_pattern(mcsa_arena *arena, regex_t *pattern, const char *text)
+{
+    return regcomp(pattern, text, REG_EXTENDED) == 0 && mcsa_adopt(arena, pattern, free_pattern);
+}
+
+const char *course_group(mcsa_arena *arena, const char *text, regmatch_t match)
+{
+    int length = (int)(match.rm_eo - match.rm_so);
+    return match.rm_so < 0 ? "" : mcsa_format(arena, "%.*s", length, text + match.rm_so);
+}

@@ -1,9 +1,11 @@
-/* Whole files in memory. */
+/* Whole files in memory, and patterns in their names and lines. */
 #ifndef MCSA_COURSE_FILES_H
 #define MCSA_COURSE_FILES_H
 
 #include <jansson.h>
+#include <regex.h>
 
+#include "base/portable.h"
 #include "io/file.h"
 #include "io/text.h"
 
@@ -18,5 +20,11 @@ mcsa_status course_read_material(mcsa_arena *arena, const char *name, mcsa_bytes
 /* These save as folder/name, making any folders on the way. */
 mcsa_status course_save_draft(FILE *draft, const char *folder, const char *name);
 mcsa_status course_save(mcsa_bytes bytes, const char *folder, const char *name);
+
+/* An extended regular expression, which is freed with the arena. False if memory has run out. */
+bool course_pattern(mcsa_arena *arena, regex_t *pattern, const char *text);
+
+/* What a group matched, or "". */
+const char *course_group(mcsa_arena *arena, const char *text, regmatch_t match);
 
 #endif

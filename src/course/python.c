@@ -49,12 +49,14 @@ mcsa_status course_python_start(mcsa_arena *arena, const course_rubric *rubric,
     *python = mcsa_adopt(arena, MCSA_NEW(arena, course_python, 1), stop);
     if (!*python)
         return mcsa_no_memory();
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
         return mcsa_system_error("cannot start Python");
     **python = (course_python){rubric, .channel = fdopen(ends[0], "r")};
     if (!mcsa_adopt_file(&scratch, fdopen(ends[1], "r")) || !(*python)->channel)
         return mcsa_no_memory();
-    return course_start(words, ".", (int[]){ends[1], ends[1], STDERR_FILENO}, &(*python)->process);
+    size_t first = COURSE_CAN_GRADE ? 0 : 2; /* setpriv is Linux's */
+    return course_start(words + first, ".", (int[]){ends[1], ends[1], STDERR_FILENO},
+                        &(*python)->process);
 }
 
 /* A failure shows as a missing reply. */

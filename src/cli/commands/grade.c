@@ -14,6 +14,9 @@ static mcsa_status read_limits(const cli_call *call, course_limits *limits)
 {
     double seconds = cli_number(call, "time-limit");
     uint64_t megabytes = cli_count(call, "memory-limit");
+    if (!COURSE_CAN_GRADE)
+        return mcsa_failure("grading needs Linux, to limit and confine other people's code. Grade "
+                            "in a virtual machine, or see 'mcsa assignment gradescope'");
     if (!(seconds > 0 && seconds <= MOST_SECONDS))
         return mcsa_bad_input("--time-limit must be above 0, and at most %d seconds", MOST_SECONDS);
     if (megabytes < FEWEST_MEGABYTES || megabytes > MOST_MEGABYTES)

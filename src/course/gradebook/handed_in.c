@@ -1,6 +1,5 @@
 #include "course/gradebook/gradebook.h"
 
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -38,13 +37,6 @@ typedef struct {
     uint64_t upload;
 } label;
 
-static const char *group(mcsa_arena *arena, const char *text, regmatch_t match)
-{
-    return match.rm_so < 0
-               ? ""
-               : mcsa_format(arena, "%.*s", match.rm_eo - match.rm_so, text + match.rm_so);
-}
-
 static const course_student *student_called(const course_roster *roster, const char *name)
 {
     const course_student *student = course_roster_find(roster, COURSE_BY_ID, name);
@@ -58,12 +50,12 @@ static const course_student *student_called(const course_roster *roster, const c
 static label canvas_label(const collector *c, const char *name, const regmatch_t *groups)
 {
     regmatch_t parts[MOST_GROUPS];
-    const char *user = group(c->arena, name, groups[CANVAS_USER]);
-    const char *file = group(c->arena, name, groups[CANVAS_FILE]);
-    const char *before = mcsa_format(c->arena, "%.*s", groups[CANVAS_USER].rm_so, name);
+    const char *user = course_group(c->arena, name, groups[CANVAS_USER]);
+    const char *file = course_group(c->arena, name, groups[CANVAS_FILE]);
+    const char *before = mcsa_format(c->arena, "%.*s", (int)groups[CANVAS_USER].rm_so, name);
     if (regexec(&c->numbered, file, MOST_GROUPS, parts, 0) == 0)
-        file = mcsa_format(c->arena, "%s%s", group(c->arena, file, parts[NUMBERED_STEM]),
-                           group(c->arena, file, parts[NUMBERED_EXTENSION]));
+        file = mcsa_format(c->arena, "%s%s", course_group(c->arena, file, parts[NUMBERED_STEM]),
+                           course_group(c->arena, file, parts[NUMBERED_EXTENSION]));
     const course_student *student = course_roster_find(c->roster, COURSE_BY_CANVAS_ID, user);
     course_work work = {user, student ? student : course_roster_find(c->roster, COURSE_BY_ID, user),
                         .late = strcasestr(before, "_LATE_") != NULL};
@@ -74,13 +66,13 @@ static label canvas_label(const collector *c, const char *name, const regmatch_t
 
 static label moodle_label(const collector *c, const char *name, const regmatch_t *groups)
 {
-    const char *number = group(c->arena, name, groups[MOODLE_PARTICIPANT]);
-    const char *file = group(c->arena, name, groups[MOODLE_FILE]);
+    const char *number = course_group(c->arena, name, groups[MOODLE_PARTICIPANT]);
+    const char *file = course_group(c->arena, name, groups[MOODLE_FILE]);
     course_work work = {.name = mcsa_format(c->arena, "Participant %s", number)};
     work.student = json_object_size(c->roster->places[COURSE_BY_PARTICIPANT])
                        ? course_roster_find(c->roster, COURSE_BY_PARTICIPANT, number)
                        : course_roster_find(c->roster, COURSE_BY_FULL_NAME,
-                                            group(c->arena, name, groups[MOODLE_NAME]));
+                                            course_group(c->arena, name, groups[MOODLE_NAME]));
     return (label){work, mcsa_format(c->arena, "moodle/%s", number), *file != '.' ? file : name,
                    .by_system = true};
 }
@@ -185,13 +177,13 @@ static mcsa_status add_class(collector *c, course_files files, size_t skipped, c
  */
 static const char *telling_name(mcsa_arena *arena, const char *path, bool is_folder)
 {
-    const char *name = basename(path), *folder = path;
+    const char *name = mcsa_file_name(path), *folder = path;
     bool standard = !is_folder && course_has_standard_name(name);
     if (standard)
         folder = mcsa_format(arena, "%.*s.", (int)(name - path), path);
     if ((standard || strcmp(name, ".") == 0 || strcmp(name, "..") == 0) &&
         course_full_path(arena, folder, &folder).code == MCSA_OK)
-        return mcsa_format(arena, "%s/%s", basename(folder), standard ? name : "");
+        return mcsa_format(arena, "%s/%s", mcsa_file_name(folder), standard ? name : "");
     return is_folder ? mcsa_format(arena, "%s/", name) : name;
 }
 
@@ -217,7 +209,7 @@ static mcsa_status add_path(collector *c, const char *given, bool one_each)
         return mcsa_system_error("cannot read %s", given);
     bool is_folder = S_ISDIR(about.st_mode);
     const char *name = telling_name(c->arena, path, is_folder);
-    course_file file = {basename(path), (uint64_t)about.st_size, .path = path};
+    course_file file = {mcsa_file_name(path), (uint64_t)about.st_size, .path = path};
     label whose = label_of(c, is_folder ? mcsa_format(c->arena, "%sx", name) : name);
     bool may_be_class = !one_each && !whose.work.student && !whose.by_system;
 
@@ -268,16 +260,6 @@ static void drop_reports(course_works *works)
     works->count = kept;
 }
 
-static void free_pattern(void *pattern)
-{
-    regfree(pattern);
-}
-
-static bool compile(mcsa_arena *arena, regex_t *pattern, const char *text)
-{
-    return regcomp(pattern, text, REG_EXTENDED) == 0 && mcsa_adopt(arena, pattern, free_pattern);
-}
-
 mcsa_status course_collect(mcsa_arena *arena, size_t count, const char *const *paths,
                            const course_roster *roster, bool one_each, course_works *works)
 {
@@ -285,8 +267,9 @@ mcsa_status course_collect(mcsa_arena *arena, size_t count, const char *const *p
     MCSA_SCRATCH(scratch);
     *works = (course_works){0};
     c.places = mcsa_adopt_json(&scratch, json_object());
-    if (!c.places || !compile(&scratch, &c.canvas, CANVAS) ||
-        !compile(&scratch, &c.numbered, NUMBERED) || !compile(&scratch, &c.moodle, MOODLE))
+    if (!c.places || !course_pattern(&scratch, &c.canvas, CANVAS) ||
+        !course_pattern(&scratch, &c.numbered, NUMBERED) ||
+        !course_pattern(&scratch, &c.moodle, MOODLE))
         return mcsa_no_memory();
     for (size_t i = 0; i < count; i++)
         MCSA_TRY(add_path(&c, paths[i], one_each));

@@ -28,7 +28,7 @@ const course_language *course_language_of(const char *path)
 {
     for (const course_language *each = languages; each < languages + MCSA_COUNT(languages); each++)
         if (each->extension ? mcsa_has_extension(path, each->extension)
-                            : strcmp(basename(path), each->file) == 0)
+                            : strcmp(mcsa_file_name(path), each->file) == 0)
             return each;
     return NULL;
 }
@@ -36,5 +36,5 @@ const course_language *course_language_of(const char *path)
 bool course_has_standard_name(const char *path)
 {
     const course_language *language = course_language_of(path);
-    return language && strcasecmp(basename(path), language->file) == 0;
+    return language && strcasecmp(mcsa_file_name(path), language->file) == 0;
 }

@@ -11,7 +11,7 @@ enum { MOST_FILES = 1000, MOST_ZIPS = 8, MOST_MEGABYTES = 16, MOST_MEGABYTES_OF_
 /* The grader brings its own. */
 static bool is_support(const char *name)
 {
-    return strcmp(basename(name), "check.py") == 0 || strncmp(name, "support/", 8) == 0 ||
+    return strcmp(mcsa_file_name(name), "check.py") == 0 || strncmp(name, "support/", 8) == 0 ||
            strstr(name, "/support/");
 }
 
@@ -151,14 +151,14 @@ static bool is_superseded(const course_file *file, course_files files)
 static mcsa_status read_neighbours(mcsa_arena *arena, course_file solution, course_files files,
                                    course_submission *submission)
 {
-    size_t folder_length = (size_t)(basename(solution.name) - solution.name);
+    size_t folder_length = (size_t)(mcsa_file_name(solution.name) - solution.name);
     uint64_t room = ((uint64_t)MOST_MEGABYTES << 20) - solution.size;
     for (const course_file *file = files.at; file < files.at + files.count && file->size <= room;
          file++) {
         if (strncmp(file->name, solution.name, folder_length) != 0)
             continue;
         const char *name = file->name + folder_length;
-        bool is_rival = name == basename(name) && course_has_standard_name(name) &&
+        bool is_rival = name == mcsa_file_name(name) && course_has_standard_name(name) &&
                         course_language_of(name)->extension && submission->language->extension;
         if (is_rival || strcmp(file->name, solution.name) == 0 || is_superseded(file, files))
             continue;

@@ -53,7 +53,8 @@ def render(assignment: Assignment, title: str, language: str) -> str:
     try:
         usage = subprocess.run(["pandoc", "--help"], capture_output=True, text=True).stdout
     except FileNotFoundError:
-        raise BadAssignment("handouts need pandoc. Install it with: sudo apt-get install pandoc")
+        raise BadAssignment("handouts need pandoc. Install it with: sudo apt-get install pandoc, "
+                            "or brew install pandoc")
     embed = "--embed-resources" if "--embed-resources" in usage else "--self-contained"
     done = subprocess.run(
         ["pandoc", "--from=markdown-raw_tex", "--to=html5", "--mathml", "--fail-if-warnings", embed,

@@ -1,6 +1,5 @@
 #include "course/sandbox/sandbox.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -45,10 +44,15 @@ mcsa_status course_start(const char *const *words, const char *folder, const int
     int error = posix_spawn_file_actions_init(&actions) | posix_spawnattr_init(&attributes);
     for (int i = 0; i < 3; i++)
         error |= posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-    error |= posix_spawn_file_actions_addclosefrom_np(&actions, 3) |
-             posix_spawn_file_actions_addchdir_np(&actions, folder) |
+    short flags = POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF;
+#ifdef __APPLE__ /* POSIX has no way to close every other file */
+    flags |= POSIX_SPAWN_CLOEXEC_DEFAULT;
+#else
+    error |= posix_spawn_file_actions_addclosefrom_np(&actions, 3);
+#endif
+    error |= posix_spawn_file_actions_addchdir_np(&actions, folder) |
              posix_spawnattr_setsigdefault(&attributes, &every_signal) |
-             posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
+             posix_spawnattr_setflags(&attributes, flags);
     if (!error)
         error = posix_spawn(child, *words, &actions, &attributes, (char *const *)words,
                             (char *const *)environment);
@@ -80,7 +84,7 @@ mcsa_status course_folder_open(mcsa_arena *arena, const char **folder)
     if (!s)
         return mcsa_no_memory();
     *s = (sweeper){.folder = "/tmp/mcsa-grade-XXXXXX"};
-    if (pipe2(s->pipe, O_CLOEXEC) != 0 || !mcsa_adopt(arena, s, sweep) || !mkdtemp(s->folder))
+    if (pipe(s->pipe) != 0 || !mcsa_adopt(arena, s, sweep) || !mkdtemp(s->folder))
         return mcsa_system_error("cannot make a folder in /tmp");
     const char *words[] = {"/bin/sh", "-c", "read -r _; exec /bin/rm -rf \"$0\"",
                            *folder = s->folder, NULL};

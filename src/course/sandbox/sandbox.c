@@ -13,7 +13,7 @@
 enum { MOST_WORDS = 160, CLOCK_FACTOR = 3, OUTPUT_MEGABYTES = 32, MOST_ERRORS_SHOWN = 1500 };
 
 /* Exit statuses: the one by which a submission says so, and what a shell adds to a signal. */
-enum { OUT_OF_MEMORY = 12, SIGNALLED = 128 };
+enum { OUT_OF_MEMORY = 12, SIGNALLED = 128, LAST_STANDARD_SIGNAL = 31 };
 
 typedef struct {
     size_t count;
@@ -166,9 +166,9 @@ static course_run explain(mcsa_arena *arena, course_limits limits, int status, b
         return (course_run){COURSE_OUT_OF_MEMORY,
                             .how = mcsa_format(arena, "needed more than %" PRIu64 " MB of memory",
                                                limits.megabytes)};
-    if (status > SIGNALLED && sigdescr_np(status - SIGNALLED))
+    if (status > SIGNALLED && status - SIGNALLED <= LAST_STANDARD_SIGNAL)
         return (course_run){COURSE_CRASHED, .how = mcsa_format(arena, "crashed (%s)",
-                                                               sigdescr_np(status - SIGNALLED))};
+                                                               strsignal(status - SIGNALLED))};
     return (course_run){status ? COURSE_CRASHED : COURSE_FINISHED,
                         .how = mcsa_format(arena, "stopped with exit status %d", status)};
 }

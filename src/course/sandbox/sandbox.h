@@ -9,6 +9,13 @@
 
 #include "course/files.h"
 
+/* The limits, and not only bubblewrap, are set by programs that Linux alone has. */
+#ifdef __linux__
+#define COURSE_CAN_GRADE true
+#else
+#define COURSE_CAN_GRADE false
+#endif
+
 enum { COURSE_HIDDEN_FOLDERS = 2 };
 
 typedef struct {
