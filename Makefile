@@ -5,8 +5,17 @@ BUILD ?= build
 SEED ?= 20260725
 EFFORT ?= 1
 RNG ?=
+SYSTEM := $(shell uname)
+ifeq ($(SYSTEM),Darwin)
+HOMEBREW := $(shell brew --prefix 2>/dev/null)
+export C_INCLUDE_PATH ?= $(HOMEBREW)/include
+export LIBRARY_PATH ?= $(HOMEBREW)/lib
+export PYTHON ?= $(HOMEBREW)/bin/python3
+endif
 # The one on PATH is often a private copy, which cannot see the packages that apt installs.
 export PYTHON ?= /usr/bin/python3
+# It brings macOS's headers to `make macos`. Debian has none, so `make deps` asks conda-forge.
+ZIG ?= $(or $(shell command -v zig),$(BUILD)/zig/bin/zig)
 
 ifeq ($(filter grouped-target,$(.FEATURES)),)
 $(error mcsa needs GNU make 4.3 or later, and this is $(MAKE_VERSION). On a Mac, `brew install make` and run gmake)
@@ -30,6 +39,8 @@ deps:
 	@sh src/packages.sh install $(or $(OTHER_GOALS),all)
 	$(if $(filter bench,$(OTHER_GOALS)),test -d $(BUILD)/bench/peers || micromamba create -y -p \
 		./$(BUILD)/bench/peers -c conda-forge --file tests/bench/peers.txt)
+	$(if $(filter macos,$(OTHER_GOALS)),test -x $(ZIG) || micromamba create -y -p \
+		$(BUILD)/zig -c conda-forge zig)
 	$(if $(OTHER_GOALS),@+$(MAKE) $(OTHER_GOALS))
 $(OTHER_GOALS): deps
 	@:

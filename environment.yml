@@ -12,7 +12,7 @@ dependencies:
   - sysroot_linux-64 >=2.34 # sysroot_linux-aarch64 on Arm
   - make >=4.3
   - gsl >=2.7
-  - sleef >=3.5,<3.10
+  - sleef >=3.5
   - jansson
   - libzip
   # The figures and the book. `make pdf` also needs a TeX Live: texlive-core has no LaTeX packages.

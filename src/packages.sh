@@ -2,7 +2,7 @@
 # The system packages that each make goal needs.
 #
 #   packages.sh check GROUP      fail, naming any package that is missing or too old
-#   packages.sh install GOAL...  install the missing packages with apt-get
+#   packages.sh install GOAL...  install the missing packages with apt-get, or on a Mac with Homebrew
 set -eu
 
 PYTHON=${PYTHON:-/usr/bin/python3}
@@ -49,6 +49,33 @@ lint     lua-check         command  luacheck
 END
 }
 
+# Homebrew's name for a Debian package. What has none comes with macOS, or is not used there.
+formula_of() {
+    case $1 in
+    gcc | g++ | libc6-dev | patch | locales | chromium | clang | libclang-rt-dev) ;;
+    bubblewrap | dieharder | clang-tidy) ;;
+    libgsl-dev) echo gsl ;;
+    libsleef-dev) echo sleef ;;
+    libjansson-dev) echo jansson ;;
+    libcmocka-dev) echo cmocka ;;
+    libflint*) echo flint ;;
+    gnuplot-nox) echo gnuplot ;;
+    fonts-liberation) echo font-liberation ;;
+    fonts-stix) echo font-dejavu ;;
+    texlive-*) echo mactex-no-gui ;;
+    poppler-utils) echo poppler ;;
+    pkg-config) echo pkgconf ;;
+    lua-check) echo luacheck ;;
+    python3) echo python ;;
+    python3-*) echo "${1#python3-}" ;;
+    *) echo "${1%-dev}" ;;
+    esac
+}
+
+on_mac() {
+    [ "$(uname)" = Darwin ]
+}
+
 groups_of() {
     case $1 in
     all | book | confirm) echo build figures book ;;
@@ -60,6 +87,7 @@ groups_of() {
     mutants) echo build python unit ;;
     bench) echo build figures ;;
     fuzz | same-bits) echo build clang ;;
+    macos) echo build unit ;;
     dieharder) echo build battery ;;
     lint | format) echo build unit lint ;;
     clean | help | dist | uninstall) ;;
@@ -84,8 +112,10 @@ present() {
 missing_from() {
     table | while read -r group package kind name; do
         case " $* " in
-        *" $group "*) present "$kind" "$name" || echo "$package" ;;
+        *" $group "*) present "$kind" "$name" && continue ;;
+        *) continue ;;
         esac
+        if on_mac; then formula_of "$package"; else echo "$package"; fi
     done | sort -u | xargs
 }
 
@@ -111,7 +141,7 @@ check_versions() {
         else
             at_least GCC 11 "$(expanded stdio.h __GNUC__)"
         fi
-        at_least glibc 2.34 "2.$(expanded stdio.h __GLIBC_MINOR__)"
+        on_mac || at_least glibc 2.34 "2.$(expanded stdio.h __GLIBC_MINOR__)"
         at_least GSL 2.7 "$(expanded gsl/gsl_version.h GSL_VERSION)"
         at_least Jansson 2.13 "$(expanded jansson.h JANSSON_VERSION)"
         check_sleef
@@ -127,9 +157,8 @@ check_sleef() {
     echo '#include <sleef.h>
           void *probe = (void *)Sleef_cinz_expd1_u10purec;' |
         ${CC:-cc} ${CPPFLAGS:-} -fsyntax-only -x c - 2>/dev/null && return
-    echo "This SLEEF lacks the cinz_ functions, which give a seed the same numbers on every" \
-        "processor. Install a release from 3.5 to 3.9." >&2
-    exit 2
+    echo "This SLEEF has no cinz_ functions, so a seed's numbers may differ in their last bits" \
+        "from those of other machines, and from the hashes of 'make reproduce'." >&2
 }
 
 run() {
@@ -147,15 +176,19 @@ if [ "$action" = check ]; then
         exit
     fi
     echo "Missing packages: $missing" >&2
-    echo "On Debian or Ubuntu, add 'deps' to the make command, as in 'make deps all'." \
+    echo "On Debian, Ubuntu or a Mac, add 'deps' to the make command, as in 'make deps all'." \
         "Elsewhere, see docs/installing.md." >&2
     exit 2
 fi
 
 missing=$(missing_from "$(for goal; do groups_of "$goal"; done | xargs)")
 [ -n "$missing" ] || exit 0
-if ! command -v apt-get >/dev/null; then
-    echo "There is no apt-get here. Install your system's equivalents of: $missing" >&2
+if on_mac && command -v brew >/dev/null; then
+    echo "brew install $missing"
+    # shellcheck disable=SC2086
+    exec brew install $missing
+elif ! command -v apt-get >/dev/null; then
+    echo "There is neither apt-get nor Homebrew here. Install your system's equivalents of: $missing" >&2
     exit 2
 fi
 run apt-get update

@@ -10,8 +10,12 @@ WARNINGS := -Wall -Wextra -Wconversion
 # Clang would confuse two files' kernels of the same name, and object to an enum constant in a formula.
 FOR_CLANG := $(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)), \
 	-funique-internal-linkage-names -Wno-enum-float-conversion)
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(FOR_CLANG) -fPIC -fno-semantic-interposition \
-	$(CPPFLAGS) $(CFLAGS)
+FOR_ELF := $(if $(filter Darwin,$(SYSTEM)),,-fPIC -fno-semantic-interposition)
+# SLEEF's development branch has no cinz_ functions. See base/sleef_names.h.
+NO_CINZ := $(shell echo | $(CC) $(CPPFLAGS) -include sleef.h -E -x c - 2>/dev/null | \
+	awk '/Sleef_exp/ { found = 1 } /Sleef_cinz_/ { cinz = 1 } END { if (found && !cinz) print 1 }')
+LANGUAGE += $(if $(NO_CINZ),-DMCSA_NO_CINZ)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(FOR_CLANG) $(FOR_ELF) $(CPPFLAGS) $(CFLAGS)
 LIBRARY_LIBS := -lgsl -lgslcblas -lsleef -ljansson -lcsv -lm -pthread
 PROGRAM_LIBS := $(LIBRARY_LIBS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)

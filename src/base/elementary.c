@@ -1,9 +1,8 @@
 #include "base/elementary.h"
 
-#include <sleef.h>
-
 #include "base/elementary_wide.h"
 #include "base/sine.h"
+#include "base/sleef_names.h"
 
 #if MCSA_DISPATCH && defined(__x86_64__)
 #define WIDEST(name, ...)                                                                          \
@@ -18,7 +17,7 @@ double mcsa_apply(mcsa_function f, double x)
 {
 #define CASE(constant, name, accuracy)                                                             \
     case constant:                                                                                 \
-        return Sleef_cinz_##name##d1_##accuracy##purec(x);
+        return SLEEF_SCALAR(name, accuracy)(x);
     switch (f) {
         MCSA_FUNCTIONS(CASE)
     default:
@@ -28,7 +27,7 @@ double mcsa_apply(mcsa_function f, double x)
 
 double mcsa_pow(double x, double y)
 {
-    return Sleef_cinz_powd1_u10purec(x, y);
+    return SLEEF_SCALAR(pow, u10)(x, y);
 }
 
 void mcsa_apply_all(mcsa_function f, size_t count, const double *x, double *out)

@@ -1,6 +1,6 @@
 #ifdef __AVX__
 #define VECTOR __m256d
-#define SLEEF(name, accuracy) Sleef_cinz_##name##d4_##accuracy##avx
+#define SLEEF SLEEF_AVX
 #define WIDE(name) name##_avx
 #endif
 

@@ -1,6 +1,6 @@
 #ifdef __AVX512F__
 #define VECTOR __m512d
-#define SLEEF(name, accuracy) Sleef_cinz_##name##d8_##accuracy##avx512fnofma
+#define SLEEF SLEEF_AVX512
 #define WIDE(name) name##_avx512
 #endif
 

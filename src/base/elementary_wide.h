@@ -10,7 +10,7 @@ size_t mcsa_pow_avx512(size_t count, const double *x, const double *y, double *o
 
 #ifdef VECTOR
 
-#include <sleef.h>
+#include "base/sleef_names.h"
 
 typedef VECTOR unaligned __attribute__((aligned(sizeof(double)), may_alias));
 enum { WIDTH = sizeof(VECTOR) / sizeof(double) };

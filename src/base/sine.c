@@ -1,10 +1,10 @@
 #include "base/sine.h"
 
 #include <math.h>
-#include <sleef.h>
 #include <string.h>
 
 #include "base/kernel.h"
+#include "base/sleef_names.h"
 
 /* Up to here the number of half turns has 17 bits, so its products with the first two parts of
  * pi, which have 36, are exact (Cody and Waite). */
@@ -41,7 +41,7 @@ MCSA_INLINE double reduced(double x, double shift)
 static double mended(bool cosine, double x, double value)
 {
     if (isfinite(x) && fabs(x) > REACH)
-        return cosine ? Sleef_cinz_cosd1_u35purec(x) : Sleef_cinz_sind1_u35purec(x);
+        return cosine ? SLEEF_SCALAR(cos, u35)(x) : SLEEF_SCALAR(sin, u35)(x);
     return fabs(value) > 1 ? copysign(1, value) : value;
 }
 

@@ -16,7 +16,7 @@
 
 #define USUAL_FONT "Liberation Sans"
 
-extern char **environ;
+extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
 
 typedef struct {
     pid_t id; /* 0 until it has started */

@@ -34,6 +34,18 @@ TEST(sine_and_cosine_are_within_three_and_a_half_units_in_the_last_place)
     assert_close(mcsa_apply(MCSA_COS, 0), 1, 0);
 }
 
+static void assert_same_bits(double in_block, double alone)
+{
+    if (in_block == alone || (isnan(in_block) && isnan(alone)))
+        return;
+#ifdef MCSA_NO_CINZ
+    /* Without that promise, each is still within 3.5 units of the truth. */
+    assert_within_ulps(in_block, alone, 7);
+#else
+    fail_msg("%a in a block, and %a alone", in_block, alone);
+#endif
+}
+
 TEST(a_value_has_the_same_bits_alone_as_in_a_block)
 {
     mcsa_stream *cases = test_stream(arena, "blocks");
@@ -43,14 +55,12 @@ TEST(a_value_has_the_same_bits_alone_as_in_a_block)
     for (mcsa_function f = MCSA_SIN; f <= MCSA_TANH; f++) {
         memcpy(y, x, sizeof x);
         mcsa_apply_all(f, COUNT, y, y);
-        for (size_t i = 0; i < COUNT; i++) {
-            double alone = mcsa_apply(f, x[i]);
-            assert_true(alone == y[i] || (isnan(alone) && isnan(y[i])));
-        }
+        for (size_t i = 0; i < COUNT; i++)
+            assert_same_bits(y[i], mcsa_apply(f, x[i]));
     }
     mcsa_pow_all(COUNT - 1, x, x + 1, y);
     for (size_t i = 0; i + 1 < COUNT; i++)
-        assert_true(y[i] == mcsa_pow(x[i], x[i + 1]));
+        assert_same_bits(y[i], mcsa_pow(x[i], x[i + 1]));
 }
 
 int main(void)
