@@ -3,9 +3,7 @@
 #include <math.h>
 
 #include "figures/paths.h"
-#include "proofs_checks/support/sa/curves.h"
-#include "proofs_checks/support/sa/error_laws.h"
-#include "proofs_checks/support/sa/noises.h"
+#include "proofs_checks/support/sa/oracles.h"
 #include "sa/robbins_monro.h"
 
 enum { WINDOW = 10 };

@@ -2,7 +2,7 @@
 #include <gsl/gsl_statistics_double.h>
 
 #include "figures/paths.h"
-#include "proofs_checks/support/sa/noises.h"
+#include "proofs_checks/support/sa/processes.h"
 #include "sa/dvoretzky.h"
 
 /* Both arms have the same source, and so the same noise. */

@@ -3,8 +3,7 @@
 #include <math.h>
 
 #include "figures/figure.h"
-#include "proofs_checks/support/sa/funnels.h"
-#include "proofs_checks/support/sa/long_runs.h"
+#include "proofs_checks/support/sa/experiments.h"
 #include "sa/robbins_monro.h"
 
 /* The last k of the decade that begins after 10^decade. */

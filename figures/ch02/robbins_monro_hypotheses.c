@@ -1,7 +1,6 @@
 /* Theorem 2.1 with each of its hypotheses dropped in turn. */
 #include "figures/paths.h"
-#include "proofs_checks/support/sa/curves.h"
-#include "proofs_checks/support/sa/noises.h"
+#include "proofs_checks/support/sa/processes.h"
 #include "sa/robbins_monro.h"
 
 typedef struct {

@@ -1,10 +1,5 @@
 /* MC Basic and Table 2.2: policy iteration with its evaluation step replaced by averages. */
-#include "proofs_checks/support/mdp/bounds.h"
-#include "proofs_checks/support/mdp/computed.h"
-#include "proofs_checks/support/mdp/instances.h"
-#include "proofs_checks/support/mdp/oracles.h"
-#include "proofs_checks/support/mdp/requirements.h"
-#include "proofs_checks/support/mdp/sweeps.h"
+#include "proofs_checks/support/mdp/experiments.h"
 
 enum { MOST_ROUNDS = 20 };
 

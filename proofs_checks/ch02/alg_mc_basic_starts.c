@@ -1,13 +1,7 @@
 /* Exploring starts: what a greedy policy cannot find out for itself. */
 #include <math.h>
 
-#include "proofs_checks/support/mdp/bounds.h"
-#include "proofs_checks/support/mdp/computed.h"
-#include "proofs_checks/support/mdp/episodes.h"
-#include "proofs_checks/support/mdp/instances.h"
-#include "proofs_checks/support/mdp/lives.h"
-#include "proofs_checks/support/mdp/oracles.h"
-#include "proofs_checks/support/mdp/requirements.h"
+#include "proofs_checks/support/mdp/experiments.h"
 
 enum { STEPS = 8, SWEEPS = 100 };
 static const period AFTER_THE_START = {1, STEPS};
@@ -73,7 +67,7 @@ static void starts_do_the_exploring(mcsa_check *check)
     mcsa_support(check, "whole-life",
                  "for a million episodes the pairs take their turns, and every other choice is "
                  "greedy");
-    judge_life(check, MCSA_START_EVERY_PAIR, MCSA_EVERY_VISIT, (epsilon_schedule){0}, 0);
+    judge_learner(check, MCSA_START_EVERY_PAIR, MCSA_EVERY_VISIT, (epsilon_schedule){0}, 0);
 
     mcsa_control(check, "one-start",
                  "started from one state, it repeats the first thing that paid");

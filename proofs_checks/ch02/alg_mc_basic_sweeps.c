@@ -1,13 +1,7 @@
 /* MC Basic from one sweep to the next: whether it settles, and what each sweep costs. */
 #include <math.h>
 
-#include "proofs_checks/support/mdp/bounds.h"
-#include "proofs_checks/support/mdp/computed.h"
-#include "proofs_checks/support/mdp/estimates.h"
-#include "proofs_checks/support/mdp/instances.h"
-#include "proofs_checks/support/mdp/oracles.h"
-#include "proofs_checks/support/mdp/requirements.h"
-#include "proofs_checks/support/mdp/sweeps.h"
+#include "proofs_checks/support/mdp/experiments.h"
 #include "stats/tails.h"
 
 enum { SWEEPS = 3, FIXED_BATCH = 4, STALLED_BATCH = 12 };

@@ -1,9 +1,7 @@
 /* The gradient, and minimising as the search for a root of it. */
 #include <math.h>
 
-#include "check/exact.h"
-#include "proofs_checks/support/sa/gradients.h"
-#include "proofs_checks/support/sa/single_paths.h"
+#include "proofs_checks/support/sa/experiments.h"
 #include "sa/robbins_monro.h"
 
 enum { DIMENSION = 3, STEPS = 400 };

@@ -1,8 +1,7 @@
 /* The mean value theorem in several dimensions: no one point serves, but an average does. */
 #include <math.h>
 
-#include "check/exact.h"
-#include "proofs_checks/support/sa/gradients.h"
+#include "proofs_checks/support/sa/processes.h"
 
 /* The curve (w^2, w^3) rises by 1 in each coordinate as w goes from 0 to 1. */
 static void judge_points(mcsa_check *check, const mcsa_field slope[2], const double point[2])

@@ -1,11 +1,6 @@
 /* Definition 2.1: a stochastic policy averages the reward and the transition, and so turns a
  * decision process into a reward process. */
-#include "proofs_checks/support/mdp/bounds.h"
-#include "proofs_checks/support/mdp/computed.h"
-#include "proofs_checks/support/mdp/episodes.h"
-#include "proofs_checks/support/mdp/instances.h"
-#include "proofs_checks/support/mdp/oracles.h"
-#include "proofs_checks/support/mdp/requirements.h"
+#include "proofs_checks/support/mdp/experiments.h"
 
 enum { STEPS = 4 };
 

@@ -1,10 +1,7 @@
 /* Definition 2.2: the probabilities of an epsilon-greedy policy. */
 #include <math.h>
 
-#include "proofs_checks/support/mdp/computed.h"
-#include "proofs_checks/support/mdp/instances.h"
-#include "proofs_checks/support/mdp/learners.h"
-#include "proofs_checks/support/mdp/oracles.h"
+#include "proofs_checks/support/mdp/experiments.h"
 
 enum { MOST_ACTIONS = 8 };
 static const double EPSILONS[] = {0.1, 0, 0.5, 0.9, 1};

@@ -1,10 +1,5 @@
 /* Policy iteration among epsilon-greedy policies: where it leads, and what epsilon costs. */
-#include "proofs_checks/support/mdp/bounds.h"
-#include "proofs_checks/support/mdp/computed.h"
-#include "proofs_checks/support/mdp/estimates.h"
-#include "proofs_checks/support/mdp/instances.h"
-#include "proofs_checks/support/mdp/oracles.h"
-#include "proofs_checks/support/mdp/requirements.h"
+#include "proofs_checks/support/mdp/experiments.h"
 
 static const double EPSILON = 0.2;
 

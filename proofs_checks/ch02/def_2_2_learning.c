@@ -5,8 +5,7 @@
  */
 #include <math.h>
 
-#include "proofs_checks/support/mdp/instances.h"
-#include "proofs_checks/support/mdp/lives.h"
+#include "proofs_checks/support/mdp/experiments.h"
 #include "stats/tails.h"
 
 enum { WORSE, BETTER };
@@ -159,8 +158,8 @@ static void eps_decay(mcsa_check *check)
     mcsa_support(check, "whole-life",
                  "for a million episodes, every update is an average and every choice follows the "
                  "epsilon of its episode");
-    judge_life(check, MCSA_START_ANY_STATE, MCSA_FIRST_VISIT,
-               (epsilon_schedule){.scale = 20, .power = 0.5}, 0.25);
+    judge_learner(check, MCSA_START_ANY_STATE, MCSA_FIRST_VISIT,
+                  (epsilon_schedule){.scale = 20, .power = 0.5}, 0.25);
 
     judge_loss(check);
     judge_depth(check);

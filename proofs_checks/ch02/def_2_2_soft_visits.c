@@ -1,12 +1,7 @@
 /* Soft policies: whether one long episode can stand in for exploring starts. */
 #include <math.h>
 
-#include "proofs_checks/support/mdp/bounds.h"
-#include "proofs_checks/support/mdp/episodes.h"
-#include "proofs_checks/support/mdp/instances.h"
-#include "proofs_checks/support/mdp/learners.h"
-#include "proofs_checks/support/mdp/oracles.h"
-#include "proofs_checks/support/mdp/requirements.h"
+#include "proofs_checks/support/mdp/experiments.h"
 
 static const double EPSILON = 0.1, LATE_RESOLUTION = 0.025;
 static const period LATE = {701, 1000};

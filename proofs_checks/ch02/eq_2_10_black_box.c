@@ -1,7 +1,5 @@
 /* Equation 2.10: Robbins-Monro needs only noisy values of g, and one of them a step. */
-#include "check/exact.h"
-#include "proofs_checks/support/sa/convergence.h"
-#include "proofs_checks/support/sa/readings.h"
+#include "proofs_checks/support/sa/experiments.h"
 #include "sa/robbins_monro.h"
 
 /* The algorithm sees only g + noise, already added up. The box counts its questions in memory. */

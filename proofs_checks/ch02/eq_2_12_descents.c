@@ -1,11 +1,7 @@
 /* Equation 2.12 and Table 2.3: the gradient of an expectation, and three ways to descend it. */
 #include <math.h>
 
-#include "check/exact.h"
-#include "proofs_checks/support/sa/gradients.h"
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
-#include "proofs_checks/support/sa/spot_checks.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 enum { BATCH = 8, LAST = 4 };
 static const double MU = 1, START = 5, ALPHA = 0.1;

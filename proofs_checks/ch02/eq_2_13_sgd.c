@@ -1,13 +1,8 @@
 /* Equation 2.13: stochastic gradient descent as a case of Robbins-Monro. */
 #include <math.h>
 
-#include "check/exact.h"
 #include "formula/formula.h"
-#include "proofs_checks/support/sa/convergence.h"
-#include "proofs_checks/support/sa/gradients.h"
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
-#include "proofs_checks/support/sa/single_paths.h"
+#include "proofs_checks/support/sa/experiments.h"
 #include "sa/robbins_monro.h"
 
 static const double DISTANCE = LONG_RUN_DISTANCE;

@@ -2,8 +2,7 @@
  *
  * Three states follow one another in a cycle, with reward 1 and discount 0.9. The value of state s
  * is the parameter w_s, so the features are the simplest there are. */
-#include "check/exact.h"
-#include "proofs_checks/support/sa/gradients.h"
+#include "proofs_checks/support/sa/processes.h"
 #include "sa/descent.h"
 
 enum { STATES = 3 };

@@ -1,10 +1,5 @@
 /* Equations 2.3 to 2.6: Howard's policy iteration, and the action values that it compares. */
-#include "proofs_checks/support/mdp/bounds.h"
-#include "proofs_checks/support/mdp/cases.h"
-#include "proofs_checks/support/mdp/computed.h"
-#include "proofs_checks/support/mdp/instances.h"
-#include "proofs_checks/support/mdp/oracles.h"
-#include "proofs_checks/support/mdp/requirements.h"
+#include "proofs_checks/support/mdp/answers.h"
 
 typedef howard_round iteration(mcsa_check *check, const mcsa_mdp *mdp, mcsa_policy policy);
 

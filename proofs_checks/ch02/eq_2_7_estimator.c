@@ -1,13 +1,7 @@
 /* Equation 2.7: the average return of N episodes, as an estimate of an action value. */
 #include <math.h>
 
-#include "proofs_checks/support/mdp/bounds.h"
-#include "proofs_checks/support/mdp/computed.h"
-#include "proofs_checks/support/mdp/estimates.h"
-#include "proofs_checks/support/mdp/instances.h"
-#include "proofs_checks/support/mdp/lanes.h"
-#include "proofs_checks/support/mdp/oracles.h"
-#include "proofs_checks/support/repeats.h"
+#include "proofs_checks/support/mdp/experiments.h"
 
 enum { HORIZON = 9, EPISODES = 4, LONG_HORIZON = 20000, LONGEST_HORIZON = 1000000 };
 static const double GAMMA = 0.9, PATIENT_GAMMA = 0.9999, REWARD = 1, COARSE_MEAN = 0.15;
@@ -107,7 +101,7 @@ static q_estimate deep_estimate(mcsa_check *check, double reward)
 static void judge_limit(mcsa_check *check)
 {
     const double resolution = 5.3, excess = 0.005;
-    mean_and_variance exact = exact_moments(check, deep_estimate(check, REWARD));
+    normal_law exact = exact_moments(check, deep_estimate(check, REWARD));
     mcsa_support(check, "many-episodes",
                  "a million episodes leave only the error that is expected");
     test_centre(check, deep_estimate(check, REWARD), exact, resolution);

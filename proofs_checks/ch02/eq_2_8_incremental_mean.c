@@ -1,13 +1,7 @@
 /* Equation 2.8: the sample mean, computed all at once and one sample at a time. */
 #include <math.h>
 
-#include "check/exact.h"
-#include "proofs_checks/support/sa/ensembles.h"
-#include "proofs_checks/support/sa/late_draws.h"
-#include "proofs_checks/support/sa/near_misses.h"
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
-#include "proofs_checks/support/sa/single_paths.h"
+#include "proofs_checks/support/sa/experiments.h"
 #include "sa/running_mean.h"
 
 /* One step that replaces w by the average of a batch of fresh samples. */
@@ -31,10 +25,10 @@ static void sample_mean(mcsa_check *check)
     mcsa_law normal = mcsa_normal(ROOT, 1), cauchy = mcsa_law_of(MCSA_CAUCHY, ROOT, 1);
     normal_law law = {ROOT, 1.0 / (double)many};
     reading average = average_of(&many, normal, radius);
-    odds far_off = {MCSA_EQUAL, chance_outside(law, average.window)};
+    chance_claim far_off = {MCSA_EQUAL, .chance = chance_outside(law, average.window)};
 
     mcsa_support(check, "many-samples", "the average of 25 normal samples has variance 1/25");
-    test_odds(check, average, far_off);
+    test_share(check, average, far_off);
     average.label = "the average";
     test_law(check, average, law);
 
@@ -43,7 +37,7 @@ static void sample_mean(mcsa_check *check)
     reading shifted = average_of(&many, mcsa_normal(ROOT + shift, 1), radius);
     shifted.label = average.label;
     reject_law(check, shifted, law, (normal_law){ROOT + shift, law.variance});
-    mcsa_note_number(check, "limit_resolution", shift);
+    note_limit_resolution(check, shift);
 
     mcsa_support(check, "two-samples", "with only 2 samples it is still centred on the mean");
     average.process = average_of(&few, normal, radius).process;
@@ -60,7 +54,7 @@ static void sample_mean(mcsa_check *check)
     judge_every_draw(check);
 
     mcsa_control(check, "cauchy", "Cauchy samples have no mean: their average is as wild as one");
-    reject_odds(check, average_of(&many, cauchy, radius), far_off, 1 - M_2_PI * atan(radius));
+    reject_share(check, average_of(&many, cauchy, radius), far_off, 1 - M_2_PI * atan(radius));
 }
 
 /* Compares w[k + shift] with the average of the first k samples, both for paths run in blocks and

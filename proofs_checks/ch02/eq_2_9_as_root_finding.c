@@ -1,11 +1,6 @@
 /* Mean estimation is Robbins-Monro for g(w) = w - E X, so Theorem 2.1 covers it. */
 #include "formula/formula.h"
-#include "proofs_checks/support/sa/convergence.h"
-#include "proofs_checks/support/sa/gradients.h"
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
-#include "proofs_checks/support/sa/single_paths.h"
-#include "proofs_checks/support/sa/spot_checks.h"
+#include "proofs_checks/support/sa/experiments.h"
 #include "sa/mean.h"
 #include "sa/robbins_monro.h"
 

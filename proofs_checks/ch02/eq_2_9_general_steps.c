@@ -1,7 +1,5 @@
 /* Equation 2.9: the incremental mean with steps other than 1/k. */
-#include "proofs_checks/support/sa/convergence.h"
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 static const double DISTANCE = LONG_RUN_DISTANCE;
 enum { EARLY = 4, LATE = 101 };

@@ -1,9 +1,5 @@
 /* Example 2.1: mean estimation is SGD on the squared distance to a sample. */
-#include "check/exact.h"
-#include "proofs_checks/support/sa/gradients.h"
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
-#include "proofs_checks/support/sa/single_paths.h"
+#include "proofs_checks/support/sa/experiments.h"
 #include "sa/mean.h"
 
 static const double START = 5;

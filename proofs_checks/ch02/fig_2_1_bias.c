@@ -2,12 +2,7 @@
 #include <math.h>
 
 #include "mdp/truncation.h"
-#include "proofs_checks/support/mdp/bounds.h"
-#include "proofs_checks/support/mdp/computed.h"
-#include "proofs_checks/support/mdp/estimates.h"
-#include "proofs_checks/support/mdp/instances.h"
-#include "proofs_checks/support/mdp/oracles.h"
-#include "proofs_checks/support/mdp/requirements.h"
+#include "proofs_checks/support/mdp/experiments.h"
 
 /* What the caption asserts. */
 enum { HORIZON = 200, EPISODES_FOR_A_DIGIT = 100 };
@@ -190,7 +185,7 @@ static void digit_cost(mcsa_check *check)
     judge_steps_for_a_digit(check, SLOW, "steps-per-digit-at-99");
 
     const char *const spread = "variance of the estimate, where one episode has 1";
-    const mean_and_variance one_digit_more = {MEAN_REWARD, 0.1 * 0.1};
+    const normal_law one_digit_more = {MEAN_REWARD, 0.1 * 0.1};
     q_estimate estimate =
         loop_estimate(check, mcsa_normal(MEAN_REWARD, 1), FAST, 0, EPISODES_FOR_A_DIGIT);
     mcsa_support(check, "episodes", "a hundred times the episodes leave a tenth of the error");

@@ -1,11 +1,7 @@
 /* Figure 2.1, right: the error that is left by averaging only N episodes. */
 #include <math.h>
 
-#include "proofs_checks/support/mdp/bounds.h"
-#include "proofs_checks/support/mdp/error_rate.h"
-#include "proofs_checks/support/mdp/instances.h"
-#include "proofs_checks/support/mdp/lanes.h"
-#include "proofs_checks/support/mdp/oracles.h"
+#include "proofs_checks/support/mdp/experiments.h"
 
 /* What the caption asserts. */
 enum { HORIZON = 200 };
@@ -20,12 +16,12 @@ static q_estimate noisy_loop(mcsa_check *check, double gamma, uint64_t horizon, 
 }
 
 /* The law that the caption's slope gives to the estimate, from that of one return. */
-static mean_and_variance by_the_slope(mcsa_check *check, q_estimate estimate)
+static normal_law by_the_slope(mcsa_check *check, q_estimate estimate)
 {
     double n = (double)estimate.episodes;
     estimate.episodes = 1;
-    mean_and_variance one = exact_moments(check, estimate);
-    return (mean_and_variance){one.mean, one.variance * pow(n, 2 * SLOPE)};
+    normal_law one = exact_moments(check, estimate);
+    return (normal_law){one.mean, one.variance * pow(n, 2 * SLOPE)};
 }
 
 static void judge_exact_law(mcsa_check *check, q_estimate estimate, double resolution)
@@ -66,7 +62,7 @@ static void judge_limit(mcsa_check *check)
     const double resolution = M_SQRT2 - 1;
     const q_estimate deep = noisy_loop(check, GAMMA, 0, MANY),
                      stalled = noisy_loop(check, GAMMA, 0, MANY / 2);
-    mean_and_variance claimed = by_the_slope(check, deep);
+    normal_law claimed = by_the_slope(check, deep);
     mcsa_support(check, "many-episodes", "the error is still falling at N = 2,048");
     test_spread(check, SQUARED_ERROR, deep, claimed, resolution);
     note_limit_resolution(check, sqrt(least_variance_rejected(check, claimed, resolution)));
@@ -135,14 +131,13 @@ static void sampling_gamma_free(mcsa_check *check)
     const char *const size = "variance of a return, against that at 0.9";
     const q_estimate near = noisy_loop(check, GAMMA, HORIZON, 1),
                      far = noisy_loop(check, OTHER_GAMMA, HORIZON, 1);
-    const mean_and_variance at_90 = exact_moments(check, near), at_99 = exact_moments(check, far);
+    const normal_law at_90 = exact_moments(check, near), at_99 = exact_moments(check, far);
 
     mcsa_support(check, "size-at-90", "at discount 0.9 the error has the size that is expected");
     test_spread(check, size, near, at_90, 0.1);
 
     mcsa_without_condition(check, "same-size", "at 0.99 it is three times as large");
-    reject_spread(check, size, far, (mean_and_variance){at_99.mean, at_90.variance},
-                  at_99.variance);
+    reject_spread(check, size, far, (normal_law){at_99.mean, at_90.variance}, at_99.variance);
     mcsa_note_number(check, "sd-at-90", sqrt(at_90.variance));
     mcsa_note_number(check, "sd-at-99", sqrt(at_99.variance));
     mcsa_note_number(check, "episode-ratio", at_99.variance / at_90.variance);

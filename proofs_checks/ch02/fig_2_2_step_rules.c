@@ -2,9 +2,7 @@
 #include <math.h>
 
 #include "base/elementary.h"
-#include "proofs_checks/support/sa/convergence.h"
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 /* The figure's numbers: N(1, 1) samples, from 5, for 400 steps. */
 static const double DISTANCE = 4, SMALL_STEP = 0.1, LARGE_STEP = 0.3;
@@ -51,21 +49,22 @@ static void running_mean_settles(mcsa_check *check)
         funnel[k] = sqrt(((double)k + rho) * mcsa_log(((double)k + rho) / (rho * delta * delta)));
     for (size_t k = 1; k <= SHORT; k++)
         pointwise[k] = pointwise_95 * sqrt((double)k);
-    odds exact = {MCSA_EQUAL, crossing_chance(arena, SHORT, funnel)};
+    chance_claim exact = {MCSA_EQUAL, .chance = crossing_chance(arena, SHORT, funnel)};
 
     at_depth(check);
 
     mcsa_support(check, "normal-samples",
                  "at least 95% of paths never once leave a funnel that closes on the mean");
-    test_odds(check, crossing(check, mcsa_normal(0, 1), funnel, LONG), (odds){MCSA_AT_MOST, delta});
+    test_share(check, crossing(check, mcsa_normal(0, 1), funnel, LONG),
+               (chance_claim){MCSA_AT_MOST, .chance = delta});
 
     mcsa_support(check, "fair-signs", "with samples of 0 or 2, the share that leaves is exact");
-    test_odds(check, crossing(check, sign_noise.law, funnel, SHORT), exact);
+    test_share(check, crossing(check, sign_noise.law, funnel, SHORT), exact);
 
     mcsa_control(check, "pointwise-interval",
                  "a 95% interval for each k on its own is left far more often by whole paths");
-    reject_odds(check, crossing(check, sign_noise.law, pointwise, SHORT), exact,
-                crossing_chance(arena, SHORT, pointwise));
+    reject_share(check, crossing(check, sign_noise.law, pointwise, SHORT), exact,
+                 crossing_chance(arena, SHORT, pointwise));
 }
 
 static double band_width(double alpha)
@@ -96,27 +95,28 @@ static reading outside_band(mcsa_check *check, double alpha, double half_width)
     return last;
 }
 
-static void reject_band(mcsa_check *check, odds claimed, double half_width)
+static void reject_band(mcsa_check *check, chance_claim claimed, double half_width)
 {
     reading outside = outside_band(check, LARGE_STEP, half_width);
-    reject_odds(check, outside, claimed,
-                chance_outside(stationary_law(LARGE_STEP), outside.window));
+    reject_share(check, outside, claimed,
+                 chance_outside(stationary_law(LARGE_STEP), outside.window));
 }
 
 static void stationary_band(mcsa_check *check)
 {
-    const odds one_sd = {MCSA_EQUAL, erfc(M_SQRT1_2)}, stays_inside = {MCSA_AT_MOST, 0.05};
+    const chance_claim one_sd = {MCSA_EQUAL, .chance = erfc(M_SQRT1_2)},
+                       stays_inside = {MCSA_AT_MOST, .chance = 0.05};
 
     mcsa_repair(check, "large-step", "at step 0.3 the band is one standard deviation each way");
     mcsa_note_number(check, "share-outside",
-                     test_odds(check, outside_band(check, LARGE_STEP, 1), one_sd));
+                     test_share(check, outside_band(check, LARGE_STEP, 1), one_sd));
 
     mcsa_repair(check, "small-step", "and so it is at step 0.1");
-    test_odds(check, outside_band(check, SMALL_STEP, 1), one_sd);
+    test_share(check, outside_band(check, SMALL_STEP, 1), one_sd);
 
     mcsa_repair(check, "twice-the-band",
                 "it takes twice the band to hold the path 95% of the time");
-    test_odds(check, outside_band(check, LARGE_STEP, 2), stays_inside);
+    test_share(check, outside_band(check, LARGE_STEP, 2), stays_inside);
 
     mcsa_without_condition(check, "stays-inside",
                            "read as a band that holds the path, even just 95% of the time");

@@ -1,8 +1,7 @@
 /* A constant step breaks condition 2: it never settles, and so it can follow a moving target. */
 #include <math.h>
 
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 /* By step LATE the start has been halved so often that it is below rounding. */
 static const double ALPHA = 0.5, DISTANCE = 4, DRIFT = 0.05, STEEP = 3;
@@ -51,34 +50,35 @@ static reading further_than(reading estimate, double radius)
 static void with_and_without_conditions(mcsa_check *check)
 {
     const double settled = 1e-3, lost = 50;
-    const odds nearly_always = {MCSA_AT_LEAST, 0.95}, hardly_ever = {MCSA_AT_MOST, 0.05};
+    const chance_claim nearly_always = {MCSA_AT_LEAST, .chance = 0.95},
+                       hardly_ever = {MCSA_AT_MOST, .chance = 0.05};
     mcsa_steps constant = mcsa_constant_steps(ALPHA), unstable = mcsa_constant_steps(2.1);
 
     mcsa_repair(check, "little-noise", "samples with an sd of only 0.1 keep it from settling");
-    test_odds(check, further_than(late_estimate(check, 0.1, constant), settled), nearly_always);
+    test_share(check, further_than(late_estimate(check, 0.1, constant), settled), nearly_always);
 
     mcsa_without_condition(check, "no-noise", "if the samples do not vary, the estimate settles");
-    reject_odds(check, further_than(late_estimate(check, 0, constant), settled), nearly_always, 0);
+    reject_share(check, further_than(late_estimate(check, 0, constant), settled), nearly_always, 0);
 
     mcsa_repair(check, "step-below-2", "step 1.9 fluctuates widely, but around the truth");
     reading stable = late_estimate(check, 1, mcsa_constant_steps(1.9));
-    test_odds(check, further_than(stable, lost), hardly_ever);
+    test_share(check, further_than(stable, lost), hardly_ever);
 
     mcsa_without_condition(check, "step-above-2", "step 2.1 does not fluctuate: it explodes");
     reading exploding = further_than(late_estimate(check, 1, unstable), lost);
-    reject_odds(check, exploding, hardly_ever,
-                chance_outside(estimate_law(DISTANCE, unstable, LATE), exploding.window));
+    reject_share(check, exploding, hardly_ever,
+                 chance_outside(estimate_law(DISTANCE, unstable, LATE), exploding.window));
 
     mcsa_repair(check, "steep-and-small", "for a slope of 3, step 0.6 fluctuates around the root");
-    test_odds(check, further_than(on_steep_line(check, 0.6), lost), hardly_ever);
-    test_odds(check, further_than(on_steep_line(check, 0.6), settled), nearly_always);
+    test_share(check, further_than(on_steep_line(check, 0.6), lost), hardly_ever);
+    test_share(check, further_than(on_steep_line(check, 0.6), settled), nearly_always);
 
     mcsa_without_condition(check, "steep-and-large", "but step 1 doubles the error each time");
     exploding = further_than(on_steep_line(check, 1), lost);
     normal_law doubled =
         error_law(DISTANCE, mcsa_constant_steps(STEEP), mcsa_constant_steps(1), LATE);
     doubled.mean += ROOT;
-    reject_odds(check, exploding, hardly_ever, chance_outside(doubled, exploding.window));
+    reject_share(check, exploding, hardly_ever, chance_outside(doubled, exploding.window));
 }
 
 static void constant_step_unsettled(mcsa_check *check)

@@ -1,7 +1,5 @@
 /* Reading condition 3 of Theorem 2.1: centred noise cancels, and a bias moves the limit. */
-#include "proofs_checks/support/sa/convergence.h"
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 static const double DISTANCE = LONG_RUN_DISTANCE;
 

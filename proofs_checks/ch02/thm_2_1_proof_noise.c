@@ -1,11 +1,7 @@
 /* The proof of Theorem 2.1, second half: its noise meets condition 2 of Theorem 2.2. */
 #include <math.h>
 
-#include "check/exact.h"
-#include "proofs_checks/support/sa/convergence.h"
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
-#include "proofs_checks/support/sa/single_paths.h"
+#include "proofs_checks/support/sa/experiments.h"
 #include "sa/robbins_monro.h"
 
 static const double DISTANCE = LONG_RUN_DISTANCE;
@@ -82,7 +78,7 @@ static void uniform_variance(mcsa_check *check)
     reject_law(check, last_iterate(check, growing_noise), bounded, growing);
 }
 
-MCSA_KERNEL static void negated(const void *context, const mcsa_paths *paths, double *eta)
+MCSA_KERNEL static void negate(const void *context, const mcsa_paths *paths, double *eta)
 {
     (void)context;
     for (size_t p = 0, count = paths->count; p < count; p++)
@@ -105,7 +101,7 @@ static mcsa_process with_changed_noise(mcsa_check *check, mcsa_law law, mcsa_fie
 static convergence negated_settles(mcsa_check *check, noise_model noise)
 {
     long_run run = long_error(check, straight_line(1), noise, mcsa_harmonic_steps(), DEEP);
-    run.process = with_changed_noise(check, noise.law, (mcsa_field){negated, NULL});
+    run.process = with_changed_noise(check, noise.law, (mcsa_field){negate, NULL});
     run.plain.gain = -run.plain.gain;
     return claim_convergence(check, run);
 }

@@ -2,7 +2,7 @@
  * condition 2. Each line of the argument is checked at every step of real paths. */
 #include <math.h>
 
-#include "proofs_checks/support/sa/proof_steps.h"
+#include "proofs_checks/support/sa/experiments.h"
 #include "sa/dvoretzky.h"
 
 static double slope_excess(proof_step at, double t)

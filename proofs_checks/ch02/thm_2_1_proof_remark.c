@@ -1,9 +1,7 @@
 /* The remark after the proof: what goes wrong where g is too flat or too steep. */
 #include <math.h>
 
-#include "proofs_checks/support/sa/convergence.h"
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 static const double DISTANCE = 2, NOISE_SIZE = 0.5;
 
@@ -20,10 +18,10 @@ static void slope_bounds_precise(mcsa_check *check)
 {
     const mcsa_tube early = {3, 5, &ROOT, 30}; /* before a steep g can overflow */
     convergence claimed = claim_convergence(check, from_nearby(check, curve_family[WAVY]));
-    odds stays_near = settles(claimed.run.known, early);
+    chance_claim stays_near = settles(claimed.run.known, early);
 
     mcsa_support(check, "within-bounds", "a g that meets condition 1 neither jumps nor stalls");
-    test_odds(check, leaving(claimed.run.process, early), stays_near);
+    test_share(check, leaving(claimed.run.process, early), stays_near);
     test_convergence(check, &claimed);
     reject_nearest_limit(check, &claimed);
 
@@ -41,7 +39,7 @@ static void slope_bounds_precise(mcsa_check *check)
                                        tube_around(&claimed, SHALLOW, SHALLOW)));
 
     mcsa_control(check, "too-steep", "g = d^3 throws paths from d = 2 further out at every step");
-    reject_odds(check, leaving(from_nearby(check, cubic_curve).process, early), stays_near, 1);
+    reject_share(check, leaving(from_nearby(check, cubic_curve).process, early), stays_near, 1);
 }
 
 static const mcsa_claim claims[] = {

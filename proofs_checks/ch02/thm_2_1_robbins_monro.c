@@ -4,9 +4,7 @@
  * whether the path strays at any time in a window. */
 #include <math.h>
 
-#include "proofs_checks/support/sa/convergence.h"
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 static const double DISTANCE = LONG_RUN_DISTANCE;
 
@@ -24,7 +22,7 @@ static double lattice_chance(mcsa_check *check, double noise_size)
     return crossing_chance(mcsa_check_arena(check), steps, wall);
 }
 
-static reading lattice_strays(mcsa_check *check, double noise_size)
+static reading lattice_exits(mcsa_check *check, double noise_size)
 {
     noise_model signs = independent_noise(mcsa_law_of(MCSA_SIGN, 0, noise_size));
     return leaving(root_finding(check, straight_line(1), signs, mcsa_harmonic_steps(), DISTANCE),
@@ -34,22 +32,24 @@ static reading lattice_strays(mcsa_check *check, double noise_size)
 static void against_exact_chances(mcsa_check *check)
 {
     const double louder = 1.2;
-    odds lattice = {MCSA_EQUAL, lattice_chance(check, 1)};
+    chance_claim lattice = {MCSA_EQUAL, .chance = lattice_chance(check, 1)};
 
     mcsa_support(check, "exact-tail", "g = w - 1 with fair signs strays as often as it should");
-    test_odds(check, lattice_strays(check, 1), lattice);
+    test_share(check, lattice_exits(check, 1), lattice);
 
     mcsa_control(check, "louder-noise", "the exact test notices noise that is a fifth too large");
-    reject_odds(check, lattice_strays(check, louder), lattice, lattice_chance(check, louder));
+    reject_share(check, lattice_exits(check, louder), lattice, lattice_chance(check, louder));
 
     mcsa_support(check, "every-path",
                  "three nonlinear g stray as they should in their first 12 steps");
     const mcsa_tube early = {8, 13, &ROOT, 0.27};
     mcsa_steps steps = mcsa_harmonic_steps();
     for (const curve *g = curve_family; g < curve_family + CURVES; g++) {
-        reading strays = leaving(root_finding(check, *g, sign_noise, steps, DISTANCE), early);
-        strays.label = mcsa_format(mcsa_check_arena(check), "astray for g = %s", g->formula);
-        test_odds(check, strays, (odds){MCSA_EQUAL, enumerated_chance(g, DISTANCE, steps, early)});
+        reading exits = leaving(root_finding(check, *g, sign_noise, steps, DISTANCE), early);
+        exits.label = mcsa_format(mcsa_check_arena(check), "astray for g = %s", g->formula);
+        test_share(
+            check, exits,
+            (chance_claim){MCSA_EQUAL, .chance = enumerated_chance(g, DISTANCE, steps, early)});
     }
 }
 
@@ -103,17 +103,17 @@ static void drop_the_slope_cap(mcsa_check *check)
 {
     const mcsa_tube early = {3, 5, &ROOT, 30};
     mcsa_steps steps = mcsa_harmonic_steps();
-    odds stays_near = settles(family_envelope(DISTANCE, steps), early);
+    chance_claim stays_near = settles(family_envelope(DISTANCE, steps), early);
 
     mcsa_support(check, "slope-cap", "with slopes up to 3, the first overshoots are bounded");
-    test_odds(check,
-              leaving(root_finding(check, curve_family[WAVY], sign_noise, steps, DISTANCE), early),
-              stays_near);
+    test_share(check,
+               leaving(root_finding(check, curve_family[WAVY], sign_noise, steps, DISTANCE), early),
+               stays_near);
 
     mcsa_control(check, "no-slope-cap", "g = d + d^3 overshoots further at every step");
-    reject_odds(check,
-                leaving(root_finding(check, steep_curve, sign_noise, steps, DISTANCE), early),
-                stays_near, 1);
+    reject_share(check,
+                 leaving(root_finding(check, steep_curve, sign_noise, steps, DISTANCE), early),
+                 stays_near, 1);
 }
 
 static void rm_theorem(mcsa_check *check)

@@ -1,10 +1,7 @@
 /* Reading condition 1 of Theorem 2.1: what the floor and the cap on the slope of g each do. */
 #include <math.h>
 
-#include "check/exact.h"
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
-#include "proofs_checks/support/sa/single_paths.h"
+#include "proofs_checks/support/sa/experiments.h"
 #include "stats/tails.h"
 
 static const double *quiet_path(mcsa_check *check, curve g, double distance, size_t steps)
@@ -77,7 +74,7 @@ static reading wrong_way(mcsa_process update)
 
 static void update_points_to_root(mcsa_check *check)
 {
-    const odds never = {MCSA_AT_MOST, 0};
+    const chance_claim never = {MCSA_AT_MOST, .chance = 0};
     const double alpha = 0.1;
     const curve g = curve_family[WAVY];
     double value = curve_value(&g, NEARBY), outweighed = mcsa_normal_tails(value).at_least;
@@ -87,16 +84,16 @@ static void update_points_to_root(mcsa_check *check)
     test_law(check, value_at(noisy, 2), (normal_law){ROOT + NEARBY - alpha * value, alpha * alpha});
 
     mcsa_support(check, "no-noise", "without noise, no update goes the wrong way");
-    test_odds(check, wrong_way(one_update(check, g, no_noise, alpha)), never);
+    test_share(check, wrong_way(one_update(check, g, no_noise, alpha)), never);
 
     mcsa_support(check, "how-often", "with noise, one does whenever the noise outweighs g");
-    test_odds(check, wrong_way(noisy), (odds){MCSA_EQUAL, outweighed});
+    test_share(check, wrong_way(noisy), (chance_claim){MCSA_EQUAL, .chance = outweighed});
 
     mcsa_without_condition(check, "every-update", "read as a promise about each noisy update");
-    reject_odds(check, wrong_way(noisy), never, outweighed);
+    reject_share(check, wrong_way(noisy), never, outweighed);
 
     mcsa_control(check, "decreasing-g", "if g falls, every update goes the wrong way");
-    reject_odds(check, wrong_way(one_update(check, straight_line(-1), no_noise, alpha)), never, 1);
+    reject_share(check, wrong_way(one_update(check, straight_line(-1), no_noise, alpha)), never, 1);
 }
 
 /* A step from error d lands at most (alpha c2 - 1) |d| beyond the root. */

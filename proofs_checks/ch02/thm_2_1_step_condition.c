@@ -1,11 +1,7 @@
 /* Reading condition 2 of Theorem 2.1: what each of the two sums of the steps does. */
 #include <math.h>
 
-#include "check/exact.h"
-#include "proofs_checks/support/sa/convergence.h"
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
-#include "proofs_checks/support/sa/single_paths.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 static const double DISTANCE = LONG_RUN_DISTANCE;
 
@@ -54,20 +50,21 @@ static void square_sum_settles(mcsa_check *check)
     const noise_model normal = noise_family[GAUSSIAN];
     mcsa_steps slow = mcsa_power_steps(1, 0, 0.5), harmonic = mcsa_harmonic_steps();
     reading spiked = leaving(on_line(check, spike_noise, slow, DISTANCE), tail);
-    odds settled = settles(family_envelope(DISTANCE, harmonic), tail);
+    chance_claim settled = settles(family_envelope(DISTANCE, harmonic), tail);
 
     mcsa_support(check, "square-summable", "steps 1/k tame even rare, ever larger spikes");
-    test_odds(check, leaving(on_line(check, spike_noise, harmonic, DISTANCE), tail), settled);
+    test_share(check, leaving(on_line(check, spike_noise, harmonic, DISTANCE), tail), settled);
 
     mcsa_control(check, "spike-noise",
                  "steps 1/sqrt(k) have no finite square sum, and such spikes keep paths jumping");
     mcsa_note_number(check, "spike-share",
-                     reject_odds(check, spiked, settled, spike_chance(slow, tail)));
+                     reject_share(check, spiked, settled, spike_chance(slow, tail)));
 
     mcsa_support(check, "normal-twin", "with normal noise, steps 1/sqrt(k) settle after all");
-    mcsa_note_number(check, "gaussian-share",
-                     test_odds(check, leaving(on_line(check, normal, slow, DISTANCE), tail),
-                               (odds){MCSA_AT_MOST, union_bound(DISTANCE, slow, tail)}));
+    mcsa_note_number(
+        check, "gaussian-share",
+        test_share(check, leaving(on_line(check, normal, slow, DISTANCE), tail),
+                   (chance_claim){MCSA_AT_MOST, .chance = union_bound(DISTANCE, slow, tail)}));
     mcsa_note_number(check, "common-mean-square",
                      estimate_law(DISTANCE, slow, tail.last_k).variance);
 

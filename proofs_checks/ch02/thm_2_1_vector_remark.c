@@ -1,12 +1,7 @@
 /* The note on dimension: does Theorem 2.1 carry over to R^m? */
 #include <math.h>
 
-#include "check/exact.h"
-#include "proofs_checks/support/sa/convergence.h"
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
-#include "proofs_checks/support/sa/spot_checks.h"
-#include "proofs_checks/support/sa/vector_fields.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 static const double NEAR = 4, FAR = 55;
 
@@ -77,7 +72,7 @@ static const mcsa_tube BEFORE_OVERFLOW = {20, 100, NULL, 55};
 static void judge_settling_from_afar(mcsa_check *check, mcsa_field g, envelope known)
 {
     mcsa_process search = vector_root_finding(check, g, 2, sign_noise, known.steps, FAR);
-    test_odds(check, leaving(search, BEFORE_OVERFLOW), settles(known, BEFORE_OVERFLOW));
+    test_share(check, leaving(search, BEFORE_OVERFLOW), settles(known, BEFORE_OVERFLOW));
     test_long_run(check, to_the_origin(search, known));
 }
 
@@ -97,7 +92,7 @@ static void with_and_without_symmetry(mcsa_check *check)
 
     mcsa_without_condition(check, "spiral", "so from the same start it flings paths away");
     mcsa_process spiralling = vector_root_finding(check, spiral_field, 2, sign_noise, steps, FAR);
-    reject_odds(check, leaving(spiralling, BEFORE_OVERFLOW), settles(known, BEFORE_OVERFLOW), 1);
+    reject_share(check, leaving(spiralling, BEFORE_OVERFLOW), settles(known, BEFORE_OVERFLOW), 1);
 
     mcsa_repair(check, "lipschitz", "a field that turns, but only at a bounded rate, settles too");
     static const double turning[4] = {1, -1, 1, 1};
@@ -163,8 +158,9 @@ static void rm_vector(mcsa_check *check)
     const mcsa_tube circle = {k, k, NULL, 0.4};
     linear =
         vector_root_finding(check, matrix_field(identity), 2, normal, mcsa_harmonic_steps(), NEAR);
-    test_odds(check, leaving(linear, circle),
-              (odds){MCSA_EQUAL, exp(-(double)(k - 1) * circle.radius * circle.radius / 2)});
+    test_share(check, leaving(linear, circle),
+               (chance_claim){MCSA_EQUAL,
+                              .chance = exp(-(double)(k - 1) * circle.radius * circle.radius / 2)});
     test_law(check, value_at(linear, k), (normal_law){0, 1 / (double)(k - 1)});
     reject_shifted_law(check, value_at(linear, k), (normal_law){0, 1 / (double)(k - 1)}, 1);
 

@@ -1,11 +1,7 @@
 /* Theorem 2.2: an error that is shrunk enough, and kicked little enough, tends to 0. */
 #include <math.h>
 
-#include "proofs_checks/support/sa/convergence.h"
-#include "proofs_checks/support/sa/gradients.h"
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
-#include "proofs_checks/support/sa/spot_checks.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 static const double START = LONG_RUN_DISTANCE;
 

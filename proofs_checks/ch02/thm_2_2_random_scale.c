@@ -2,8 +2,7 @@
  * beta = B/k. Its square sum is finite on every path, and is bounded uniformly if B is. */
 #include <math.h>
 
-#include "proofs_checks/support/sa/convergence.h"
-#include "proofs_checks/support/sa/readings.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 MCSA_KERNEL static void sized_kick(const void *rule, const mcsa_paths *paths, double *restrict beta)
 {

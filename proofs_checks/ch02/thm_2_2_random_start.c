@@ -6,10 +6,7 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
-#include "check/rare_events.h"
-#include "proofs_checks/support/sa/near_misses.h"
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 enum { EARLY_STEPS = 16, PATHS = 64 };
 static const mcsa_tube LATE = {10000, 100000, NULL, 0.06};
@@ -59,9 +56,9 @@ static double chance_of_straying(uint64_t n, double radius)
 static void judge_late_paths(mcsa_check *check, mcsa_process process)
 {
     mcsa_ensemble ensemble = {process, mcsa_arm_source(check), mcsa_samples(check, PATHS)};
-    uint64_t strays;
-    mcsa_must(check, mcsa_count_leaving(ensemble, LATE, &strays));
-    mcsa_test_rare_event(check, "share of paths 0.06 or more away, k from 10000 to 100000", strays,
+    uint64_t exits;
+    mcsa_must(check, mcsa_count_leaving(ensemble, LATE, &exits));
+    mcsa_test_rare_event(check, "share of paths 0.06 or more away, k from 10000 to 100000", exits,
                          ensemble.paths, chance_of_straying(LATE.first_k, LATE.radius));
 }
 
@@ -77,9 +74,9 @@ static void as_not_mean(mcsa_check *check)
     mcsa_support(check, "no-mean",
                  "yet ten times the error is only ten times rarer, so its mean is infinite");
     for (size_t i = 0; i < MCSA_COUNT(radii); i++)
-        test_odds(check,
-                  leaving(error, (mcsa_tube){EARLY_STEPS + 1, EARLY_STEPS + 1, NULL, radii[i]}),
-                  (odds){MCSA_EQUAL, chance_beyond(radii[i])});
+        test_share(check,
+                   leaving(error, (mcsa_tube){EARLY_STEPS + 1, EARLY_STEPS + 1, NULL, radii[i]}),
+                   (chance_claim){MCSA_EQUAL, .chance = chance_beyond(radii[i])});
 
     mcsa_control(check, "rare-ones",
                  "the reverse: values that are 1 with chance 1/k converge in mean, not pathwise");
@@ -88,7 +85,7 @@ static void as_not_mean(mcsa_check *check)
     judge_late_paths(check, rare_ones(check));
 
     mcsa_control(check, "nearest-limit", "a small bias moves the limit by 0.08");
-    mcsa_note_number(check, "limit_resolution", bias);
+    note_limit_resolution(check, bias);
     double margin = bias * (1 - 1 / (double)LATE.last_k) - LATE.radius;
     mcsa_departs(check, MCSA_RATE, 1 - chance_of_straying(LATE.last_k, margin) - claimed);
     judge_late_paths(check, with_bias(&(biased_process){error, bias, .first_k = 1}));

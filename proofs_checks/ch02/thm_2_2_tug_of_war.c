@@ -2,9 +2,7 @@
  */
 #include <math.h>
 
-#include "proofs_checks/support/sa/convergence.h"
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 static const double START = LONG_RUN_DISTANCE;
 
@@ -74,11 +72,11 @@ static reading large_second_step(mcsa_check *check, const curve *g)
 static void random_steps(mcsa_check *check)
 {
     const curve *wavy = &curve_family[WAVY], line = straight_line(2);
-    const odds some_paths_only = {MCSA_EQUAL, erf(M_SQRT1_2)};
+    const chance_claim some_paths_only = {MCSA_EQUAL, .chance = erf(M_SQRT1_2)};
 
     mcsa_support(check, "varies",
                  "for a nonlinear g, the effective step differs from path to path");
-    test_odds(check, large_second_step(check, wavy), some_paths_only);
+    test_share(check, large_second_step(check, wavy), some_paths_only);
 
     mcsa_support(check, "still-settles", "with those random steps, Equation 2.11 still closes in");
     convergence claimed = claim_convergence(
@@ -87,7 +85,7 @@ static void random_steps(mcsa_check *check)
     reject_nearest_limit(check, &claimed);
 
     mcsa_control(check, "linear-g", "for a straight line, every path has the same effective step");
-    reject_odds(check, large_second_step(check, &line), some_paths_only, 0);
+    reject_share(check, large_second_step(check, &line), some_paths_only, 0);
 }
 
 static const mcsa_claim claims[] = {

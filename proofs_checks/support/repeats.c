@@ -1,4 +1,4 @@
-#include "proofs_checks/support/repeats.h"
+#include "proofs_checks/support/judging.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "check/rare_events.h"
+#include "check/statistical.h"
 
 #include <math.h>
 

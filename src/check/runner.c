@@ -22,7 +22,7 @@ static void add_to_totals(mcsa_run *run, const mcsa_result *result)
     run->errors += mcsa_shows_error(result);
     for (const mcsa_arm *arm = result->arms; arm < result->arms + result->arm_count; arm++) {
         run->controls += arm->role == MCSA_CONTROL;
-        run->gambles += !mcsa_must_agree(arm->role) && arm->departs_in != MCSA_EXACT;
+        run->power_claims += !mcsa_must_agree(arm->role) && arm->departs_in != MCSA_EXACT;
         for (size_t i = 0; i < arm->count; i++)
             run->tests += mcsa_must_agree(arm->role) && arm->evidence[i].statistic != MCSA_EXACT;
     }
@@ -75,9 +75,9 @@ mcsa_status mcsa_run_claims(mcsa_arena *arena, mcsa_selection selection, mcsa_se
                                         .run = check_claims,
                                         .context = &job}));
     mcsa_count_results(run);
-    if (mcsa_max(run->tests, run->gambles) > MCSA_MOST_TESTS)
+    if (mcsa_max(run->tests, run->power_claims) > MCSA_MOST_TESTS)
         return mcsa_bad_input("the run made %zu statistical tests and had %zu arms to reject; its "
                               "false-alarm rate allows %d of each",
-                              run->tests, run->gambles, MCSA_MOST_TESTS);
+                              run->tests, run->power_claims, MCSA_MOST_TESTS);
     return mcsa_ok();
 }

@@ -13,7 +13,7 @@ typedef struct {
     mcsa_result *results;
     size_t by_verdict[MCSA_NOT_APPLICABLE + 1];
     size_t tests;                  /* statistical tests that could raise a false alarm */
-    size_t gambles;                /* arms that could escape rejection by chance */
+    size_t power_claims;           /* arms that could escape rejection by chance */
     size_t controls;               /* of any kind */
     size_t surprises, errors;      /* results for which the two functions below are true */
     const mcsa_coverage *coverage; /* if the verdicts are on a manuscript */

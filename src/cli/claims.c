@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "cli/console.h"
+#include "cli/command.h"
 #include "io/data_path.h"
 
 static mcsa_status read_passages(const cli_call *call, mcsa_passages *passages)

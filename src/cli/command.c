@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "base/nearest.h"
-#include "cli/console.h"
 #include "io/number.h"
 
 enum { MOST_OPTIONS = 40, FIRST_OPTION = 256, MOST_THREADS = 1024 };

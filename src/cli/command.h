@@ -3,6 +3,8 @@
 #ifndef MCSA_CLI_COMMAND_H
 #define MCSA_CLI_COMMAND_H
 
+#include <stdbool.h>
+
 #include "io/json.h"
 
 /* Only a list may be given more than once. */
@@ -76,5 +78,36 @@ uint64_t cli_count(const cli_call *call, const char *name);
 
 /* Prints the object, and releases it. */
 mcsa_status cli_print_json(json_t *object);
+
+/* console.c: Progress and colour, where there is a terminal to show them. */
+
+/* Shows nothing until the work has taken half a second. It leaves the cursor at the start of the
+ * line; clear it before printing results. */
+void cli_progress(double fraction);
+void cli_clear_progress(void);
+
+bool cli_colour(void);
+
+/* overwrite.c: A command never saves a result over an input, a read-only file or another of its
+ * results. */
+
+/* Refuses a path that is one of the call's inputs, under any name, or is read-only. */
+mcsa_status cli_check_output(const cli_call *call, const char *path);
+
+/* The same for every option that names a file to write; and no two may name the same one. */
+mcsa_status cli_check_outputs(const cli_call *call);
+
+/* help.c: --help and the manual page, from the command tables. */
+
+void cli_list_commands(FILE *out);
+void cli_print_help(const cli_command *command);
+void cli_print_manual(void);
+
+/* "--seed N", and what it does, with its default. */
+const char *cli_option_usage(mcsa_arena *arena, const cli_option *option);
+const char *cli_option_help(mcsa_arena *arena, const cli_option *option);
+
+/* The command that follows `previous` in the listing: NULL for the first, and after the last. */
+const cli_command *cli_next_command(const cli_command *previous);
 
 #endif

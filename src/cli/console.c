@@ -1,4 +1,4 @@
-#include "cli/console.h"
+#include "cli/command.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -5,9 +5,7 @@
 #include <string.h>
 
 #include "base/nearest.h"
-#include "cli/console.h"
-#include "cli/help.h"
-#include "cli/overwrite.h"
+#include "cli/command.h"
 #include "io/terminal.h"
 
 static mcsa_status find_command(const char *name, const cli_command **command)

@@ -2,7 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "cli/help.h"
+#include "cli/command.h"
 
 /* No line can be taken for a request, and punctuation stays as it would be typed. */
 static void write_text(const char *text)

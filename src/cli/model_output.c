@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "cli/console.h"
+#include "cli/command.h"
 #include "io/number.h"
 #include "plot/chart.h"
 #include "plot/grid_picture.h"

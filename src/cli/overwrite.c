@@ -1,4 +1,4 @@
-#include "cli/overwrite.h"
+#include "cli/command.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -1,6 +1,6 @@
 #include "cli/recursion.h"
 
-#include "cli/console.h"
+#include "cli/command.h"
 #include "io/number.h"
 #include "plot/gnuplot.h"
 

@@ -36,8 +36,8 @@ static inline return_law one_step_longer(const recursion *job, size_t pair)
     double q = mdp->mean_reward[pair] + gamma * future;
     for (size_t t = first; job->variance && t < end; t++) {
         return_law rest = job->after[mdp->next[t]];
-        double surprise = mdp->reward[t] + gamma * rest.mean - q;
-        variance += mdp->probability[t] * (surprise * surprise + gamma * gamma * rest.variance);
+        double deviation = mdp->reward[t] + gamma * rest.mean - q;
+        variance += mdp->probability[t] * (deviation * deviation + gamma * gamma * rest.variance);
     }
     return (return_law){q, variance};
 }
@@ -62,8 +62,8 @@ static double lengthen_states(const void *context, size_t first, size_t end)
                     job->variance[i] = pair.variance;
             }
         for (size_t i = first_pair[s]; job->variance && i < first_pair[s + 1]; i++) {
-            double surprise = job->mean[i] - state.mean;
-            state.variance += pi[i] > 0 ? pi[i] * (job->variance[i] + surprise * surprise) : 0;
+            double deviation = job->mean[i] - state.mean;
+            state.variance += pi[i] > 0 ? pi[i] * (job->variance[i] + deviation * deviation) : 0;
         }
         job->now[s] = state;
         changed |= state.mean != job->after[s].mean || state.variance != job->after[s].variance;
@@ -86,7 +86,7 @@ static bool has_mixed(const recursion *job, return_law gain)
     return true;
 }
 
-/* From then on no surprise changes, so each step adds gamma times the last one's mean, and gamma^2
+/* From then on no deviation changes, so each step adds gamma times the last one's mean, and gamma^2
  * times its variance. Takes that many steps at once, if it can. */
 static bool skip_steps(const recursion *job, uint64_t steps)
 {

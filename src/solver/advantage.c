@@ -1,4 +1,6 @@
-#include "solver/advantage.h"
+/* The advantage q(s,a) - v(s) of a pair under any values v. Averaged or maximised over a state's
+ * actions it is the Bellman residual, on which every error bound rests. */
+#include "solver/workspace.h"
 
 #include <float.h>
 #include <math.h>

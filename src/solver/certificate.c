@@ -1,8 +1,11 @@
-#include "solver/certificate.h"
+/* How far values can be from the truth at discount 1.
+ *
+ * The true value less v is the expected sum of the advantages along the way. With a discount that
+ * is at most the residual over 1 - gamma. Without one, it is bounded by solving a second model,
+ * which pays the advantages as rewards, and by checking that solution in turn. */
+#include "solver/workspace.h"
 
 #include <math.h>
-
-#include "solver/advantage.h"
 
 typedef struct {
     const mcsa_solver *solver;

@@ -1,4 +1,5 @@
-#include "solver/components.h"
+/* Where a chain can circle, and what that does to its values at discount 1. */
+#include "solver/chain.h"
 
 typedef struct {
     uint32_t state, transition, preorder;

@@ -4,7 +4,7 @@
 
 #include "mdp/bellman.h"
 #include "mdp/evaluation.h"
-#include "solver/linear.h"
+#include "solver/chain.h"
 
 /* Small models take the textbook's way, but not near discount 1, where it loses digits. */
 enum { TEXTBOOK_STATES = 64 };

@@ -1,9 +1,11 @@
-#include "solver/factors.h"
+/* Gaussian elimination on a chain, within a budget: A is roughly L U.
+ *
+ * Eliminating a state passes the probability of reaching it on to its successors. Each pivot is
+ * found as the sum of what leaves a state (Grassmann, Taksar and Heyman), so nothing cancels. Where
+ * the rows fill in, the smallest entries are dropped to stay within the budget. */
+#include "solver/chain.h"
 
 #include <math.h>
-
-#include "solver/heap.h"
-#include "solver/ordering.h"
 
 enum { CREDIT_PER_EFFORT = 1 << 16, FINEST_BITS = 64 };
 

@@ -1,4 +1,5 @@
-#include "solver/graph.h"
+/* What follows from a model's edges alone, whatever their probabilities. */
+#include "solver/chain.h"
 
 mcsa_status mcsa_predecessors_find(mcsa_arena *arena, const mcsa_mdp *mdp, mcsa_predecessors *into)
 {

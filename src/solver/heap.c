@@ -1,4 +1,5 @@
-#include "solver/heap.h"
+/* A priority queue of the numbers below some limit, largest key first. */
+#include "solver/chain.h"
 
 typedef struct mcsa_heap_entry {
     double key;

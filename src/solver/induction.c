@@ -1,11 +1,11 @@
-#include "solver/induction.h"
+/* Backward induction, for a finite horizon: one Bellman backup for each reward. */
+#include "solver/workspace.h"
 
 #include <float.h>
 #include <math.h>
 
 #include "mdp/bellman.h"
 #include "mdp/truncation.h"
-#include "solver/advantage.h"
 
 typedef struct {
     const mcsa_mdp *mdp;

@@ -1,9 +1,12 @@
-#include "solver/linear.h"
+/* The values of a chain of any size, by van der Vorst's BiCGSTAB.
+ *
+ * A chain that mixes quickly needs nothing more. When progress stalls, elimination (factors.h)
+ * preconditions the iteration, with more effort each time it stalls again. */
+#include "solver/chain.h"
 
 #include <float.h>
 #include <math.h>
 
-#include "solver/factors.h"
 #include "stats/moments.h"
 
 enum { FEW_STATES = 100, PATIENCE = 12, MOST_PASSES = 40, ORDINARY_EPISODE = 1 << 16 };

@@ -1,10 +1,12 @@
-#include "solver/modified_policy_iteration.h"
+/* Modified policy iteration, for large models.
+ *
+ * Early policies are evaluated only roughly, which is all that a quickly mixing model needs. Where
+ * that stalls, Howard's step is the cause: it carries news of a reward back by one state a round.
+ * So it is followed by a prioritized sweep, which carries the news all the way. */
+#include "solver/workspace.h"
 
 #include <float.h>
 #include <math.h>
-
-#include "solver/advantage.h"
-#include "solver/prioritized_sweep.h"
 
 enum { MANY_ROUNDS = 200, MOST_ROUNDS = 10000 };
 

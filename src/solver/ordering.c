@@ -1,8 +1,10 @@
-#include "solver/ordering.h"
+/* The order in which to eliminate a chain's states.
+ *
+ * In depth-first order, elimination is cheap and exact for lines, rings, trees and deterministic
+ * policies, however their states are numbered. On a grid the model's own numbering is better. */
+#include "solver/chain.h"
 
 #include <math.h>
-
-#include "solver/components.h"
 
 /* Whether most moves are to a state with a nearby number, as on a grid. */
 static bool is_numbered_locally(const mcsa_chain *chain)

@@ -1,9 +1,12 @@
-#include "solver/prioritized_sweep.h"
+/* Prioritized sweeping. A sweep settles each state once, the most valuable first, as Dijkstra's
+ * algorithm does. What a state gains is passed at once to the pairs that lead to it.
+ *
+ * An improving sweep is a Gauss-Seidel sweep in that order, so it cannot make a policy worse. The
+ * opening sweep starts from v = 0 and guesses, after McMahan and Gordon (2005), that a move to an
+ * unsettled state is as good as staying put. */
+#include "solver/workspace.h"
 
 #include <math.h>
-
-#include "solver/advantage.h"
-#include "solver/heap.h"
 
 typedef struct {
     mcsa_solver *solver;

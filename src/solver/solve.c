@@ -4,11 +4,9 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "solver/advantage.h"
-#include "solver/certificate.h"
 #include "solver/evaluation.h"
-#include "solver/induction.h"
 #include "solver/termination.h"
+#include "solver/workspace.h"
 
 static const double next_to_no_discount = 1 - 0x1p-20;
 

@@ -3,8 +3,7 @@
 #include <math.h>
 
 #include "base/elementary.h"
-#include "solver/advantage.h"
-#include "solver/graph.h"
+#include "solver/workspace.h"
 
 /* Survival is followed until it is this unlikely, or for this many steps or visits to a transition.
  */

@@ -43,7 +43,7 @@ class Arms(unittest.TestCase):
                         self.assertGreaterEqual(max(reaches), arm["departs_by"])
 
     def test_the_printed_rate_covers_every_test_that_was_made(self):
-        gambles = sum("departs_by" in arm for claim in RUN["claims"]
+        power_claims = sum("departs_by" in arm for claim in RUN["claims"]
                       for arm in claim["controls"] + claim["counterexamples"])
-        self.assertLessEqual((RUN["statistical_tests"] + gambles) * RUN["level"],
+        self.assertLessEqual((RUN["statistical_tests"] + power_claims) * RUN["level"],
                              RUN["false_alarm_rate"])

@@ -1,6 +1,6 @@
 /* The thresholds and powers are for the level 1e-9, and were worked out in rational arithmetic. */
 #include "check/exact.h"
-#include "check/rare_events.h"
+#include "check/statistical.h"
 #include "tests/support/testing.h"
 
 static struct {

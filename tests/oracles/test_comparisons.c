@@ -1,8 +1,5 @@
 /* The exact comparisons that look for a late or a rare fault, with one planted and without. */
-#include "proofs_checks/support/repeats.h"
-#include "proofs_checks/support/sa/near_misses.h"
-#include "proofs_checks/support/sa/recursions.h"
-#include "proofs_checks/support/sa/spot_checks.h"
+#include "proofs_checks/support/sa/experiments.h"
 #include "tests/oracles/made_up.h"
 
 static bool faulty;

@@ -1,7 +1,7 @@
 /* The judge of convergence, on a running mean with a fault planted in it. */
 #include <string.h>
 
-#include "proofs_checks/support/sa/convergence.h"
+#include "proofs_checks/support/sa/experiments.h"
 #include "tests/support/testing.h"
 
 enum { DEPTH = 10000, LATE_K = 9000, LANE = 200 };

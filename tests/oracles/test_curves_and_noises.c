@@ -2,8 +2,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "proofs_checks/support/sa/curves.h"
-#include "proofs_checks/support/sa/noises.h"
+#include "proofs_checks/support/sa/processes.h"
 #include "tests/support/testing.h"
 
 /* A central difference is off by h^2/6 times a third derivative, which here is at most 6 + e^d. */

@@ -2,8 +2,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "proofs_checks/support/sa/curves.h"
-#include "proofs_checks/support/sa/error_laws.h"
+#include "proofs_checks/support/sa/oracles.h"
 #include "tests/support/testing.h"
 
 TEST(harmonic_steps_give_the_law_of_an_average)

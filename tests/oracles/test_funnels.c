@@ -1,7 +1,7 @@
 /* Funnels, and the chances of leaving them, against closed forms. */
 #include <math.h>
 
-#include "proofs_checks/support/sa/funnels.h"
+#include "proofs_checks/support/sa/oracles.h"
 #include "tests/support/testing.h"
 
 enum { DEPTH = 1000000 };

@@ -1,8 +1,7 @@
 /* The judges of many paths, on made-up checks whose verdicts are known. */
 #include <math.h>
 
-#include "proofs_checks/support/sa/readings.h"
-#include "proofs_checks/support/sa/recursions.h"
+#include "proofs_checks/support/sa/experiments.h"
 #include "tests/support/testing.h"
 
 static const normal_law STANDARD = {ROOT, 1};
@@ -39,18 +38,18 @@ static void controls_near_and_far(mcsa_check *check)
     const normal_law wrong[] = {{ROOT + 0.05, 1}, {ROOT - 50, 0.01}, {ROOT, 1.1},     {ROOT, 0.9},
                                 {ROOT, 0.4},      {ROOT, 2.3},       {ROOT + 3, 1e6}, {ROOT, 0}};
     reading real = one_draw(check, STANDARD, 1);
-    odds claimed = {MCSA_EQUAL, chance_outside(STANDARD, real.window)};
+    chance_claim claimed = {MCSA_EQUAL, .chance = chance_outside(STANDARD, real.window)};
     mcsa_support(check, "real", "");
     test_law(check, real, STANDARD);
-    test_odds(check, real, claimed);
+    test_share(check, real, claimed);
     for (size_t i = 0; i < MCSA_COUNT(wrong); i++) {
         reading draw = one_draw(check, wrong[i], 1);
         mcsa_control(check, mcsa_format(mcsa_check_arena(check), "law-%zu", i), "");
         reject_law(check, draw, STANDARD, wrong[i]);
         if (i == 0) /* a small shift hardly changes the share outside */
             continue;
-        mcsa_control(check, mcsa_format(mcsa_check_arena(check), "odds-%zu", i), "");
-        reject_odds(check, draw, claimed, chance_outside(wrong[i], draw.window));
+        mcsa_control(check, mcsa_format(mcsa_check_arena(check), "chance_claim-%zu", i), "");
+        reject_share(check, draw, claimed, chance_outside(wrong[i], draw.window));
     }
 }
 
@@ -77,13 +76,13 @@ TEST(three_percent_in_a_variance_is_found)
 static void end_against_tail(mcsa_check *check)
 {
     const mcsa_tube end = {1001, 1001, NULL, 0.5}, tail = {101, 1001, NULL, 0.5};
-    const odds running_mean = {MCSA_AT_MOST, 0.04};
+    const chance_claim running_mean = {MCSA_AT_MOST, .chance = 0.04};
     mcsa_support(check, "end", "");
-    test_odds(check, leaving(rare_ones(check), end), running_mean);
-    test_odds(check, leaving(rare_ones(check), (mcsa_tube){4, 11, NULL, 0.5}),
-              (odds){MCSA_EQUAL, 1 - 2.0 / 10});
+    test_share(check, leaving(rare_ones(check), end), running_mean);
+    test_share(check, leaving(rare_ones(check), (mcsa_tube){4, 11, NULL, 0.5}),
+               (chance_claim){MCSA_EQUAL, .chance = 1 - 2.0 / 10});
     mcsa_control(check, "tail", "");
-    reject_odds(check, leaving(rare_ones(check), tail), running_mean, 0.901);
+    reject_share(check, leaving(rare_ones(check), tail), running_mean, 0.901);
 }
 
 TEST(only_the_whole_tail_tells_almost_sure_from_mean_square)
@@ -94,7 +93,8 @@ TEST(only_the_whole_tail_tells_almost_sure_from_mean_square)
 static void control_that_is_right(mcsa_check *check)
 {
     mcsa_control(check, "right", "");
-    reject_odds(check, one_draw(check, STANDARD, 1), (odds){MCSA_AT_MOST, 0.5}, 0.32);
+    reject_share(check, one_draw(check, STANDARD, 1), (chance_claim){MCSA_AT_MOST, .chance = 0.5},
+                 0.32);
 }
 
 TEST(a_control_must_contradict_the_claim)

@@ -2,10 +2,7 @@
  * valid, or a wrong answer would pass through it. */
 #include <math.h>
 
-#include "proofs_checks/support/mdp/bounds.h"
-#include "proofs_checks/support/mdp/episodes.h"
-#include "proofs_checks/support/mdp/instances.h"
-#include "proofs_checks/support/mdp/oracles.h"
+#include "proofs_checks/support/mdp/experiments.h"
 #include "tests/oracles/made_up.h"
 
 /* A coin pays 0 or 2 at t = 0, 1 and 2, with discount 0.9. */

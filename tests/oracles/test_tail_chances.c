@@ -3,8 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "proofs_checks/support/sa/error_laws.h"
-#include "proofs_checks/support/sa/tail_chances.h"
+#include "proofs_checks/support/sa/oracles.h"
 #include "tests/support/testing.h"
 
 enum { LONGEST = 10000 };

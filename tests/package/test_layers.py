@@ -1,6 +1,7 @@
 """Includes point one way."""
 import re
 import subprocess
+import tempfile
 import unittest
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -54,6 +55,18 @@ class Layers(unittest.TestCase):
         graph = calls(Path(MCSA).parent)
         self.assertIn("src/random/law.c", graph["src/sa/process.c"])
         TopologicalSorter(graph).prepare()
+
+    def test_every_header_can_be_included_beside_every_other(self):
+        headers = {path for top in ("src", "proofs_checks", "figures")
+                   for path in (ROOT / top).rglob("*.h")} - set(STUDENTS_FILES)
+        with tempfile.TemporaryDirectory() as build:
+            flags = subprocess.check_output(
+                ["make", "-s", f"BUILD={build}", "--eval=flags: ; @: $(info $(LANGUAGE))", "flags"],
+                cwd=ROOT, text=True)
+        done = subprocess.run(f"cc {flags.strip()} -Wall -Werror -fsyntax-only -x c -", shell=True,
+                              input="".join(f'#include "{path}"\n' for path in sorted(headers)),
+                              cwd=ROOT, text=True, capture_output=True)
+        self.assertEqual(done.returncode, 0, done.stderr)
 
     def test_no_source_names_a_chapter_s_folder(self):
         for path in (ROOT / "src").rglob("*"):

@@ -1,9 +1,7 @@
-#include "proofs_checks/support/mdp/bounds.h"
+#include "proofs_checks/support/mdp/models.h"
 
 #include <float.h>
 #include <math.h>
-
-#include "check/exact.h"
 
 size_t transition_count(const mcsa_mdp *mdp)
 {

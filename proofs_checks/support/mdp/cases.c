@@ -1,12 +1,9 @@
-#include "proofs_checks/support/mdp/cases.h"
 
 #include <math.h>
 
 #include "mdp/random_model.h"
 #include "mdp/simulator.h"
-#include "proofs_checks/support/mdp/bounds.h"
-#include "proofs_checks/support/mdp/instances.h"
-#include "proofs_checks/support/mdp/oracles.h"
+#include "proofs_checks/support/mdp/answers.h"
 
 /* Some bounds take a reward to the fourth power, which must stay in range. */
 static const double LARGEST_SCALE = 1e60;

@@ -1,4 +1,4 @@
-#include "proofs_checks/support/mdp/computed.h"
+#include "proofs_checks/support/mdp/answers.h"
 
 #include <math.h>
 
@@ -6,7 +6,6 @@
 #include "mdp/epsilon_greedy.h"
 #include "mdp/policy_iteration.h"
 #include "mdp/truncation.h"
-#include "proofs_checks/support/mdp/oracles.h"
 #include "solver/evaluation.h"
 #include "solver/solve.h"
 

@@ -1,9 +1,6 @@
-#include "proofs_checks/support/mdp/episodes.h"
+#include "proofs_checks/support/mdp/experiments.h"
 
 #include <math.h>
-
-#include "proofs_checks/support/mdp/computed.h"
-#include "proofs_checks/support/mdp/oracles.h"
 
 /* States are counted by their remainder modulo this. */
 enum { STATE_CLASSES = 16 };
@@ -34,13 +31,6 @@ typedef struct {
     const bool *watched;
     period steps;
 } episode_watch;
-
-static const episode_watch *kept(mcsa_check *check, episode_watch watch)
-{
-    episode_watch *copy = MCSA_ARRAY(check, episode_watch, 1);
-    *copy = watch;
-    return copy;
-}
 
 static const bool *watched_from(mcsa_check *check, const episode_watch *watch, size_t start)
 {
@@ -125,8 +115,8 @@ static uint64_t count_avoiding(mcsa_check *check, const void *plan, uint64_t tri
 event avoiding(mcsa_check *check, const char *label, const mdp_case *c, const bool *watched,
                period steps)
 {
-    return (event){label, c->probes, count_avoiding,
-                   kept(check, (episode_watch){c, watched, steps})};
+    episode_watch watch = {c, watched, steps};
+    return (event){label, c->probes, count_avoiding, KEEP(check, watch)};
 }
 
 values chance_of_avoiding(mcsa_check *check, const mdp_case *c, const bool *watched, period steps)
@@ -168,10 +158,9 @@ static uint64_t count_states_holding_actions(mcsa_check *check, const void *plan
 
 event state_after(mcsa_check *check, const mdp_case *c, uint64_t steps)
 {
-    const period unwatched = {steps + 1, steps};
+    episode_watch unwatched = {c, no_pairs(check, &c->mdp->shape), {steps + 1, steps}};
     return (event){on_case(check, c, "share of episodes in a state at the end"),
-                   c->probes * STATE_CLASSES, count_states,
-                   kept(check, (episode_watch){c, no_pairs(check, &c->mdp->shape), unwatched})};
+                   c->probes * STATE_CLASSES, count_states, KEEP(check, unwatched)};
 }
 
 event state_after_holding_actions(mcsa_check *check, const mdp_case *c, uint64_t steps)

@@ -1,10 +1,9 @@
-#include "proofs_checks/support/mdp/error_rate.h"
+#include "proofs_checks/support/mdp/experiments.h"
 
 #include <gsl/gsl_fit.h>
 #include <inttypes.h>
 #include <math.h>
 
-#include "proofs_checks/support/mdp/bounds.h"
 #include "stats/tails.h"
 
 enum { SIZES = 3, REPEATS_TO_TELL_A_FLAT_LINE = 200 };
@@ -99,7 +98,7 @@ static mcsa_bounded_law squared_error_law(double s2, double reach, double n)
 
 void test_squared_error(mcsa_check *check, q_estimate estimate)
 {
-    mean_and_variance exact = exact_moments(check, estimate);
+    normal_law exact = exact_moments(check, estimate);
     double n = (double)estimate.episodes, reach = return_reach(estimate.c->mdp, estimate.horizon);
     mcsa_bounded_law law = squared_error_law(n * exact.variance, reach, n);
     uint64_t repeats = mcsa_samples_for_bounded_means(check, SQUARED_ERROR_RESOLUTION,

@@ -1,12 +1,8 @@
-#include "proofs_checks/support/mdp/estimates.h"
+#include "proofs_checks/support/mdp/experiments.h"
 
 #include <math.h>
 
 #include "mc/action_values.h"
-#include "proofs_checks/support/mdp/bounds.h"
-#include "proofs_checks/support/mdp/instances.h"
-#include "proofs_checks/support/mdp/learners.h"
-#include "proofs_checks/support/mdp/oracles.h"
 #include "stats/power.h"
 
 enum { REPEATS_AT_ONCE = 1 << 14 };
@@ -81,13 +77,13 @@ q_estimate loop_estimate(mcsa_check *check, mcsa_law reward, double gamma, uint6
     return (q_estimate){c, 0, horizon, episodes, IN_A_BATCH};
 }
 
-mean_and_variance exact_moments(mcsa_check *check, q_estimate estimate)
+normal_law exact_moments(mcsa_check *check, q_estimate estimate)
 {
     const mdp_case *c = estimate.c;
     values mean = oracle_return(check, c->mdp, c->policy, estimate.horizon);
     values variance = oracle_return_variance(check, c->mdp, c->policy, estimate.horizon);
-    return (mean_and_variance){mean.at[estimate.pair],
-                               variance.at[estimate.pair] / (double)estimate.episodes};
+    return (normal_law){mean.at[estimate.pair],
+                        variance.at[estimate.pair] / (double)estimate.episodes};
 }
 
 static mcsa_status repeat_in_batches(const mcsa_policy_sampler *follower, q_estimate estimate,
@@ -143,52 +139,46 @@ replicates replicate(mcsa_check *check, q_estimate estimate, uint64_t repeats, d
     return all;
 }
 
-static mcsa_moments sample_of(mcsa_check *check, q_estimate estimate, uint64_t repeats)
+static mcsa_moments sample_estimates(mcsa_check *check, const void *estimate, uint64_t repeats)
 {
-    return replicate(check, estimate, repeats, 0).estimates;
+    return replicate(check, *(const q_estimate *)estimate, repeats, 0).estimates;
 }
 
 static const char *const CENTRE = "mean of the estimates";
 
 void test_normal(mcsa_check *check, q_estimate estimate, double resolution)
 {
-    mean_and_variance exact = exact_moments(check, estimate);
-    mcsa_moments sample = sample_of(check, estimate, mcsa_samples_for_mean(check, resolution));
-    mcsa_test_normal_mean(check, CENTRE, sample, exact.mean, exact.variance);
-    mcsa_test_normal_variance(check, "their variance", sample, exact.mean, exact.variance);
+    test_normal_law(check, (variable){CENTRE, "their variance", sample_estimates, &estimate},
+                    exact_moments(check, estimate), resolution);
 }
 
-void test_centre(mcsa_check *check, q_estimate estimate, mean_and_variance claimed,
+void test_centre(mcsa_check *check, q_estimate estimate, normal_law claimed, double resolution)
+{
+    test_normal_law(check, (variable){CENTRE, NULL, sample_estimates, &estimate}, claimed,
+                    resolution);
+}
+
+void test_spread(mcsa_check *check, const char *label, q_estimate estimate, normal_law claimed,
                  double resolution)
 {
-    mcsa_moments sample = sample_of(check, estimate, mcsa_samples_for_mean(check, resolution));
-    mcsa_test_normal_mean(check, CENTRE, sample, claimed.mean, claimed.variance);
+    test_normal_law(check, (variable){NULL, label, sample_estimates, &estimate}, claimed,
+                    resolution);
 }
 
-void test_spread(mcsa_check *check, const char *label, q_estimate estimate,
-                 mean_and_variance claimed, double resolution)
+void reject_spread(mcsa_check *check, const char *label, q_estimate estimate, normal_law claimed,
+                   double actual_variance)
 {
-    mcsa_moments sample = sample_of(check, estimate, mcsa_samples_for_variance(check, resolution));
-    mcsa_test_normal_variance(check, label, sample, claimed.mean, claimed.variance);
+    reject_normal_law(check, (variable){NULL, label, sample_estimates, &estimate}, claimed,
+                      (normal_law){claimed.mean, actual_variance}, M_SQRT2 - 1);
 }
 
-/* A test that detects the square root of a ratio with probability MCSA_POWER is sure to detect the
- * ratio. Beyond 2, a smaller sample would save nothing worth having. */
-void reject_spread(mcsa_check *check, const char *label, q_estimate estimate,
-                   mean_and_variance claimed, double actual_variance)
-{
-    double ratio = fmax(actual_variance / claimed.variance, claimed.variance / actual_variance);
-    mcsa_departs(check, MCSA_VARIANCE, ratio - 1);
-    test_spread(check, label, estimate, claimed, sqrt(fmin(ratio, 2)) - 1);
-}
-
-double least_bias_rejected(mcsa_check *check, mean_and_variance claimed, double resolution)
+double least_bias_rejected(mcsa_check *check, normal_law claimed, double resolution)
 {
     double repeats = (double)mcsa_samples_for_mean(check, resolution);
     return sqrt(claimed.variance) * mcsa_mean_detected(repeats, MCSA_LEVEL, MCSA_LEVEL);
 }
 
-double least_variance_rejected(mcsa_check *check, mean_and_variance claimed, double resolution)
+double least_variance_rejected(mcsa_check *check, normal_law claimed, double resolution)
 {
     uint64_t repeats = mcsa_samples_for_variance(check, resolution);
     return claimed.variance * mcsa_variance_detected(repeats, MCSA_LEVEL, MCSA_LEVEL);

@@ -1,8 +1,7 @@
-#include "proofs_checks/support/mdp/instances.h"
+#include "proofs_checks/support/mdp/models.h"
 
 #include "io/builtin_grid.h"
 #include "mdp/random_model.h"
-#include "proofs_checks/support/mdp/bounds.h"
 
 static const double GAMMA = 0.9;
 

@@ -1,9 +1,8 @@
-#include "proofs_checks/support/mdp/lanes.h"
+#include "proofs_checks/support/mdp/experiments.h"
 
 #include <math.h>
 
 #include "mc/action_values.h"
-#include "proofs_checks/support/repeats.h"
 
 enum { POSITIVE, LARGE, LIKE_NEXT, LIKE_FIRST, COINS };
 

@@ -1,9 +1,7 @@
-#include "proofs_checks/support/mdp/learners.h"
+#include "proofs_checks/support/mdp/experiments.h"
 
 #include <inttypes.h>
 #include <math.h>
-
-#include "proofs_checks/support/mdp/oracles.h"
 
 double epsilon_in(const epsilon_schedule *epsilon, uint64_t k)
 {
@@ -112,7 +110,7 @@ typedef struct {
     uint64_t count;
 } learner_job;
 
-/* A learner's life is long, so a few of them make a block. */
+/* A learner runs for long, so a few of them make a block. */
 enum { LEARNERS_IN_A_BLOCK = 32 };
 
 static mcsa_status run_learners(const void *context, const mcsa_block *block)
@@ -152,19 +150,13 @@ static uint64_t count_learners(mcsa_check *check, const void *plan, uint64_t tri
     return trials;
 }
 
-static event visiting(mcsa_check *check, const char *label, visit_watch watch)
-{
-    visit_watch *kept = MCSA_ARRAY(check, visit_watch, 1);
-    *kept = watch;
-    return (event){label, 1, count_learners, kept};
-}
-
 event never_trying(mcsa_check *check, learner who, size_t pair, uint64_t episodes)
 {
     const char *label = mcsa_format(
         mcsa_check_arena(check),
         "share of learners that miss the best action for %" PRIu64 " episodes", episodes);
-    return visiting(check, label, (visit_watch){prepare(check, who), pair, {1, episodes}, 0, 0});
+    visit_watch watch = {prepare(check, who), pair, {1, episodes}, 0, 0};
+    return (event){label, 1, count_learners, KEEP(check, watch)};
 }
 
 event taking_more_than(mcsa_check *check, learner who, size_t pair, double share, period episodes)
@@ -174,8 +166,8 @@ event taking_more_than(mcsa_check *check, learner who, size_t pair, double share
         mcsa_format(mcsa_check_arena(check),
                     "share of learners that err in over %g%% of episodes %" PRIu64 " to %" PRIu64,
                     100 * share, episodes.first, episodes.last);
-    return visiting(check, label,
-                    (visit_watch){prepare(check, who), pair, episodes, allowed + 1, UINT64_MAX});
+    visit_watch watch = {prepare(check, who), pair, episodes, allowed + 1, UINT64_MAX};
+    return (event){label, 1, count_learners, KEEP(check, watch)};
 }
 
 double chance_of_never_exploring(epsilon_schedule epsilon, int depth, uint64_t episodes)
@@ -234,7 +226,6 @@ static uint64_t count_in_one_episode(mcsa_check *check, const void *plan, uint64
 
 event choices_in_one_episode(mcsa_check *check, learner who, values q)
 {
-    informed_learner *informed = MCSA_ARRAY(check, informed_learner, 1);
-    *informed = (informed_learner){who, q};
-    return (event){CHOICES, q.count, count_in_one_episode, informed};
+    informed_learner informed = {who, q};
+    return (event){CHOICES, q.count, count_in_one_episode, KEEP(check, informed)};
 }

@@ -1,8 +1,6 @@
-#include "proofs_checks/support/mdp/oracles.h"
+#include "proofs_checks/support/mdp/answers.h"
 
 #include <math.h>
-
-#include "proofs_checks/support/mdp/bounds.h"
 
 enum { MOST_POLICIES_TRIED = 100, MOST_WORK_FOR_EACH = 100000 };
 
@@ -85,9 +83,9 @@ static double variance_of_pair(const mcsa_mdp *mdp, size_t pair, double q, value
 {
     double variance = mcsa_law_variance(mdp->reward_noise), gamma = mdp->gamma;
     for (size_t t = mdp->first_transition[pair]; t < mdp->first_transition[pair + 1]; t++) {
-        double surprise = mdp->reward[t] + gamma * v.at[mdp->next[t]] - q;
+        double deviation = mdp->reward[t] + gamma * v.at[mdp->next[t]] - q;
         variance +=
-            mdp->probability[t] * (surprise * surprise + gamma * gamma * w.at[mdp->next[t]]);
+            mdp->probability[t] * (deviation * deviation + gamma * gamma * w.at[mdp->next[t]]);
     }
     return variance;
 }

@@ -1,6 +1,4 @@
-#include "proofs_checks/support/mdp/requirements.h"
-
-#include "proofs_checks/support/mdp/bounds.h"
+#include "proofs_checks/support/mdp/models.h"
 
 /* Transitions read by one oracle. */
 static const double MOST_WORK = 3e8;

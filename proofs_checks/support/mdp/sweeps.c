@@ -1,20 +1,15 @@
-#include "proofs_checks/support/mdp/sweeps.h"
+#include "proofs_checks/support/mdp/experiments.h"
 
 #include <inttypes.h>
 
-#include "proofs_checks/support/mdp/bounds.h"
-#include "proofs_checks/support/mdp/computed.h"
-#include "proofs_checks/support/mdp/instances.h"
-#include "proofs_checks/support/mdp/oracles.h"
 #include "solver/evaluation.h"
 
 mcsa_evaluator by_episodes(mcsa_check *check, const mdp_case *c, uint64_t horizon,
                            uint64_t episodes)
 {
-    mcsa_sampling *sampling = MCSA_ARRAY(check, mcsa_sampling, 1);
-    *sampling =
-        (mcsa_sampling){c->sampler, {c->mdp->gamma, horizon, episodes}, case_source(check, c, 0)};
-    return mcsa_sampling_evaluator(sampling);
+    mcsa_sampling sampling = {
+        c->sampler, {c->mdp->gamma, horizon, episodes}, case_source(check, c, 0)};
+    return mcsa_sampling_evaluator(KEEP(check, sampling));
 }
 
 static mcsa_status solve(const void *c, const mcsa_policy *policy, uint64_t k, double *q)
@@ -51,9 +46,8 @@ typedef struct {
 static const last_sweep *no_sweep_yet(mcsa_check *check, const mdp_case *c, mcsa_evaluator fresh)
 {
     const mcsa_shape *shape = &c->mdp->shape;
-    last_sweep *last = MCSA_ARRAY(check, last_sweep, 1);
-    *last = (last_sweep){fresh, {shape, zeros(check, shape->pairs).at}, zeros(check, shape->pairs)};
-    return last;
+    last_sweep last = {fresh, {shape, zeros(check, shape->pairs).at}, zeros(check, shape->pairs)};
+    return KEEP(check, last);
 }
 
 static mcsa_status use_cache(const void *context, const mcsa_policy *policy, uint64_t k, double *q)
@@ -160,13 +154,12 @@ static uint64_t count_erring(mcsa_check *check, const void *plan, uint64_t trial
 event erring(mcsa_check *check, const mcsa_mdp *mdp, uint64_t horizon, batch_size *batch,
              period sweeps)
 {
-    run_watch *watch = MCSA_ARRAY(check, run_watch, 1);
-    *watch = (run_watch){mdp, horizon, batch, sweeps};
+    run_watch watch = {mdp, horizon, batch, sweeps};
     const char *label =
         mcsa_format(mcsa_check_arena(check),
                     "share of runs that choose wrongly in sweeps %" PRIu64 " to %" PRIu64,
                     sweeps.first, sweeps.last);
-    return (event){label, 1, count_erring, watch};
+    return (event){label, 1, count_erring, KEEP(check, watch)};
 }
 
 mcsa_moments changes_between_sweeps(mcsa_check *check, const mdp_case *c, mcsa_evaluator evaluator,

@@ -1,11 +1,7 @@
-#include "proofs_checks/support/sa/convergence.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 #include <inttypes.h>
 #include <math.h>
-
-#include "check/rare_events.h"
-#include "check/statistical.h"
-#include "proofs_checks/support/sa/surveys.h"
 
 enum { FIRST_DECADE = 2 }; /* the one that begins at FUNNEL_OPENS */
 
@@ -41,21 +37,21 @@ static const char *in_decade(mcsa_check *check, const long_run *run, const char 
                                 k, 10 * k));
 }
 
-static const findings *judge_funnel(mcsa_check *check, const long_run *run, const funnel *walls)
+static const run_record *judge_funnel(mcsa_check *check, const long_run *run, const funnel *walls)
 {
     uint64_t paths = mcsa_samples(check, (double)run->paths);
-    const findings *found = survey_paths(check, run, walls, paths);
-    const decade_findings *decade = found->decades + FIRST_DECADE;
+    const run_record *found = watch_decades(check, run, walls, paths);
+    const decade_tally *decade = found->decades + FIRST_DECADE;
     for (uint64_t k = FUNNEL_OPENS; k < found->depth; k *= 10, decade++)
         mcsa_test_rare_event(check,
                              in_decade(check, run, "share of paths that leave the funnel", k),
-                             decade->strays, paths, walls->chance);
+                             decade->exits, paths, walls->chance);
     return found;
 }
 
-static void judge_innovations(mcsa_check *check, const long_run *run, const findings *found)
+static void judge_innovations(mcsa_check *check, const long_run *run, const run_record *found)
 {
-    const decade_findings *decade = found->decades + FIRST_DECADE;
+    const decade_tally *decade = found->decades + FIRST_DECADE;
     for (uint64_t k = FUNNEL_OPENS; k < run->depth; k *= 10, decade++) {
         mcsa_test_normal_mean(check, in_decade(check, run, "mean of the scaled innovations", k),
                               decade->innovations, 0, 1);
@@ -65,7 +61,7 @@ static void judge_innovations(mcsa_check *check, const long_run *run, const find
 }
 
 /* A fault in one lane's draws would be lost in the totals, and the plain recursion shares it. */
-static void judge_lanes(mcsa_check *check, const long_run *run, const findings *found)
+static void judge_lanes(mcsa_check *check, const long_run *run, const run_record *found)
 {
     size_t lanes = mcsa_min(MCSA_BLOCK, mcsa_samples(check, (double)run->paths));
     double half[MCSA_BLOCK];
@@ -77,7 +73,7 @@ static void judge_lanes(mcsa_check *check, const long_run *run, const findings *
                     found->like_neighbour, found->innovations, half);
 }
 
-static void judge_plain_gap(mcsa_check *check, const long_run *run, const findings *found,
+static void judge_plain_gap(mcsa_check *check, const long_run *run, const run_record *found,
                             const char *where)
 {
     const char *label =
@@ -88,7 +84,7 @@ static void judge_plain_gap(mcsa_check *check, const long_run *run, const findin
 double test_convergence(mcsa_check *check, const convergence *claimed)
 {
     const long_run *run = &claimed->run;
-    const findings *found = judge_funnel(check, run, &claimed->walls);
+    const run_record *found = judge_funnel(check, run, &claimed->walls);
     if (has_exact_law(run))
         judge_innovations(check, run, found);
     if (has_exact_law(run) && run->paths == MCSA_BLOCK)
@@ -120,7 +116,7 @@ void test_under_noise(mcsa_check *check, long_run run, const noise_model *noise)
 void judge_leaps(mcsa_check *check, const convergence *claimed)
 {
     const long_run *run = &claimed->run;
-    const findings *found = survey_paths(check, run, &claimed->walls, 1);
+    const run_record *found = watch_decades(check, run, &claimed->walls, 1);
     judge_plain_gap(check, run, found, "at any step of a lone path");
     double leapt, limit = run->limit ? *run->limit : 0;
     mcsa_ensemble lone_path = {run->process, mcsa_arm_source(check), 1};
@@ -156,11 +152,11 @@ void reject_convergence(mcsa_check *check, const convergence *claimed, mcsa_proc
     reject_run(check, claimed, (long_run){other, .depth = depth}, chance);
 }
 
-/* Once every path has strayed, later steps cannot undo the rejection. */
+/* Once every path has left, later steps cannot undo the rejection. */
 static void reject_near_miss(mcsa_check *check, const convergence *claimed, mcsa_process other,
                              double chance)
 {
-    long_run run = {other, .depth = claimed->run.depth, .until_all_stray = true};
+    long_run run = {other, .depth = claimed->run.depth, .until_all_leave = true};
     reject_run(check, claimed, run, chance);
 }
 
@@ -213,10 +209,6 @@ void reject_nearest_limit(mcsa_check *check, const convergence *claimed)
     drift effect = drift_through(walls, FUNNEL_OPENS);
     double bias = bias_that_drifts_out(effect, nearly_all);
 
-    double moved = where_g_is(claimed, bias);
-    mcsa_note_number(check, "limit_resolution", moved);
-    mcsa_control(
-        check, "nearest-limit",
-        mcsa_format(mcsa_check_arena(check), "a small bias moves the limit by %.2g", moved));
+    open_nearest_limit(check, where_g_is(claimed, bias));
     reject_bias(check, claimed, (biased_process){claimed->run.process, bias, FUNNEL_OPENS}, effect);
 }

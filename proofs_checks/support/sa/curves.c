@@ -1,4 +1,4 @@
-#include "proofs_checks/support/sa/curves.h"
+#include "proofs_checks/support/sa/processes.h"
 
 #include <math.h>
 
@@ -86,7 +86,7 @@ curve straight_line(double slope)
     return (curve){.name = "straight", .formula = "a multiple of d", .linear = slope};
 }
 
-MCSA_INLINE void values(const curve *g, size_t count, const double *d, double *restrict out)
+MCSA_INLINE void curve_at(const curve *g, size_t count, const double *d, double *restrict out)
 {
     double linear = g->linear, weight = g->weight;
     if (!g->bend) {
@@ -106,7 +106,7 @@ MCSA_KERNEL static void evaluate(const void *g, const mcsa_paths *paths, double 
     do /* a block is never empty */
         d[p] = paths->w[p] - ROOT;
     while (++p < paths->count);
-    values(g, p, d, out);
+    curve_at(g, p, d, out);
 }
 
 mcsa_field curve_field(const curve *g)
@@ -116,7 +116,7 @@ mcsa_field curve_field(const curve *g)
 
 MCSA_KERNEL static void values_across(const curve *g, size_t count, const double *d, double *out)
 {
-    values(g, count, d, out);
+    curve_at(g, count, d, out);
 }
 
 void curve_values(const curve *g, size_t count, const double *d, double *out)
@@ -127,7 +127,7 @@ void curve_values(const curve *g, size_t count, const double *d, double *out)
 double curve_value(const curve *g, double d)
 {
     double value;
-    values(g, 1, &d, &value);
+    curve_at(g, 1, &d, &value);
     return value;
 }
 
@@ -139,7 +139,7 @@ double curve_slope(const curve *g, double d)
 MCSA_KERNEL static void chords(const curve *g, size_t count, const double *d, double *chord)
 {
     double at_root = curve_slope(g, 0);
-    values(g, count, d, chord);
+    curve_at(g, count, d, chord);
     for (size_t i = 0; i < count; i++) {
         double ratio = chord[i] / d[i];
         chord[i] = d[i] == 0 ? at_root : ratio;

@@ -1,10 +1,6 @@
-#include "proofs_checks/support/sa/ensembles.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 #include <math.h>
-
-#include "check/exact.h"
-#include "proofs_checks/support/repeats.h"
-#include "proofs_checks/support/sa/long_runs.h"
 
 enum { PARTIAL_BLOCK = 37, PATHS = (MANY_BLOCKS - 1) * MCSA_BLOCK + PARTIAL_BLOCK };
 

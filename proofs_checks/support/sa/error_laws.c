@@ -1,8 +1,7 @@
-#include "proofs_checks/support/sa/error_laws.h"
+#include "proofs_checks/support/sa/oracles.h"
 
 #include <math.h>
 
-#include "proofs_checks/support/sa/curves.h"
 #include "stats/tails.h"
 
 /* [moment-recursion] */

@@ -1,8 +1,6 @@
-#include "proofs_checks/support/sa/funnels.h"
+#include "proofs_checks/support/sa/oracles.h"
 
 #include <math.h>
-
-#include "proofs_checks/support/sa/error_laws.h"
 
 /* The first is so small that one stray path in a full block is a rejection. */
 static const double SUB_GAUSSIAN_CHANCE = 1e-12, FINITE_VARIANCE_CHANCE = 0.1;

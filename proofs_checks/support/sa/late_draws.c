@@ -1,9 +1,6 @@
-#include "proofs_checks/support/sa/late_draws.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 #include <gsl/gsl_cdf.h>
-
-#include "check/statistical.h"
-#include "proofs_checks/support/sa/long_runs.h"
 
 enum { DRAWS_PER_LANE = 2048, STUDENT_DEGREES = 3, INDICES = 6 };
 

@@ -1,4 +1,4 @@
-#include "proofs_checks/support/sa/long_runs.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 #include <math.h>
 

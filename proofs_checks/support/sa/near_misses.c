@@ -1,4 +1,4 @@
-#include "proofs_checks/support/sa/near_misses.h"
+#include "proofs_checks/support/sa/processes.h"
 
 MCSA_KERNEL static void biased_step(const void *recursion, const mcsa_paths *paths)
 {

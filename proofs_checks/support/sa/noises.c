@@ -1,4 +1,4 @@
-#include "proofs_checks/support/sa/noises.h"
+#include "proofs_checks/support/sa/processes.h"
 
 #include <math.h>
 

@@ -1,7 +1,4 @@
-#include "proofs_checks/support/sa/proof_steps.h"
-
-#include "proofs_checks/support/sa/recursions.h"
-#include "proofs_checks/support/sa/single_paths.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 static void follow(const single_path *path, const curve *g, mcsa_worst *worst,
                    void (*compare)(mcsa_worst *, proof_step))

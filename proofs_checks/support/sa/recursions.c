@@ -1,15 +1,9 @@
-#include "proofs_checks/support/sa/recursions.h"
+#include "proofs_checks/support/sa/processes.h"
 
 #include <math.h>
 
-#include "proofs_checks/support/sa/gradients.h"
 #include "sa/mean.h"
 #include "sa/robbins_monro.h"
-
-void *keep(mcsa_check *check, const void *value, size_t size)
-{
-    return memcpy(mcsa_check_alloc(check, 1, size), value, size);
-}
 
 mcsa_process root_finding(mcsa_check *check, curve g, noise_model noise, mcsa_steps steps,
                           double distance)

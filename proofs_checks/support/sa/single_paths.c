@@ -1,8 +1,6 @@
-#include "proofs_checks/support/sa/single_paths.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 #include <math.h>
-
-#include "check/exact.h"
 
 enum { PATHS = 20, STEPS_COMPARED = 200, OPERATIONS_IN_A_STEP = 16 };
 

@@ -1,7 +1,4 @@
-#include "proofs_checks/support/sa/spot_checks.h"
-
-#include "check/exact.h"
-#include "proofs_checks/support/sa/error_laws.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 static const uint64_t DEEPEST_STEP = 4000000000;
 static const double OPERATIONS = 64, LARGEST_TERM = 8;

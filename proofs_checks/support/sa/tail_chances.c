@@ -1,8 +1,6 @@
-#include "proofs_checks/support/sa/tail_chances.h"
+#include "proofs_checks/support/sa/oracles.h"
 
 #include <math.h>
-
-#include "proofs_checks/support/sa/error_laws.h"
 
 envelope family_envelope(double distance, mcsa_steps steps)
 {

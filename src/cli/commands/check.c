@@ -1,8 +1,7 @@
 #include <ctype.h>
 
-#include "cli/console.h"
+#include "cli/command.h"
 #include "cli/listings.h"
-#include "cli/overwrite.h"
 #include "io/output.h"
 #include "typed/picture.h"
 #include "typed/report.h"

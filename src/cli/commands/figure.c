@@ -2,8 +2,6 @@
 
 #include "base/nearest.h"
 #include "cli/command.h"
-#include "cli/console.h"
-#include "cli/overwrite.h"
 #include "cli/table_options.h"
 #include "figures/record.h"
 #include "io/number.h"

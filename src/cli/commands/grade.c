@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 #include <time.h>
 
-#include "cli/console.h"
+#include "cli/command.h"
 #include "cli/course_options.h"
 #include "course/gradebook/gradebook.h"
 #include "course/grading/grading.h"

@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "cli/console.h"
+#include "cli/command.h"
 #include "cli/listings.h"
 #include "io/output.h"
 #include "io/sheet.h"

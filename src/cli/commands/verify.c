@@ -1,5 +1,5 @@
 #include "cli/claims.h"
-#include "cli/console.h"
+#include "cli/command.h"
 #include "cli/model_options.h"
 #include "io/output.h"
 

@@ -1,23 +1,21 @@
-#include "proofs_checks/support/mdp/lives.h"
+#include "proofs_checks/support/mdp/experiments.h"
 
 #include <math.h>
 
-#include "proofs_checks/support/mdp/instances.h"
+enum { EPISODES = 1000000, DECISIONS = 2 };
 
-enum { LIFE = 1000000, DECISIONS = 2 };
+/* They end at a thousandth of the run, a hundredth and so on. */
+enum { DECADES = 4, FEWEST_EPISODES = 1000 };
 
-/* They end at a thousandth of the life, a hundredth and so on. */
-enum { DECADES = 4, SHORTEST_LIFE = 1000 };
-
-/* What is random in an episode. A surprise is its value less its mean given the past. Each comes at
- * most once in a decision and lies in a range of width 1. Sums of them are martingales, for which
- * Bernstein's inequality holds as it does for independent terms. */
-enum { START, WORSE_ACTION, ACTION, MOVE, NOISE, SURPRISES };
+/* What is random in an episode. An innovation is its value less its mean given the past. Each comes
+ * at most once in a decision and lies in a range of width 1. Sums of them are martingales, for
+ * which Bernstein's inequality holds as it does for independent terms. */
+enum { START, WORSE_ACTION, ACTION, MOVE, NOISE, INNOVATIONS };
 static const double MOST_VARIANCE = 0.25;
 
 typedef struct {
     uint64_t episodes;
-    double surprise[SURPRISES], variance[SURPRISES]; /* sums; the second is of fixed bounds */
+    double innovation[INNOVATIONS], variance[INNOVATIONS]; /* sums; the second is of fixed bounds */
 } decade_record;
 
 typedef struct {
@@ -28,9 +26,9 @@ typedef struct {
     comparison average;
     uint64_t wrong; /* episodes with a wrong epsilon, first pair, length or count of visits */
     decade_record decades[DECADES];
-} life;
+} trace;
 
-static void note_choice(const life *seen, size_t pair, double epsilon, double *surprise)
+static void note_choice(const trace *seen, size_t pair, double epsilon, double *innovation)
 {
     const mcsa_shape *shape = &seen->mdp->shape;
     size_t state = mcsa_state_of_pair(shape, pair), first = shape->first_pair[state];
@@ -44,14 +42,14 @@ static void note_choice(const life *seen, size_t pair, double epsilon, double *s
         sum_of_tied += q[a] == best ? (double)a : 0;
     }
     double mean_action = (1 - epsilon) * sum_of_tied / tied + epsilon * last / 2;
-    surprise[WORSE_ACTION] += (q[taken] < best) - epsilon * (1 - tied / (double)actions);
-    surprise[ACTION] += ((double)taken - mean_action) / last;
+    innovation[WORSE_ACTION] += (q[taken] < best) - epsilon * (1 - tied / (double)actions);
+    innovation[ACTION] += ((double)taken - mean_action) / last;
 }
 
 /* `g` is the return from the next step. The new q shows which way the noise went, and must then be
  * the plain average. Returns the return from this step. */
-static double note_update(life *seen, const mcsa_returns *returns, size_t pair, double g,
-                          double *surprise)
+static double note_update(trace *seen, const mcsa_returns *returns, size_t pair, double g,
+                          double *innovation)
 {
     double visits = ++seen->visits.at[pair], q = returns->q[pair];
     double noise = seen->mdp->reward_noise.scale;
@@ -59,7 +57,7 @@ static double note_update(life *seen, const mcsa_returns *returns, size_t pair, 
     if (noise > 0) {
         double sign = visits * q > seen->sum.at[pair] + g ? 1 : -1;
         g += sign * noise;
-        surprise[NOISE] += sign / 2;
+        innovation[NOISE] += sign / 2;
     }
     seen->sum.at[pair] += g;
     compare(&seen->average, q, seen->sum.at[pair] / visits,
@@ -69,7 +67,8 @@ static double note_update(life *seen, const mcsa_returns *returns, size_t pair, 
     return g;
 }
 
-static void note_episode(life *seen, const mcsa_control *control, uint64_t k, decade_record *decade)
+static void note_episode(trace *seen, const mcsa_control *control, uint64_t k,
+                         decade_record *decade)
 {
     const mcsa_shape *shape = &seen->mdp->shape;
     const size_t *updated = control->returns.updated, length = control->returns.updated_count;
@@ -80,7 +79,7 @@ static void note_episode(life *seen, const mcsa_control *control, uint64_t k, de
     size_t first = mcsa_min(updated[0], updated[length - 1]);
     size_t last = mcsa_max(updated[0], updated[length - 1]);
     size_t start = mcsa_state_of_pair(shape, first), end = mcsa_state_of_pair(shape, last);
-    double epsilon = fmin(1, epsilon_in(&seen->who.epsilon, k)), *surprise = decade->surprise;
+    double epsilon = fmin(1, epsilon_in(&seen->who.epsilon, k)), *innovation = decade->innovation;
     seen->wrong += length != (start < LEFT ? DECISIONS : 1) || end < LEFT;
     bool right_epsilon = fabs(control->epsilon - epsilon) <= mcsa_rounding(8, epsilon);
     seen->wrong += !right_epsilon;
@@ -88,30 +87,30 @@ static void note_episode(life *seen, const mcsa_control *control, uint64_t k, de
     if (seen->who.plan.start == MCSA_START_EVERY_PAIR) {
         seen->wrong += first != (k - 1) % shape->pairs;
     } else {
-        surprise[START] += (double)start / RIGHT - 0.5;
-        note_choice(seen, first, epsilon, surprise);
+        innovation[START] += (double)start / RIGHT - 0.5;
+        note_choice(seen, first, epsilon, innovation);
     }
     if (last != first) {
-        surprise[MOVE] += (end == LEFT) - CHANCE_OF_LEFT;
-        note_choice(seen, last, epsilon, surprise);
+        innovation[MOVE] += (end == LEFT) - CHANCE_OF_LEFT;
+        note_choice(seen, last, epsilon, innovation);
     }
-    double g = note_update(seen, &control->returns, last, 0, surprise);
+    double g = note_update(seen, &control->returns, last, 0, innovation);
     if (last != first)
-        note_update(seen, &control->returns, first, g, surprise);
+        note_update(seen, &control->returns, first, g, innovation);
 
     /* A worse action has a chance below epsilon. The test needs a positive bound. */
     double rare = epsilon > 0 ? epsilon : 1 / (double)k;
     decade->episodes++;
-    for (size_t i = 0; i < SURPRISES; i++)
+    for (size_t i = 0; i < INNOVATIONS; i++)
         decade->variance[i] += DECISIONS * (i == WORSE_ACTION ? rare : MOST_VARIANCE);
 }
 
-static void judge_surprises(mcsa_check *check, const life *seen)
+static void judge_innovations(mcsa_check *check, const trace *seen)
 {
-    static const char *const labels[SURPRISES] = {
+    static const char *const labels[INNOVATIONS] = {
         "where episodes start", "how often a worse action is taken", "which action is taken",
         "where it leads", "the sign of the reward's noise"};
-    for (size_t i = 0; i < SURPRISES; i++) {
+    for (size_t i = 0; i < INNOVATIONS; i++) {
         if ((i == START && seen->who.plan.start == MCSA_START_EVERY_PAIR) ||
             (i == NOISE && seen->mdp->reward_noise.scale == 0))
             continue;
@@ -120,34 +119,35 @@ static void judge_surprises(mcsa_check *check, const life *seen)
         for (size_t d = 0; d < DECADES; d++) {
             const decade_record *decade = &seen->decades[d];
             double episodes = (double)decade->episodes;
-            observed[d] = (mcsa_moments){decade->episodes, .mean = decade->surprise[i] / episodes};
+            observed[d] =
+                (mcsa_moments){decade->episodes, .mean = decade->innovation[i] / episodes};
             laws[d] = (mcsa_bounded_law){0, decade->variance[i] / episodes, DECISIONS};
         }
         const char *label =
-            mcsa_format(mcsa_check_arena(check), "mean surprise over a decade in %s", labels[i]);
+            mcsa_format(mcsa_check_arena(check), "mean innovation over a decade in %s", labels[i]);
         mcsa_test_bounded_means(check, label, DECADES, observed, laws);
     }
 }
 
-void judge_life(mcsa_check *check, mcsa_start_rule start, mcsa_visit_rule visit,
-                epsilon_schedule epsilon, double noise)
+void judge_learner(mcsa_check *check, mcsa_start_rule start, mcsa_visit_rule visit,
+                   epsilon_schedule epsilon, double noise)
 {
     mcsa_law signs = mcsa_law_of(noise > 0 ? MCSA_SIGN : MCSA_CONSTANT, 0, noise);
     const mcsa_mdp *mdp = with_noise(two_decisions(check), signs);
     size_t pairs = mdp->shape.pairs;
-    life seen = {.who = {case_of(check, mdp),
-                         {.horizon = DECISIONS, .start = start, .visit = visit},
-                         .epsilon = epsilon},
-                 .mdp = mdp,
-                 .believed = zeros(check, pairs),
-                 .sum = zeros(check, pairs),
-                 .visits = zeros(check, pairs),
-                 .average = comparing("an updated value, against the plain average", MCSA_EQUAL)};
+    trace seen = {.who = {case_of(check, mdp),
+                          {.horizon = DECISIONS, .start = start, .visit = visit},
+                          .epsilon = epsilon},
+                  .mdp = mdp,
+                  .believed = zeros(check, pairs),
+                  .sum = zeros(check, pairs),
+                  .visits = zeros(check, pairs),
+                  .average = comparing("an updated value, against the plain average", MCSA_EQUAL)};
 
     mcsa_control *watched = after_episodes(check, seen.who, 0);
     decade_record *decade = seen.decades;
-    uint64_t episodes = mcsa_max(SHORTEST_LIFE, mcsa_samples(check, LIFE));
-    for (uint64_t k = 1, share = SHORTEST_LIFE; share > 0; share /= 10, decade++)
+    uint64_t episodes = mcsa_max(FEWEST_EPISODES, mcsa_samples(check, EPISODES));
+    for (uint64_t k = 1, share = FEWEST_EPISODES; share > 0; share /= 10, decade++)
         for (; k <= episodes / share; k++) {
             play(check, watched, 1);
             note_episode(&seen, watched, k, decade);
@@ -155,7 +155,7 @@ void judge_life(mcsa_check *check, mcsa_start_rule start, mcsa_visit_rule visit,
     expect_throughout(check, seen.average);
     mcsa_expect(check, "episodes with a wrong epsilon, start, length or count of visits",
                 (double)seen.wrong, MCSA_EQUAL, 0, 0);
-    judge_surprises(check, &seen);
+    judge_innovations(check, &seen);
 
     mcsa_control *unwatched = after_episodes(check, seen.who, 0);
     play(check, unwatched, episodes);

@@ -1,18 +1,15 @@
-#include "proofs_checks/support/sa/surveys.h"
+#include "proofs_checks/support/sa/experiments.h"
 
 #include <math.h>
 
-#include "proofs_checks/support/sa/error_laws.h"
-
-static const double MEDIAN_NORMAL_SIZE = 0.6744897501960817;
 enum { OPERATIONS_IN_A_STEP = 32 };
 
 typedef struct {
     const long_run *run;
     const funnel *walls;
     bool may_end_early;
-    findings *found;
-} survey;
+    run_record *found;
+} decades_job;
 
 /* What is kept for each lane. The last three start afresh in each segment. */
 typedef struct {
@@ -68,7 +65,7 @@ static normal_law follow_segment(const long_run *run, mcsa_simulation *simulatio
     return law;
 }
 
-static void tally_gaps(const lanes *seen, size_t count, findings *tally)
+static void tally_gaps(const lanes *seen, size_t count, run_record *tally)
 {
     for (size_t p = 0; p < count; p++) {
         double scale =
@@ -78,8 +75,8 @@ static void tally_gaps(const lanes *seen, size_t count, findings *tally)
     }
 }
 
-static void tally_innovations(const lanes *seen, size_t count, normal_law law,
-                              decade_findings *decade, findings *by_lane)
+static void tally_innovations(const lanes *seen, size_t count, normal_law law, decade_tally *decade,
+                              run_record *by_lane)
 {
     double z[MCSA_BLOCK];
     for (size_t p = 0; p < count; p++)
@@ -89,41 +86,41 @@ static void tally_innovations(const lanes *seen, size_t count, normal_law law,
         return;
     by_lane->innovations++;
     for (size_t p = 0; p < count; p++) {
-        by_lane->large[p] += fabs(z[p]) > MEDIAN_NORMAL_SIZE;
+        by_lane->large[p] += fabs(z[p]) > NORMAL_QUARTILE;
         by_lane->like_neighbour[p] += (z[p] > 0) == (z[(p + 1) % count] > 0);
     }
 }
 
 static void watch(const void *context, mcsa_simulation *simulation, const mcsa_block *block)
 {
-    const survey *job = context;
+    const decades_job *job = context;
     const long_run *run = job->run;
     const segment *steps = job->walls->segments, *end = steps + job->walls->count;
-    findings *tally = block->tally;
+    run_record *tally = block->tally;
     lanes seen = {.error = {0}};
     tally->plain_gap.relation = MCSA_EQUAL;
     for (size_t p = 0; p < block->count; p++)
         seen.error[p] = run->known.start;
 
-    decade_findings *decade = tally->decades;
+    decade_tally *decade = tally->decades;
     bool decided = false;
     for (uint64_t decade_end = 10; steps < end && !decided; decade_end *= 10, decade++) {
-        bool strayed[MCSA_BLOCK] = {false}, last_decade = decade_end == end[-1].last_k;
+        bool has_left[MCSA_BLOCK] = {false}, last_decade = decade_end == end[-1].last_k;
         tally->depth = decade_end;
         for (; steps < end && steps->last_k <= decade_end && !decided; steps++) {
             normal_law law = follow_segment(run, simulation, *steps, &seen);
             for (size_t p = 0; p < block->count; p++) {
                 double largest = sqrt(seen.largest_square[p]);
                 bool outside = largest >= steps->radius;
-                decade->strays += outside && !strayed[p];
-                strayed[p] |= outside;
+                decade->exits += outside && !has_left[p];
+                has_left[p] |= outside;
                 decade->largest_error = fmax(decade->largest_error, largest);
             }
             if (run->plain.gain != 0)
                 tally_gaps(&seen, block->count, tally);
             if (has_exact_law(run))
                 tally_innovations(&seen, block->count, law, decade, last_decade ? tally : NULL);
-            decided = job->may_end_early && decade->strays == block->count;
+            decided = job->may_end_early && decade->exits == block->count;
         }
     }
     memcpy(tally->last_error, seen.error, sizeof seen.error);
@@ -131,27 +128,28 @@ static void watch(const void *context, mcsa_simulation *simulation, const mcsa_b
 
 static void merge(void *context, const mcsa_block *block)
 {
-    findings *found = ((survey *)context)->found;
-    const findings *tally = block->tally;
+    run_record *found = ((decades_job *)context)->found;
+    const run_record *tally = block->tally;
     if (block->index == 0) {
         *found = *tally;
         return;
     }
     for (size_t d = 0; d < MOST_DECADES; d++) {
-        decade_findings *decade = &found->decades[d];
-        decade->strays += tally->decades[d].strays;
+        decade_tally *decade = &found->decades[d];
+        decade->exits += tally->decades[d].exits;
         decade->largest_error = fmax(decade->largest_error, tally->decades[d].largest_error);
         mcsa_moments_merge(&decade->innovations, tally->decades[d].innovations);
     }
     mcsa_worst_offer(&found->plain_gap, tally->plain_gap.observed, 0, tally->plain_gap.tolerance);
 }
 
-const findings *survey_paths(mcsa_check *check, const long_run *run, const funnel *walls,
-                             uint64_t paths)
+const run_record *watch_decades(mcsa_check *check, const long_run *run, const funnel *walls,
+                                uint64_t paths)
 {
     bool one_block = paths <= MCSA_BLOCK; /* a block cannot know what the others have seen */
-    survey job = {run, walls, run->until_all_stray && one_block, MCSA_ARRAY(check, findings, 1)};
+    decades_job job = {run, walls, run->until_all_leave && one_block,
+                       MCSA_ARRAY(check, run_record, 1)};
     mcsa_must(check, mcsa_observe((mcsa_ensemble){run->process, mcsa_arm_source(check), paths},
-                                  (mcsa_observer){sizeof(findings), watch, merge, &job}));
+                                  (mcsa_observer){sizeof(run_record), watch, merge, &job}));
     return job.found;
 }

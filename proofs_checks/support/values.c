@@ -1,4 +1,4 @@
-#include "proofs_checks/support/mdp/values.h"
+#include "proofs_checks/support/judging.h"
 
 #include <math.h>
 
