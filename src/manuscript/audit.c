@@ -87,7 +87,7 @@ static mcsa_status sight(mcsa_arena *arena, const mcsa_audit *audit, const mcsa_
     for (size_t c = 0, at = 0; c < passages->count; c++)
         for (size_t i = 0; i < claims[c].count; i++, at++)
             list_wordings(audit, &claims[c], i, wordings + at * WORDINGS);
-    MCSA_TRY(mcsa_search(&audit->text, total * WORDINGS, wordings, matches));
+    MCSA_TRY(mcsa_locate(&audit->text, total * WORDINGS, wordings, matches));
     for (size_t c = 0, at = 0; c < passages->count; c++)
         for (size_t i = 0; i < claims[c].count; i++, at++)
             sightings[at] = sighting_of(wordings + at * WORDINGS, matches + at * WORDINGS,

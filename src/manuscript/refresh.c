@@ -54,7 +54,7 @@ static mcsa_status find_passage(const mcsa_manuscript *text, const json_t *passa
     if (!json_is_string(passage) ||
         !mcsa_fingerprint_parse(&scratch, json_string_value(passage), &print))
         return mcsa_bad_input("a passage is a fingerprint, or has 'from' and 'to'");
-    MCSA_TRY(mcsa_search(text, 1, &print, &match));
+    MCSA_TRY(mcsa_locate(text, 1, &print, &match));
     *span = match.span;
     return match.likeness == MCSA_IDENTICAL
                ? mcsa_ok()

@@ -146,7 +146,7 @@ static bool outranks_copy(const mcsa_manuscript *text, const chain *best,
            !mcsa_fingerprint_fits(print, text, settle(text, best->first, true));
 }
 
-mcsa_status mcsa_search(const mcsa_manuscript *text, size_t count, const mcsa_fingerprint *prints,
+mcsa_status mcsa_locate(const mcsa_manuscript *text, size_t count, const mcsa_fingerprint *prints,
                         mcsa_match *matches)
 {
     MCSA_SCRATCH(scratch);

@@ -13,7 +13,7 @@ typedef struct {
 } mcsa_match;
 
 /* Gives the best match of each fingerprint. One of length 0 is absent. */
-mcsa_status mcsa_search(const mcsa_manuscript *text, size_t count, const mcsa_fingerprint *prints,
+mcsa_status mcsa_locate(const mcsa_manuscript *text, size_t count, const mcsa_fingerprint *prints,
                         mcsa_match *matches);
 
 #endif

@@ -26,7 +26,7 @@ static mcsa_status load(const char *path)
     mcsa_match match;
     MCSA_TRY(mcsa_fingerprint_of(&arena, &text, span, &print));
     REQUIRE(mcsa_fingerprint_parse(&arena, mcsa_fingerprint_text(&arena, &print), &print));
-    MCSA_TRY(mcsa_search(&text, 1, &print, &match));
+    MCSA_TRY(mcsa_locate(&text, 1, &print, &match));
     REQUIRE(match.likeness == MCSA_IDENTICAL);
     mcsa_sighting seen = {.span = {span.first, span.first + MCSA_ANCHOR_LENGTH}, .wording = &print};
     MCSA_TRY(mcsa_check_context(&text, &coverage, 1, &seen));
