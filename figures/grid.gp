@@ -3,6 +3,7 @@
 #   VALUE, ARROWS   the names of two more; arrows are a sum of 1 up, 2 right, 4 down, 8 left, 16 stay
 #   CELL            the side of a cell, and MIDDLE, TOP the place of the grid's top edge, in inches
 #   TARGET_FILL, FORBIDDEN_FILL   optional
+#   OPTIMAL         optional: a column of the optimal arrows. A cell with any other gets a cross.
 
 set autoscale xy
 stats CELLS using 'column':'row' name 'GRID' nooutput
@@ -35,6 +36,7 @@ brief(v) = v != v ? '' : abs(v) < 0.005 ? '0' : gprintf(abs(v) < 9.995 && CELL >
 where(applies) = applies ? column('column') : -9
 chosen(flag) = CELL >= 0.12 && (int(column(ARROWS)) & flag) > 0
 alone(flag) = int(column(ARROWS)) == flag
+wrong(dummy) = exists('OPTIMAL') && (int(column(ARROWS)) & ~int(column(OPTIMAL))) > 0
 TIED = 0x8c8c8c
 tone(flag) = alone(flag) ? INK : TIED
 # Ties are many, and a round point of this radius in inches takes far less of a file than a circle.
@@ -61,5 +63,7 @@ plot CELLS using 'column':'row':(0.5):(0.5):@shade, \
          with circles lc rgb INK lw 0.7 fs empty border, \
      CELLS using (where(chosen(16) && !alone(16))):(column('row') - lift) \
          with points pt 6 ps point_size(0.22*reach*CELL) lc rgb TIED lw 0.7, \
+     CELLS using (where(wrong(0)) + 0.35):(column('row') - 0.35) \
+         with points pt 2 ps point_size(0.075*CELL) lc rgb 0xa84a00 lw 1.2, \
      CELLS using (where(numbered)):(column('row') + 0.26):(brief(column(VALUE))) \
          with labels textcolor rgb INK

@@ -21,6 +21,14 @@ panel(place, heading, x, y) = (PLACE = place - 1, HEADING = heading, X_LABEL = x
                                FOLDER.'panel.gp')
 TAGS = FOLDER.'tags.gp'
 
+# Use as: eval legend(x, y, 2, 'name'). It names the curve of style 2 inside a panel, beside a sample
+# of its line that starts x inches from the left and y from the top. The name has the curve's colour.
+LINE = 0.19
+legend(x, y, style, text) = (level = 1 - y/PANEL_HEIGHT, \
+    sprintf("set arrow from graph %f, %f rto graph %f, 0 nohead ls %d; ", \
+            x/PANEL_WIDTH, level, 0.2/PANEL_WIDTH, style). \
+    sprintf("set label '%s' at graph %f, %f textcolor ls %d", text, (x + 0.26)/PANEL_WIDTH, level, style))
+
 # Both pass on a missing value in `a`.
 least(a, b) = a > b ? b : a
 most(a, b) = a < b ? b : a
@@ -28,9 +36,12 @@ most(a, b) = a < b ? b : a
 # Use as: eval y_axis('log', 0.01, 100). It also defines height_of(y), from 0 to 1, for the tags.
 tick_count(axis) = most(3., least(8.5, axis eq 'x' ? PANEL_WIDTH / 0.4 : PANEL_HEIGHT / 0.23))
 round_step(x) = (unit = 10.**floor(log10(x)), unit * (x > 5*unit ? 10 : x > 2*unit ? 5 : x > unit ? 2 : 1))
+# A round step is less than 2.5 times the one asked for, so a fifth of the range gives two ticks.
+tick_step(low, high, count) = (gap = round_step((high - low) / count), \
+    floor(high/gap) > ceil(low/gap) ? gap : round_step((high - low) / 5.))
 any_axis(axis, scale, low, high) = scale eq 'log' ? log_axis(axis, low, high, tick_count(axis)) \
     : linear_axis(axis, low, high). \
-      sprintf('; set %stics %e', axis, round_step((high - low) / tick_count(axis)))
+      sprintf('; set %stics %e', axis, tick_step(low, high, tick_count(axis)))
 x_axis(scale, low, high) = any_axis('x', scale, low, high)
 y_axis(scale, low, high) = any_axis('y', scale, low, high).'; height_of(y) = '.(scale eq 'log' \
     ? sprintf('log(most(y, 1e-300) / %.17e) / %.17e', low, log(1.*high/low)) \
@@ -46,6 +57,8 @@ left_for(low, high) = (tick = round_step((high - low) / 8.5), \
 extent(columns) = "LOW = 1e308; HIGH = -1e308; unset logscale; do for [name in '".columns."'] { ". \
     "stats [*:*][*:*] DATA using (column(name)) name 'COLUMN' nooutput; ". \
     "LOW = least(LOW, COLUMN_min); HIGH = most(HIGH, COLUMN_max) }"
+# The names of a bundle's columns: 'a_1 a_2 ' for bundle('a', 2).
+bundle(stem, count) = count == 0 ? '' : bundle(stem, count - 1).stem.'_'.count.' '
 
 # Text: a variable in italics, and numbers as they would be printed.
 it(s) = '{/:Italic '.s.'}'

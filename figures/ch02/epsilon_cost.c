@@ -59,6 +59,9 @@ static mcsa_status add_values(figure_run *run, const grid_world *world)
             MCSA_TRY(add_estimate(run, world, &policy, mcsa_source_numbered(run->source, i)));
         }
     }
+    for (size_t pair = 0; pair < GRID_PAIRS; pair++)
+        if (world->optimal.probability[pair] == 1)
+            figure_add(run, "exact_optimal_action", (double)(pair % MCSA_GRID_ACTIONS));
     figure_result(run, "optimal", mean_value(world->v));
     figure_result(run, "end_best", mean_value(best));
     figure_result(run, "end_softened", mean_value(softened));
@@ -124,16 +127,17 @@ const figure ch02_epsilon_cost = {
         "Exploration on Zhao's grid, with $\\gamma = [[gamma]]$ and reward $[[forbidden]]$ "
         "on forbidden cells. First panel: the value, averaged over the cells, of the best "
         "$\\varepsilon$-greedy policy (exact line; dots estimated from $[[N]]$ episodes a "
-        "pair) and of the optimal policy softened by the same $\\varepsilon$. From "
+        "pair) and of one optimal policy, softened by the same $\\varepsilon$. From "
         "$[[optimal]]$, they fall to $[[end_best]]$ and $[[end_softened]]$ at "
         "$\\varepsilon = [[epsilon_max]]$. Second panel: how often one episode of $[[steps]]$ "
         "steps under the softened policy takes each of the 125 state-action pairs. At "
-        "$\\varepsilon = [[epsilon3]]$ it misses $[[unvisited_epsilon3]]$ of them. Here every cell "
+        "$\\varepsilon = [[epsilon3]]$ it misses $[[unvisited_epsilon3]]$ of them, and its curve "
+        "stops short. Here every cell "
         "leads to every other, so an endless episode with a positive $\\varepsilon$ would miss "
         "none.",
     .alt = "In the first panel, average value falls from [[optimal]] as epsilon grows, and the "
-           "softened "
-           "optimal policy falls below the best epsilon-greedy policy. In the second, sorted visit "
+           "softened optimal policy falls below the best epsilon-greedy policy. In the second, "
+           "sorted visit "
            "counts fall more steeply the smaller epsilon is; at epsilon [[epsilon3]], "
            "[[unvisited_epsilon3]] of 125 pairs are never visited.",
     .panels = 2,

@@ -48,6 +48,7 @@ static mcsa_status truncation_bias(figure_run *run, double gamma, const char *wh
         figure_add(run, figure_name(run, "exact_bias", which), bias);
     }
     figure_result(run, figure_name(run, "last_bias", which), bias);
+    figure_result(run, figure_name(run, "relative_bias", which), bias / q);
     /* n significant digits are correct when the relative error is at most 10^-n / 2. */
     double digits = -(double)(last + 1) * log10(gamma) - log10(2);
     figure_result(run, figure_name(run, "digits", which), fmax(0, digits));
@@ -90,8 +91,37 @@ static mcsa_status sampling_error(figure_run *run, double gamma, const char *whi
     return mcsa_ok();
 }
 
+static const char *caption(figure_run *run)
+{
+    const char *first = "", *second =
+                                "at $\\gamma = [[gamma]]$ (dots), and the exact law of slope "
+                                "$-1/2$ (dashed). The fitted "
+                                "slope is $[[slope_1]]$, with standard error $[[slope_error_1]]$.";
+    if (figure_count(run, "detailed")) {
+        first = " (lines), and the shortfall of one noiseless episode (dots)";
+        second =
+            "(dots), and the exact law of slope $-1/2$ (dashed). The fitted slopes are "
+            "$[[slope_1]]$ and $[[slope_2]]$, with standard errors $[[slope_error_1]]$ and "
+            "$[[slope_error_2]]$. The discount leaves the slope alone but sets the level: one "
+            "return "
+            "has standard deviation $[[sd_1]]$ in the first case and $[[sd_2]]$ in the second.";
+    }
+    return mcsa_format(
+        run->arena,
+        "The two errors of Equation 2.7, for independent normal rewards with mean "
+        "$\\bar r = [[r]]$ and standard deviation $[[sigma]]$. First panel: the bias "
+        "$\\gamma^{T+1}\\bar r/(1-\\gamma)$%s. At $T = [[T]]$ it is $[[last_bias_1]]$ for "
+        "$\\gamma = [[gamma]]$ and $[[last_bias_2]]$ for $\\gamma = [[gamma2]]$. These are "
+        "relative "
+        "errors of $[[relative_bias_1]]$ and $[[relative_bias_2]]$, which leave $[[digits_1]]$ and "
+        "$[[digits_2]]$ correct significant digits. Second panel: the root mean square error, "
+        "about the truncated value, of $[[R]]$ estimates from $N$ episodes each %s",
+        first, second);
+}
+
 static mcsa_status make(figure_run *run)
 {
+    run->caption = caption(run);
     double steps = figure_number(run, "N") * figure_number(run, "R") * figure_number(run, "T");
     MCSA_TRY(figure_afford(run, 3 * steps));
     MCSA_TRY(truncation_bias(run, figure_number(run, "gamma"), "1"));
@@ -101,13 +131,14 @@ static mcsa_status make(figure_run *run)
 }
 
 static const figure_key keys[] = {
-    {"gamma", FIGURE_REAL, 0.9, 0.01, 0.9999, "the discount of the filled dots"},
-    {"gamma2", FIGURE_REAL, 0.99, 0.01, 0.9999, "the discount of the open dots"},
+    {"gamma", FIGURE_REAL, 0.9, 0.01, 0.9999, "the discount in both panels"},
+    {"gamma2", FIGURE_REAL, 0.99, 0.01, 0.9999, "the other discount"},
     {"T", FIGURE_WHOLE, 200, 1, 100000, "an episode collects the rewards at t = 0, ..., T"},
     {"r", FIGURE_REAL, 1, 0.001, 1000, "the mean reward"},
     {"sigma", FIGURE_REAL, 1, 0.001, 1000, "the reward's standard deviation"},
     {"N", FIGURE_WHOLE, 10000, 10, 1e7, "the most episodes in one estimate"},
     {"R", FIGURE_WHOLE, 50, 2, 100000, "the estimates behind each dot"},
+    {"detailed", FIGURE_WHOLE, 0, 0, 1, "1 adds simulated biases, and gamma2's sampling error"},
     {0},
 };
 
@@ -115,22 +146,10 @@ const figure ch02_fig_2_1 = {
     .name = "fig-2-1",
     .title = "Truncation bias and sampling error",
     .source = __FILE__,
-    .caption =
-        "The two errors of Equation 2.7, for independent normal rewards with mean "
-        "$\\bar r = [[r]]$ and standard deviation $[[sigma]]$. First panel: the bias "
-        "$\\gamma^{T+1}\\bar r/(1-\\gamma)$ (lines), and the shortfall of one noiseless "
-        "episode (dots). At $T = [[T]]$ it is $[[last_bias_1]]$ for $\\gamma = [[gamma]]$ "
-        "and $[[last_bias_2]]$ for $\\gamma = [[gamma2]]$, which leaves $[[digits_1]]$ and "
-        "$[[digits_2]]$ correct significant digits. Second panel: the root mean square error, "
-        "about the truncated value, of $[[R]]$ estimates from $N$ episodes each (dots), and "
-        "the exact law of slope $-1/2$ (dashed). The fitted slopes are $[[slope_1]]$ and "
-        "$[[slope_2]]$, with standard errors $[[slope_error_1]]$ and $[[slope_error_2]]$. "
-        "The discount leaves the slope alone but sets the level: one return has standard "
-        "deviation $[[sd_1]]$ in the first case and $[[sd_2]]$ in the second.",
     .alt = "Two charts with logarithmic error axes. In the first, bias falls along straight lines "
            "as the horizon grows to [[T]], reaching [[last_bias_1]] at discount [[gamma]] and "
            "[[last_bias_2]] at discount [[gamma2]]. In the second, sampling error falls with the "
-           "number of episodes along two parallel lines of slope minus one half.",
+           "number of episodes at a slope of minus one half.",
     .panels = 2,
     .height = 3.1,
     .stacked_height = 4.8,

@@ -100,8 +100,10 @@ static const figure_key keys[] = {
     {"sigma", FIGURE_REAL, 1, 0, 1e15, "their standard deviation"},
     {"n", FIGURE_WHOLE, 400, 2, FIGURE_MOST_SAMPLES, "how many there are"},
     {"start", FIGURE_REAL, 5, -1e15, 1e15, "the first estimate, w_1"},
-    {"alpha1", FIGURE_REAL, 0.3, 1e-6, 1.99, "the constant step of the light path"},
-    {"alpha2", FIGURE_REAL, 0.1, 1e-6, 1.99, "the constant step of the darker path"},
+    {"alpha1", FIGURE_REAL, 0.3, 1e-6, 1.99, "the constant step of the orange path"},
+    {"alpha2", FIGURE_REAL, 0.1, 1e-6, 1.99, "the constant step of the blue path"},
+    {"detailed", FIGURE_WHOLE, 0, 0, 1,
+     "1 names the paths in the margin, with their bands' widths"},
     {0},
 };
 
@@ -115,8 +117,7 @@ const figure ch02_fig_2_2 = {
                "step it keeps moving. Each band reaches one long-run standard deviation, "
                "$\\sigma\\sqrt{\\alpha/(2-\\alpha)}$, to either side: $[[band1]]$ for "
                "$\\alpha = [[alpha1]]$ and $[[band2]]$ for $\\alpha = [[alpha2]]$. Once settled, a "
-               "path spends "
-               "[[outside]]% of its time outside its band.",
+               "path spends [[outside]]% of its time outside its band.",
     .alt = "Three paths of an estimate over [[n]] steps, all starting at [[start]]. The path with "
            "step 1/k flattens out near [[mu]]. The paths with constant steps [[alpha1]] and "
            "[[alpha2]] keep fluctuating, in and out of shaded bands around that level.",

@@ -82,17 +82,21 @@ const figure ch02_largest_error = {
     .name = "largest-error",
     .title = "The largest error in each decade, beside a near miss",
     .source = __FILE__,
-    .caption = "Equation 2.10 with $g = w - w^*$, steps $1/k$ and standard normal noise. A dot is "
-               "one path's largest error over a whole decade of $k$, and the shading is the funnel "
-               "that the theory allows, at its widest in that decade. The near miss has the same "
-               "noise, plus a bias of $[[bias]]$ from step $[[begins]]$ on. In the last decade the "
-               "funnel reaches $[[radius]]$. Under the conditions of Theorem 2.1, the worst of "
-               "$[[shown]]$ paths errs by $[[worst_unbiased]]$, and $[[outside_unbiased]]$ rise "
-               "above the shading. With the bias, the worst errs by $[[worst_biased]]$, and "
-               "$[[outside_biased]]$ do.",
-    .alt = "Clusters of dots descend a shaded staircase on logarithmic axes, one step for each "
-           "decade. On the last step, [[outside_unbiased]] of [[shown]] unbiased paths lie above "
-           "the staircase, and [[outside_biased]] of those with a late bias of [[bias]].",
+    .caption =
+        "Equation 2.10 with $g = w - w^*$, steps $1/k$ and standard normal noise. A stroke is "
+        "one path's largest error over the decade of $k$ that it spans, and the shading is the "
+        "funnel "
+        "that the theory allows, at its widest in that decade. The near miss has the same "
+        "noise, plus a bias of $[[bias]]$ from step $[[begins]]$ on, so until then its paths are "
+        "the same. In the last decade the "
+        "funnel reaches $[[radius]]$. Under the conditions of Theorem 2.1, the worst of "
+        "$[[shown]]$ paths errs by $[[worst_unbiased]]$, and $[[outside_unbiased]]$ rise "
+        "above the shading. With the bias, the worst errs by $[[worst_biased]]$, and "
+        "$[[outside_biased]]$ do.",
+    .alt =
+        "Stacks of level strokes descend a shaded staircase on logarithmic axes, one step for each "
+        "decade. On the last step, [[outside_unbiased]] of [[shown]] unbiased paths lie above "
+        "the staircase, and [[outside_biased]] of those with a late bias of [[bias]].",
     .height = 3.6,
     .stacked_height = 3.4,
     .smallest = {4, 2.6},

@@ -1,23 +1,35 @@
 LEFT = 0.64; RIGHT = room(0.9)
-arms = 'unbiased biased'
+last = 10.**decades
 
 load panel(1, bold('The largest error').' in each decade'. \
            (WIDTH < room(5.5) ? '' : ', against the funnel of the theory'), \
            'step '.it('k'), 'largest |'.it('w_k').' − '.it('w').'*|')
-eval x_axis('log', 1, 10.**decades)
-eval y_axis('log', radius / 40, 8)
+eval extent(bundle('unbiased', shown).bundle('biased', shown))
+foot = least(LOW, radius) / 1.5
+eval x_axis('log', 1, last)
+eval y_axis('log', foot, 2*most(HIGH, 1))
+unset grid
 array TAG_Y[3] = [worst_unbiased, worst_biased, radius]
 array TAG_STYLE[3] = [1, 2, REFERENCE]
 array TAG_TEXT[3] = ['no bias|'.sprintf('%.0f above', outside_unbiased), \
                      'late bias|'.sprintf('%.0f above', outside_biased), 'funnel']
 load TAGS
 
-# Each kind of path has its own half of a decade, over which its dots are spread.
-across(arm, path) = column('last_k') * 10**(-1.35 + 0.43*arm + 0.27*path/shown)
-wall(dummy) = column('last_k') > opens ? column('exact_radius') : NaN
-plot DATA using 'last_k':(wall(0)):(column('last_k')/10):'last_k':(radius/40):(wall(0)) \
-         with boxxyerror lc rgb PALE, \
-     DATA using (column('last_k')/10):(wall(0)):(0.9*column('last_k')):(0) \
-         with vectors nohead ls REFERENCE, \
-     for [arm = 1:2] for [path = 1:shown] DATA using (across(arm, path)):word(arms, arm).'_'.path \
-         with points ls arm ps (arm == 1 ? 0.8 : 1.1)*DOT
+if (begins < last) {
+    set arrow from first begins, graph 0 to first begins, graph 1 nohead front lc rgb COLOUR[2] lw 0.7
+    set label 99 'bias begins' at first begins, graph 1 - 0.1/PANEL_HEIGHT offset 0.5, 0 \
+        textcolor rgb COLOUR[2]
+    if (begins > sqrt(last)) { set label 99 right offset -0.5, 0 }
+}
+
+# A value holds for a whole decade, so it spans one. Until the bias begins, the two kinds coincide.
+after(k, name) = column('last_k') > k ? column(name) : NaN
+from(dummy) = column('last_k') / 10
+span(dummy) = 0.9*column('last_k')
+plot DATA using 'last_k':(after(opens, 'exact_radius')):(from(0)):'last_k':(foot): \
+         (after(opens, 'exact_radius')) with boxxyerror lc rgb 0xf0f0f0, \
+     DATA using (from(0)):(after(opens, 'exact_radius')):(span(0)):(0) with vectors nohead ls REFERENCE, \
+     for [i = 1:shown] DATA using (from(0)):(after(least(begins, last - 1), 'biased_'.i)):(span(0)):(0) \
+         with vectors nohead lc rgb COLOUR[2] lw 1.1, \
+     for [i = 1:shown] DATA using (from(0)):'unbiased_'.i:(span(0)):(0) \
+         with vectors nohead lc rgb COLOUR[1] lw THIN

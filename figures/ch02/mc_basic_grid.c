@@ -39,7 +39,8 @@ static mcsa_status learn(figure_run *run, const grid_world *world, uint64_t hori
 static mcsa_status make(figure_run *run)
 {
     grid_world world;
-    double q[GRID_PAIRS], optimal_q[GRID_PAIRS], value, optimal_value;
+    double q[GRID_PAIRS], optimal_q[GRID_PAIRS], value;
+    unsigned optimal[GRID_STATES] = {0};
     MCSA_TRY(grid_world_open(run, &world));
     mcsa_action_values(world.mdp, world.v, optimal_q);
     for (size_t row = 1, s = 0; row <= world.grid.rows; row++)
@@ -49,7 +50,10 @@ static mcsa_status make(figure_run *run)
             figure_add(run, "column", (double)column);
             figure_add(run, "kind", (cell == '#') + 2 * (cell == 'T'));
             figure_add(run, "exact_optimal_value", world.v[s]);
+            optimal[s] = best_actions(&world, optimal_q, s, &value);
+            figure_add(run, "exact_optimal_arrows", optimal[s]);
         }
+    figure_result(run, "cells", GRID_STATES);
     for (int panel = 1; panel <= PANELS; panel++) {
         const char *key = mcsa_format(run->arena, "T%d", panel);
         MCSA_TRY(mcsa_arena_status(run->arena));
@@ -57,7 +61,7 @@ static mcsa_status make(figure_run *run)
         double correct = 0;
         for (size_t s = 0; s < GRID_STATES; s++) {
             unsigned chosen = best_actions(&world, q, s, &value);
-            correct += (chosen & ~best_actions(&world, optimal_q, s, &optimal_value)) == 0;
+            correct += (chosen & ~optimal[s]) == 0;
             figure_add(run, figure_name(run, "value", key), value);
             figure_add(run, figure_name(run, "arrows", key), chosen);
         }
@@ -85,13 +89,14 @@ const figure ch02_mc_basic_grid = {
     .caption = "What MC Basic learns on Zhao's grid from episodes of $T + 1$ rewards, with "
                "$\\gamma = [[gamma]]$. A move pays 1 if it ends on the target (row 4, column 3), "
                "$[[forbidden]]$ on a forbidden cell (the other shaded ones), and $-1$ if it hits "
-               "the wall. Each "
-               "cell shows its best estimated action value and every action that attains it; a "
-               "circle means stay, and grey a tie. A cell counts as correct when all of those "
-               "actions are optimal. "
-               "At $T = [[T3]]$, $[[correct_T3]]$ of the 25 are. Cells from which an episode is "
-               "too short to gain by reaching the target have value "
-               "0, and no number of episodes would help them.",
+               "the wall. Each cell shows its best estimated action value and every action that "
+               "attains it; a "
+               "circle means stay, and grey a tie. A cross marks a cell where any of those "
+               "actions is not optimal. "
+               "At $T = [[T3]]$, $[[correct_T3]]$ of the [[cells]] cells have no cross. Cells from "
+               "which an episode is "
+               "too short to gain by reaching the target have value 0, and no number of episodes "
+               "would help them.",
     .alt = "Six five-by-five grids of arrows and values. As the horizon grows from [[T1]] to "
            "[[T6]], the cells with a positive value spread out from the target, and the count of "
            "cells with only optimal arrows goes from [[correct_T1]] to [[correct_T6]] of 25.",

@@ -12,7 +12,7 @@ typedef struct {
 
 static mcsa_status run_variant(figure_run *run, variant each, const figure_times *times)
 {
-    double start = ROOT + figure_number(run, "start"), strayed;
+    double start = ROOT + figure_number(run, "start"), leaving;
     mcsa_robbins_monro problem = {.start = &start,
                                   .steps = each.steps,
                                   .g = curve_field(each.g),
@@ -27,8 +27,9 @@ static mcsa_status run_variant(figure_run *run, variant each, const figure_times
     uint64_t last = figure_count(run, "K");
     mcsa_tube tail = {last / 10, last, &ROOT, figure_number(run, "radius")};
     ensemble.paths = figure_count(run, "R");
-    MCSA_TRY(figure_share_leaving(ensemble, tail, &strayed));
-    figure_result(run, figure_name(run, "settled", each.name), 100 - 100 * strayed);
+    MCSA_TRY(figure_share_leaving(ensemble, tail, &leaving));
+    figure_add(run, figure_name(run, "leaving", each.name), leaving);
+    figure_result(run, figure_name(run, "settled", each.name), 100 - 100 * leaving);
     return mcsa_ok();
 }
 
@@ -61,7 +62,7 @@ static const figure_key keys[] = {
     {"alpha", FIGURE_REAL, 0.3, 0.001, 0.6, "the constant step"},
     {"bias", FIGURE_REAL, 2, -10, 10, "the mean of the biased noise"},
     {"K", FIGURE_WHOLE, 10000, 100, 1e7, "the last step"},
-    {"radius", FIGURE_REAL, 0.2, 0.001, 1, "how near the root a settled path stays"},
+    {"radius", FIGURE_REAL, 0.2, 0.001, 1, "the half-height of the box around the root"},
     {"R", FIGURE_WHOLE, 250, 1, 1e6, "the paths behind each percentage"},
     {"shown", FIGURE_WHOLE, 6, 1, 20, "the paths drawn in each panel"},
     {0},
@@ -76,10 +77,12 @@ const figure ch02_robbins_monro_hypotheses = {
         "$\\Delta_1 = [[start]]$. The first two panels meet all three conditions of Theorem 2.1, "
         "with $g = 2\\Delta + \\sin\\Delta$, steps $1/(k+1)$, and noise of variance 1 that is "
         "normal or Student's $t_3$. Each of the others changes one thing: they break "
-        "conditions 1, 2 and 3, in pairs. The steep $g$ is drawn on a logarithmic scale. Each "
+        "conditions 1, 2 and 3, in pairs. The steep $g$ has a logarithmic scale. Each "
         "percentage is the share of $[[R]]$ paths that stay within $[[radius]]$ of the root "
-        "(shaded) over the last nine tenths of $[[K]]$ steps. Under the constant step $[[alpha]]$, "
-        "it is [[settled_constant]]%.",
+        "(the box) over the last nine tenths of $[[K]]$ steps. That is no proof of a limit: under "
+        "the constant step $[[alpha]]$ it is [[settled_constant]]%, and however small that step, "
+        "every path leaves the box in the end. The note in each panel says what an endless run "
+        "does.",
     .alt = "Eight panels of error paths. In the first two, where the theorem applies, the paths "
            "gather at zero. In the others they freeze away from zero, explode, stall, keep "
            "fluctuating, gather at a wrong value, or keep wandering.",

@@ -110,7 +110,7 @@ const figure ch02_three_descents = {
     .title = "Exact, batch and stochastic gradient descent",
     .source = __FILE__,
     .caption =
-        "Three ways to the centre of $[[points]]$ points (grey), by descending "
+        "Three ways to the centre (cross) of $[[points]]$ points (grey), by descending "
         "$\\tfrac12\\mathbb{E}|w - X|^2$ with steps $1/(k + [[k0]])$: along the exact "
         "gradient, the average gradient at $[[batch]]$ sampled points, or the gradient at "
         "one. First panel: the first $[[traced]]$ steps of one path each, over the contours of the "
@@ -119,8 +119,8 @@ const figure ch02_three_descents = {
         "takes over: the error falls like $1/k$ instead of $1/k^2$, and a batch divides it "
         "by the batch's size.",
     .alt = "In the first panel, three paths run from one corner to the centre of a cloud of "
-           "points: one "
-           "straight, one slightly bent and one erratic. In the second, their mean square errors "
+           "points: one straight, one slightly bent and one erratic. In the second, their mean "
+           "square errors "
            "start together and then part, with the exact gradient lowest and a single sample "
            "highest.",
     .panels = 2,

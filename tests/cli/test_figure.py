@@ -43,15 +43,15 @@ class Figure(CommandTest):
                   "--cite", "Equation 2.9=@eq-mean")
         picture = self.text("fig-2-2.svg")
         self.assertIn(title, html.unescape(picture))
-        self.assertNotIn("A shrinking step", picture)
-        for own, usual in ("27, 158, 119", "230, 159,   0"), ("217,  95,   2", "0, 114, 178"):
+        self.assertNotIn("constant steps keep", picture)
+        for own, usual in ("27, 158, 119", "230, 159,   0"), ("217,  95,   2", "86, 180, 233"):
             self.assertIn(own, picture)
             self.assertNotIn(usual, picture)
         self.assertRegex(self.text("_fig-2-2.qmd"), r"^!\[@eq-mean on one.*\{#fig-steps ")
 
     def test_titles_go_to_the_panels_in_turn(self):
         self.mcsa("figure", "three-descents", "--format", "svg", "--title", "", "--title", "Errors")
-        words = re.findall(r">(Paths|Mean square error|Errors)<", self.text("three-descents.svg"))
+        words = re.findall(r">(Paths|Noise takes over|Errors)<", self.text("three-descents.svg"))
         self.assertEqual(words, ["Errors"])
 
     def test_redrawing_reads_the_saved_data(self):
@@ -80,7 +80,7 @@ class Figure(CommandTest):
             self.write("x.txt", "\n".join(samples.split()))
             record = self.json(*SVG, *options, "--samples", "x.txt", "--size", "4x3")
             self.assertAlmostEqual(record["parameters"]["start"], start)
-            self.assertIn(" estimated", self.text("fig-2-2.svg"))
+            self.assertIn("estimated band", self.text("fig-2-2.svg"))
 
     def test_bad_samples(self):
         for content, cause in [("1\n", "1 of the 2"), ("1\n2\nx\n", "x.txt, line 3"),

@@ -63,9 +63,9 @@ class PrintQuality(CommandTest):
                 self.assertEqual(clashes(pdf), [])
 
     def test_tags_part_where_curves_meet(self):
-        for name, *options in [("fig-2-1", "gamma2=0.9"), ("fig-2-2", "sigma=0"),
+        for name, *options in [("fig-2-1", "gamma2=0.9", "detailed=1"), ("fig-2-2", "sigma=0"),
                                ("fig-2-2", "start=1e6"), ("fig-2-2", "start=-1e15"),
-                               ("fig-2-2", "mu=52000.5"), ("fig-2-2", "--seed", "1"),
+                               ("fig-2-2", "mu=52000.5"), ("fig-2-2", "detailed=1"),
                                ("epsilon-cost", "epsilon1=0", "epsilon2=0", "epsilon_max=0.01")]:
             with self.subTest(name, options=options):
                 stem = self.draw(name, *options, "--format", "pdf")
