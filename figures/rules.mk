@@ -28,12 +28,10 @@ figures: $(call figure_outputs,svg png pdf json csv) $(INCLUDES) ## draw every f
 all: figures
 
 # The hashes are those of the default seed and generator, whatever SEED and RNG say.
-$(BUILD)/reproduce/%.csv: $(MCSA)
-	$(call say,simulate)
-	$(Q)$(MCSA) figure $* --out $(@D) --format none >/dev/null
+REPRODUCE = $(PYTHON) -B -m figures.reproduce $(MCSA) $(BUILD)/reproduce
 
-reproduce: $(FIGURES:%=$(BUILD)/reproduce/%.csv) ## compare the figures' data with the recorded hashes
-	@sh figures/hashes.sh compare figures/hashes.txt $^
+reproduce: $(MCSA) | $(call needs,figures) $(call needs,python) ## check the figures' data, pictures and captions
+	@$(REPRODUCE) $(ONLY)
 
-record-hashes: $(FIGURES:%=$(BUILD)/reproduce/%.csv) ## record the figures' data as it is now
-	@sh figures/hashes.sh record figures/hashes.txt $^
+record-hashes: $(MCSA) | $(call needs,python) ## record the figures' data as it is now
+	@$(REPRODUCE) --record

@@ -81,13 +81,15 @@ groups_of() {
     all | book | confirm) echo build figures book ;;
     pdf) echo build figures book pdf ;;
     figures) echo build figures ;;
+    reproduce | record-hashes) echo build figures python ;;
     install) echo build figures python course ;;
     test* | sanitize | distcheck) echo build figures book python course unit test extra ;;
     calibrate) echo build python ;;
     mutants) echo build python unit ;;
     bench) echo build figures ;;
-    fuzz | same-bits) echo build clang ;;
     macos) echo build unit ;;
+    fuzz) echo build clang ;;
+    same-bits) echo build clang figures python ;;
     dieharder) echo build battery ;;
     lint | format) echo build unit lint ;;
     clean | help | dist | uninstall) ;;

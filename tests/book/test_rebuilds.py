@@ -62,9 +62,10 @@ class Rebuilds(CommandTest):
         guide = (ROOT / "docs" / "adding-a-claim.md").read_text()
         files = re.findall(r"`([\w/.-]+)`:\n\n```\w+\n(.*?)```", guide, re.DOTALL)
         self.assertEqual([self.write(name, text).suffix for name, text in files],
-                         [".md", ".c", ".c", ".gp"])
+                         [".md", ".c", ".c", ".gp", ".py"])
         for command in ("make -s BUILD=build program confirm", "build/mcsa verify start-fades",
-                        "build/mcsa figure start-fades --format svg"):
+                        "make -s BUILD=build record-hashes",
+                        "make -s BUILD=build reproduce ONLY=start-fades"):
             done = subprocess.run(command.split(), cwd=self.folder, text=True, capture_output=True)
             self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         self.assertIn("start-fades", (self.folder / "chapters/confirmed.txt").read_text())

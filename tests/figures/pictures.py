@@ -1,5 +1,4 @@
 """Reading pictures back, for the tests of the figures."""
-import csv
 import itertools
 import subprocess
 import xml.etree.ElementTree as ElementTree
@@ -29,12 +28,6 @@ def quick(name):
 
 def output_of(*command):
     return subprocess.run(command, check=True, text=True, capture_output=True).stdout
-
-
-def columns_of(path):
-    with open(path, newline="") as file:
-        header, *rows = csv.reader(file)
-    return {name: [float(row[i]) for row in rows if row[i]] for i, name in enumerate(header)}
 
 
 def clashes(pdf):

@@ -1,4 +1,4 @@
-"""What make redoes after an edit, and what the hashes notice."""
+"""What make redoes after an edit."""
 import os
 import shutil
 import subprocess
@@ -45,24 +45,3 @@ class Rules(CommandTest):
         self.assertEqual(self.steps(), drawn)
         self.assertEqual(self.steps("RNG=mt19937"), everything)
         self.assertEqual(self.steps("RNG=mt19937", "SEED=1"), everything)
-
-
-class Hashes(CommandTest):
-    def hashes(self, action, *tables):
-        done = subprocess.run(["sh", ROOT / "figures/hashes.sh", action, "hashes.txt", *tables],
-                              cwd=self.folder, text=True, capture_output=True)
-        return done.returncode, " ".join(done.stdout.split())
-
-    def test_differences_are_named(self):
-        self.write("a.csv", "k,exact_w,w\n1,0.5,2\n")
-        self.write("b.csv", "k,w\n1,2\n")
-        self.hashes("record", "a.csv", "b.csv")
-        self.write("a.csv", "k,exact_w,w\n1,0.5000000000000001,2\n")
-        self.assertEqual(self.hashes("compare", "a.csv", "b.csv"), (0, "a same b same"))
-        self.write("b.csv", "k,w\n1,2.0000000000000004\n")
-        self.write("c.csv", "k\n1\n")
-        for tables, finding in [(["a.csv", "b.csv"], "a same b DIFFERS"),
-                                (["a.csv", "c.csv"], "c NO RECORDED HASH b NO SUCH FIGURE")]:
-            status, report = self.hashes("compare", *tables)
-            self.assertEqual(status, 1)
-            self.assertIn(finding, report)
