@@ -133,9 +133,93 @@ mcsa_digits mcsa_rounded(double value, int digits)
     return written;
 }
 
+__extension__ typedef unsigned __int128 wide;
+
+/* size * 10^power, rounded to a whole number, ties to even. It is exact: size is m 2^e with m of 53
+ * bits, and 10^power is 5^power 2^power, so 128 bits hold m 5^power up to a power of 32. */
+static uint64_t round_scaled(double size, int power)
+{
+    uint64_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    const uint64_t leading_one = (uint64_t)1 << 52;
+    wide product = leading_one | bits % leading_one;
+    for (int left = power; left > 0; left -= 16) {
+        int part = left < 16 ? left : 16;
+        product *= (uint64_t)tens[part] >> part;
+    }
+    int shift = 1075 - (int)(bits >> 52) - power;
+    if (shift <= 0)
+        return (uint64_t)(product << -shift);
+    wide below_half = ((wide)1 << (shift - 1)) - 1, odd = product >> shift & 1;
+    return (uint64_t)((product + below_half + odd) >> shift);
+}
+
+/* Writes the last `count` digits of a number, two at a time, so that they stop before `end`. */
+static void put_digits(char *end, uint64_t number, int count)
+{
+    for (; count > 1; count -= 2, number /= 100) {
+        unsigned pair = (unsigned)(number % 100);
+        *--end = (char)('0' + pair % 10);
+        *--end = (char)('0' + pair / 10);
+    }
+    if (count)
+        end[-1] = (char)('0' + number % 10);
+}
+
+/* Lays out so many digits as %g does, where the first is worth 10^exponent. */
+static void lay_out(char *text, uint64_t digits, int count, int exponent)
+{
+    bool scientific = exponent < -4;
+    int whole = scientific ? 1 : exponent + 1;
+    while (count > whole && digits % 10 == 0) {
+        digits /= 10;
+        count--;
+    }
+    int decimals = count - whole;
+    if (whole < 1) {
+        memcpy(text, "0.000", 5);
+        put_digits(text += 2 + decimals, digits, count);
+    } else {
+        put_digits(text + 1 + count, digits, count);
+        for (int i = 0; i < whole; i++)
+            text[i] = text[i + 1];
+        text[whole] = '.';
+        text += count + (decimals > 0);
+    }
+    if (scientific) {
+        memcpy(text, "e-", 2);
+        put_digits(text += 4, (uint64_t)-exponent, 2);
+    }
+    *text = '\0';
+}
+
+/* The usual sizes, to the same bytes as printf and ten times faster. False for any other. */
+static bool write_usual(double value, char *text)
+{
+    double size = fabs(value);
+    if (!(size >= 1e-14 && size < 1e14))
+        return false;
+    if (value < 0)
+        *text++ = '-';
+    /* This is the decimal exponent, or one too many: 1233 / 4096 is just under log10(2). */
+    int exponent = ((ilogb(size) + 1) * 1233 + 20 * 4096) / 4096 - 20;
+    uint64_t full = round_scaled(size, 16 - exponent);
+    if (full < (uint64_t)tens[16])
+        full = round_scaled(size, 16 - --exponent);
+    uint64_t brief = round_scaled(size, 14 - exponent);
+    double back = scale(brief, exponent - 14);
+    if (isnan(back) || brief == (uint64_t)tens[15])
+        return false;
+    lay_out(text, back == size ? brief : full, back == size ? 15 : 17, exponent);
+    return true;
+}
+
 mcsa_digits mcsa_in_full(double value)
 {
-    mcsa_digits brief = mcsa_rounded(value, 15);
+    mcsa_digits brief = {"0"};
+    if (value == 0 || write_usual(value, brief.text))
+        return brief;
+    brief = mcsa_rounded(value, 15);
     double back;
     return mcsa_read_number(brief.text, &back) && back == value ? brief : mcsa_rounded(value, 17);
 }

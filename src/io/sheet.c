@@ -83,15 +83,25 @@ void mcsa_sheet_write_header(FILE *out, mcsa_sheet sheet)
 
 void mcsa_sheet_write_rows(FILE *out, mcsa_sheet sheet)
 {
+    /* Numbers are gathered first, since a call to stdio costs as much as making one. */
+    char pending[1 << 12];
+    size_t used = 0;
     for (size_t row = 0; row < sheet.rows; row++)
         for (size_t c = 0; c < sheet.column_count; c++) {
             mcsa_column column = sheet.columns[c];
-            if (column.texts && column.texts[row])
+            if (column.texts || used + sizeof(mcsa_digits) >= sizeof pending) {
+                fwrite(pending, 1, used, out);
+                used = 0;
+            }
+            if (column.texts && column.texts[row]) {
                 write_text(out, column.texts[row]);
-            else if (column.numbers && !isnan(column.numbers[row]))
-                fputs(mcsa_in_full(column.numbers[row]).text, out);
-            fputc(c + 1 < sheet.column_count ? ',' : '\n', out);
+            } else if (column.numbers && !isnan(column.numbers[row])) {
+                char *end = stpcpy(pending + used, mcsa_in_full(column.numbers[row]).text);
+                used = (size_t)(end - pending);
+            }
+            pending[used++] = c + 1 < sheet.column_count ? ',' : '\n';
         }
+    fwrite(pending, 1, used, out);
 }
 
 mcsa_status mcsa_sheet_save(mcsa_sheet sheet, const char *path)

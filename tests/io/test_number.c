@@ -55,6 +55,29 @@ TEST(what_is_written_in_full_reads_back)
     }
 }
 
+static void assert_written_as_printf_does(double value)
+{
+    char expected[ROOM];
+    snprintf(expected, ROOM, "%.15g", value);
+    if (strtod(expected, NULL) != value)
+        snprintf(expected, ROOM, "%.17g", value);
+    assert_string_equal(mcsa_in_full(value).text, expected);
+}
+
+/* Few bits make ties, few digits end in zeros, and powers of ten carry. */
+TEST(and_has_the_bytes_of_printf)
+{
+    mcsa_stream *stream = test_stream(arena, "bytes");
+    for (int trial = 0; trial < TRIALS; trial++) {
+        double power = pow(10, trial % 37 - 18), unit = mcsa_next_uniform(stream) - 0.5;
+        double whole = 1 + floor(ldexp(fabs(unit), trial % 53));
+        assert_written_as_printf_does(unit * power);
+        assert_written_as_printf_does(ldexp(whole, -(int)mcsa_next_index(stream, 70)));
+        assert_written_as_printf_does(whole / pow(10, (double)mcsa_next_index(stream, 22)));
+        assert_written_as_printf_does(power * (1 + ldexp(round(40 * unit), -53)));
+    }
+}
+
 TEST(spreadsheet_forms_are_quantities_but_not_plain_numbers)
 {
     const char *const quarters[] = {"0,25", "1/4", "1 / 4", "25%", "25,0 %", "0.5/2", "\u22121/-4"};
@@ -84,6 +107,7 @@ int main(void)
         UNIT(any_digits_give_the_bits_of_strtod),
         UNIT(so_do_numbers_almost_midway_between_two_doubles),
         UNIT(what_is_written_in_full_reads_back),
+        UNIT(and_has_the_bytes_of_printf),
         UNIT(spreadsheet_forms_are_quantities_but_not_plain_numbers),
         UNIT(anything_else_is_refused),
     };
