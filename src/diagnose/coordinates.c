@@ -4,6 +4,8 @@ enum { MOST_SECANTS = 40 };
 
 /* The loss is flat along an axis if it must be followed this many times farther than expected. */
 static const double FLAT_BEYOND = 1e9;
+/* From nearer than so many of the loss's own units, steps c/k shrink enough by themselves. */
+static const double FAR = 10;
 
 /* Adds |H|, in which every curvature counts as positive. */
 static mcsa_status add_absolute(size_t d, const double *hessian, double *sum)
@@ -34,7 +36,7 @@ static mcsa_status gradient_axes(const mcsa_study *study, mcsa_axes *axes)
 static mcsa_status axes_of_kind(const mcsa_study *study, size_t kind, mcsa_axes *axes)
 {
     size_t d = study->dimension;
-    if (kind == MCSA_BY_GRADIENTS)
+    if (kind == MCSA_BY_GRADIENTS || (kind == MCSA_BY_STAGES && study->objective.kinked))
         return gradient_axes(study, axes);
     if (kind != MCSA_BY_UNKNOWNS)
         return mcsa_scaled_axes(d, study->root.derivative, axes);
@@ -83,10 +85,10 @@ static double secant_curvature(const mcsa_study *study, const double *direction,
 }
 
 /* Scales each axis to a curvature of 1, or to nothing if the loss is flat along it. */
-static void scale_axes(const mcsa_study *study, const mcsa_axes *axes, size_t kind, double *matrix)
+static void scale_axes(const mcsa_study *study, const mcsa_axes *axes, size_t kind, double rise,
+                       double *matrix)
 {
     size_t d = study->dimension;
-    double rise = mcsa_study_excess(study) + 0.01 * mcsa_study_loss_noise(study, INFINITY);
     /* A unit along an axis has a slope of 1 if it comes from gradients, else a curvature of 1. */
     double expected = kind == MCSA_BY_GRADIENTS ? rise : sqrt(2 * rise);
     for (size_t i = 0; i < d; i++) {
@@ -134,7 +136,7 @@ static mcsa_status opening_stages(const mcsa_study *study, double *matrices, siz
     size_t d = study->dimension;
     double loss = study->start.loss;
     double noise = mcsa_study_loss_noise(study, INFINITY);
-    double near = 1e-3 * noise + 1e-9 * mcsa_study_excess(study);
+    double near = 1e-3 * noise + 1e-9 * fmin(mcsa_study_excess(study), mcsa_study_loss_unit(study));
     mcsa_point w;
     memcpy(w, study->start.w, sizeof w);
     for (*stages = 0; *stages + 1 < MCSA_MOST_STAGES && loss - study->root.loss > near; ++*stages) {
@@ -163,6 +165,25 @@ static mcsa_status opening_stages(const mcsa_study *study, double *matrices, siz
     return mcsa_ok();
 }
 
+/* Far from its minimum a loss with kinks is a cone, whose slope does not fade, so the steps must.
+ * Where the cone has width 1, its slope is 1/2, and a stage takes off an eighth of the excess. The
+ * widths go from that at the start to that at the loss's own unit, at half that pace. */
+static void narrowing_stages(const mcsa_study *study, const mcsa_axes *axes, double unit,
+                             double *matrices, size_t *stages)
+{
+    const double pace = MCSA_STAGE_LENGTH / 4;
+    size_t entries = study->dimension * study->dimension;
+    mcsa_matrix wide, narrow;
+    scale_axes(study, axes, MCSA_BY_GRADIENTS, mcsa_study_excess(study), wide);
+    scale_axes(study, axes, MCSA_BY_GRADIENTS, unit, narrow);
+    *stages = (size_t)fmin(MCSA_MOST_STAGES, 2 + log(mcsa_study_excess(study) / unit) / pace);
+    for (size_t stage = 0; stage < *stages; stage++) {
+        double share = (double)stage / (double)(*stages - 1);
+        for (size_t i = 0; i < entries; i++)
+            *matrices++ = wide[i] == 0 ? 0 : wide[i] * pow(narrow[i] / wide[i], share);
+    }
+}
+
 static const char *const descriptions[MCSA_KINDS_OF_COORDINATES] = {
     [MCSA_BY_HESSIAN] = "the Hessian at the minimiser",
     [MCSA_BY_STAGES] =
@@ -175,7 +196,8 @@ static const char *const descriptions[MCSA_KINDS_OF_COORDINATES] = {
 static bool suits(const mcsa_study *study, size_t kind)
 {
     if (study->objective.kinked)
-        return is_by_width(kind);
+        return is_by_width(kind) || (kind == MCSA_BY_STAGES &&
+                                     mcsa_study_excess(study) > FAR * mcsa_study_loss_unit(study));
     return kind == MCSA_BY_HESSIAN || study->problem->g_shape.degree > 1;
 }
 
@@ -190,13 +212,19 @@ mcsa_status mcsa_coordinates_make(const mcsa_study *study, size_t kind, mcsa_coo
     double *matrices = MCSA_NEW(study->problem->arena, double, room);
     if (!matrices)
         return mcsa_no_memory();
+    mcsa_axes axes;
+    MCSA_TRY(axes_of_kind(study, kind, &axes));
+    made->matrices = matrices;
+    if (staged && study->objective.kinked) {
+        made->curvature = "the width of the loss, narrowed in stages on the way down";
+        narrowing_stages(study, &axes, mcsa_study_loss_unit(study), matrices, &made->stages);
+        return mcsa_ok();
+    }
     if (staged)
         MCSA_TRY(opening_stages(study, matrices, &opening));
     double *last = matrices + opening * entries;
-    mcsa_axes axes;
-    MCSA_TRY(axes_of_kind(study, kind, &axes));
-    scale_axes(study, &axes, kind, last);
-    made->matrices = matrices;
+    double rise = mcsa_study_excess(study) + 0.01 * mcsa_study_loss_noise(study, INFINITY);
+    scale_axes(study, &axes, kind, rise, last);
     if (isnormal(mcsa_dot(entries, last, last)) && (opening > 0 || !staged))
         made->stages = opening + 1;
     return mcsa_ok();

@@ -4,7 +4,7 @@
 
 /* Many curves are undefined at 0, as is w1 exp(-x / w2), or have a saddle there. */
 static const double other_starts[] = {1, 0.1, 10, 0.01, 100, 0.001, 1000};
-enum { STARTS = MCSA_COUNT(other_starts), MOST_STARTS_RUN = 3 };
+enum { STARTS = MCSA_COUNT(other_starts), MILD_STARTS = 2, MOST_STARTS_RUN = 3 };
 
 static mcsa_status study_from(double start, mcsa_problem *problem, mcsa_study *study)
 {
@@ -22,14 +22,20 @@ static bool leads_to_minimum(const mcsa_study *study)
 /* The loss at each of the other starts, or infinity if it does not lead to the lowest minimum. */
 static mcsa_status compare_starts(mcsa_problem *problem, mcsa_study *study, double *losses)
 {
+    /* A large start gives floor(w x) hundreds of jumps, and an integral has a piece for each. */
+    bool dear = problem->population.loss_jumps && problem->population.sample.family == MCSA_NORMAL;
     double minima[STARTS];
     for (size_t i = 0; i < STARTS; i++) {
+        losses[i] = minima[i] = INFINITY;
+        if (dear && i >= MILD_STARTS)
+            continue;
         mcsa_status status = study_from(other_starts[i], problem, study);
         if (status.code != MCSA_BAD_INPUT)
             MCSA_TRY(status);
-        bool usable = status.code == MCSA_OK && leads_to_minimum(study);
-        losses[i] = usable ? study->start.loss : INFINITY;
-        minima[i] = usable ? study->root.loss : INFINITY;
+        if (status.code == MCSA_OK && leads_to_minimum(study)) {
+            losses[i] = study->start.loss;
+            minima[i] = study->root.loss;
+        }
     }
     double lowest = gsl_stats_min(minima, 1, STARTS);
     double rounding = 1e-6 * (gsl_stats_min(losses, 1, STARTS) - lowest) + 1e-9 * fabs(lowest);

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t k; /* the step at which fields are evaluated */
     int threads;
     const mcsa_formula *switches; /* optional: for a normal X, from mcsa_formula_switches */
+    bool loss_jumps;              /* as w varies, so that a large w may bring countless jumps */
     bool no_mean;                 /* the last mean that was asked for does not exist */
     mcsa_status status;           /* the first failure; results are NaN after it */
 } mcsa_population;

@@ -49,12 +49,18 @@ static char quote_for(const char *name)
     return *quote;
 }
 
+static bool is_predictor(const mcsa_table *table, size_t column)
+{
+    return (table->amounts[column] || table->logical[column]) &&
+           !mcsa_column_is_index(table, column);
+}
+
 static const char *list_left_out(mcsa_arena *arena, const mcsa_table *table, const bool *named)
 {
     enum { MOST_LISTED = 20 };
     const char *list = NULL;
     for (size_t c = 0, listed = 0; c < table->columns && listed <= MOST_LISTED; c++) {
-        if (named[c] || (table->amounts[c] && !mcsa_column_is_index(table, c)))
+        if (named[c] || is_predictor(table, c))
             continue;
         const char *item =
             mcsa_format(arena, "%s (%s)", *table->names[c] ? table->names[c] : "the unnamed column",
@@ -74,7 +80,7 @@ mcsa_status mcsa_linear_expand(mcsa_arena *arena, const char *formula, mcsa_form
     long number = own > 0 ? strtol(uses.unknowns[own - 1] + 1, NULL, 10) + 1 : 0;
     *linear = (mcsa_linear){.sum = mcsa_format(arena, "w%ld", number), .first = own};
     for (size_t c = 0; c < table->columns; c++) {
-        if (named[c] || !table->amounts[c] || mcsa_column_is_index(table, c))
+        if (named[c] || !is_predictor(table, c))
             continue;
         if (own + 1 + linear->count >= MCSA_FORMULA_MOST_UNKNOWNS)
             return mcsa_bad_input("'" MCSA_LINEAR_NAME "' needs an unknown for each other column, "

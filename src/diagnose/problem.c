@@ -131,6 +131,7 @@ static mcsa_status analyse(mcsa_problem *problem)
         MCSA_TRY(mcsa_formula_switches(arena, typed, &switches));
     problem->population.switches = switches;
     MCSA_TRY(mcsa_formula_shape(typed, largest, &problem->typed_shape));
+    problem->population.loss_jumps = problem->loss && problem->typed_shape.jumps;
     MCSA_TRY(mcsa_formula_shape(problem->g, largest, &problem->g_shape));
     return mcsa_formula_shape(problem->slope, largest, &problem->slope_shape);
 }

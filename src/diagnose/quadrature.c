@@ -25,6 +25,9 @@ static const double BLUR = 1e-6;
 /* GSL sums the squares of the values that it is given, and never returns if that overflows. */
 static const double LARGEST_VALUE = 1e150;
 static const double RELATIVE_TOLERANCE = 1e-9;
+/* Far out, a loss has more jumps than there can be cuts, and each one inside a piece takes 30
+ * bisections to reach that tolerance. A search needs only the rough size of such a loss. */
+static const double ROUGH_TOLERANCE = 0.1;
 
 typedef struct {
     mcsa_population *population;
@@ -213,15 +216,17 @@ static double integral(quadrature *job, double centre, bool squared)
     double lower = end_of_tail(job, -1, tolerance), last = end_of_tail(job, 1, tolerance);
     if (isinf(lower) || isinf(last) || has_pole(job, 100 * job->gap))
         return INFINITY;
-    double total = 0;
+    bool rough = job->population->loss_jumps && job->cut_count == MOST_CUTS;
+    double total = 0, relative = rough ? ROUGH_TOLERANCE : RELATIVE_TOLERANCE;
+    tolerance = rough ? fmax(tolerance, relative * size / MOST_CUTS) : tolerance;
     for (size_t c = 0; c <= job->cut_count; c++) {
         double upper = c < job->cut_count ? job->cuts[c] - job->gap : last, piece = 0, error = 0;
         if (lower < upper && gsl_integration_cquad(&(gsl_function){integrand, job}, lower, upper,
-                                                   tolerance / job->unit, RELATIVE_TOLERANCE,
-                                                   job->workspace, &piece, &error, NULL))
+                                                   tolerance / job->unit, relative, job->workspace,
+                                                   &piece, &error, NULL))
             return has_pole(job, BLUR) ? INFINITY : NAN;
         total += piece * job->unit;
-        if (error > fmax(tolerance / job->unit, RELATIVE_TOLERANCE * fabs(piece)))
+        if (error > fmax(tolerance / job->unit, relative * fabs(piece)))
             job->error += error * job->unit;
         lower = upper + 2 * job->gap;
     }

@@ -93,7 +93,8 @@ mcsa_status mcsa_run_plan(const mcsa_study *study, const mcsa_plan *plan, bool h
 mcsa_status mcsa_judge(mcsa_study *study, const mcsa_schedule *schedule, mcsa_outcome *outcome);
 
 /* tuning.c: the default descent: Equation 2.13 from the user's start, with steps c/(k+k0), after a
- * linear change of the unknowns. It aims to remove 99% of the excess loss.
+ * linear change of the unknowns. It aims to leave 1% of the excess loss, or of the loss's own unit
+ * if that is less.
  *
  * Short trial runs, on random numbers of their own, choose the coordinates, c and k0. If no choice
  * is good enough, the batch grows, and then the number of steps. The minimiser shapes the

@@ -14,6 +14,8 @@ static const double PREDICTED_SDS = 3.5;
  * minimum the excess loss is a squared error. */
 static const double MEDIAN_ERROR = 0.05, OUTER_ERROR = 0.4;
 static const double MEDIAN_EXCESS = 0.01, OUTER_EXCESS = 0.16;
+/* However far the start, the scale of a loss is at most so many of its own units. */
+static const double MOST_UNITS = 5;
 
 /* The final loss costs a pass over the data for each path, so it takes only as many as this buys.
  */
@@ -128,6 +130,7 @@ static const char *short_of_minimum(const evidence *seen)
     double scale =
         mcsa_study_excess(study) +
         mcsa_study_loss_noise(study, plan->coordinates.stages ? INFINITY : squared_steps);
+    scale = fmin(scale, MOST_UNITS * mcsa_study_loss_unit(study));
     if (!(fabs(median - minimum) <= MEDIAN_EXCESS * scale + rounding))
         return mcsa_format(seen->arena,
                            "the paths have not gathered: their median loss is %s %s the minimum",

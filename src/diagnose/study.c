@@ -257,6 +257,28 @@ double mcsa_close_enough(const mcsa_study *study, size_t j)
     return 1e-3 * fmin(fmax(1, root), distance) + 1e-12 * root;
 }
 
+/* An exact fit has no residuals. Its unit is the least rise in the loss that comes of missing one
+ * unknown by a tenth of the margin above. With no samples, those margins are all that is asked. */
+double mcsa_study_loss_unit(const mcsa_study *study)
+{
+    if (study->problem->population.sample.family == MCSA_CONSTANT)
+        return INFINITY;
+    double least_rise = INFINITY, rounding = 1e-12 * fabs(study->root.loss);
+    for (size_t j = 0; j < study->dimension; j++) {
+        mcsa_point axis = {0};
+        axis[j] = mcsa_close_enough(study, j) / 10;
+        double ahead = mcsa_loss_along(&study->objective, study->root.w, 1, axis);
+        double behind = mcsa_loss_along(&study->objective, study->root.w, -1, axis);
+        double rise = fmax(ahead, behind) - study->root.loss;
+        if (rise > 0)
+            least_rise = fmin(least_rise, rise + rounding);
+    }
+    /* Where the loss is smooth, each unknown adds as much to the noise. */
+    double shares = study->objective.kinked ? 1 : (double)study->dimension;
+    double noise = mcsa_study_loss_noise(study, INFINITY) / shares;
+    return isinf(least_rise) && noise > 0 ? noise : fmax(noise, least_rise);
+}
+
 double mcsa_to_digits(double value, int digits)
 {
     double rounded;

@@ -68,6 +68,10 @@ static inline double mcsa_study_excess(const mcsa_study *study)
  * it is no more than the excess that the noise of those steps could cause. */
 double mcsa_study_loss_noise(const mcsa_study *study, double squared_steps);
 
+/* An excess loss that is large on the problem's own scale, wherever the descent starts. For least
+ * squares it is the variance of the residuals. */
+double mcsa_study_loss_unit(const mcsa_study *study);
+
 /* With little or no noise, coordinate j need come no nearer to the root than this. */
 double mcsa_close_enough(const mcsa_study *study, size_t j);
 

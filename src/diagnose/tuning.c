@@ -3,7 +3,7 @@
 enum { TRIAL_PATHS = 32, FEWEST_PATHS = 125, LARGEST_CHOSEN_BATCH = 4096 };
 enum { MOST_RUNS = 4, MOST_MOVES = 12, MOST_SHRINKS = 10, EFFORT_FACTOR = 4 };
 
-/* Shares of the excess loss: what a run may leave, and what a trial may, to have room to spare. */
+/* Shares of the scale: what a run may leave, and what a trial may, to have room to spare. */
 static const double MOST_LEFT = 0.01, AIM = 0.005;
 /* The worst trial path may leave this many times as much. */
 static const double WORST_PATH = 16;
@@ -26,7 +26,8 @@ typedef struct {
     mcsa_run_settings settings;
     bool noisy;
     bool strict;   /* the paths must surround the very minimiser that was found */
-    double excess; /* of which a share may be left */
+    double excess; /* at the start */
+    double scale;  /* of which a share may be left: that, or the loss's own unit if it is less */
     double budget; /* what is left of it */
     int increases; /* of the batch or the steps, so far */
     size_t kinds;  /* of coordinates, made so far */
@@ -50,6 +51,13 @@ static double trial_cost(const tuner *job)
 {
     double pass = mcsa_population_cost(job->study->objective.population);
     return TRIAL_PATHS * (path_cost(job) + pass * (double)job->study->dimension);
+}
+
+/* A gradient does not see a jump, so paths may settle beside the minimiser however long they run.
+ */
+static double trial_budget(const tuner *job)
+{
+    return job->study->problem->population.loss_jumps ? TRIAL_BUDGET / 16 : TRIAL_BUDGET;
 }
 
 /* Whether the minimiser is well inside the spread of the paths. */
@@ -99,8 +107,7 @@ static mcsa_status run_trial(tuner *job, choice *option)
     bool centred =
         surrounds_minimiser(study, paths, ends) || (!job->strict && lag <= fmax(0, median) / 10);
     option->biased = lag > median / 2;
-    option->good =
-        centred && median <= AIM * job->excess && worst <= WORST_PATH * AIM * job->excess;
+    option->good = centred && median <= AIM * job->scale && worst <= WORST_PATH * AIM * job->scale;
     return mcsa_ok();
 }
 
@@ -151,33 +158,36 @@ static void choose_batch(tuner *job, const choice *option)
     size_t d = study->dimension;
     mcsa_matrix products;
     mcsa_gradient_products_at(&study->objective, study->root.w, products);
+    const double *last = option->coordinates.matrices + (option->coordinates.stages - 1) * d * d;
     double trace = 0;
     for (size_t i = 0; i < d; i++) {
-        const double *column = option->coordinates.matrices + i * d;
+        const double *column = last + i * d;
         for (size_t j = 0; j < d; j++)
             trace += column[j] * mcsa_dot(d, products + j * d, column);
     }
-    double c = option->gain, samples = c * c / (2 * c - 1) * trace / (2 * AIM * job->excess);
+    double c = option->gain, samples = c * c / (2 * c - 1) * trace / (2 * AIM * job->scale);
     while (job->settings.batch < LARGEST_CHOSEN_BATCH &&
            (double)job->settings.batch * (double)job->settings.steps < samples)
         job->settings.batch *= 2;
 }
 
 /* If every sample has the same constant Hessian, 1/k is best. Otherwise a sample's own curvature
- * is about d times the mean one, and a gain of 2 forgets the start faster. */
+ * is about d times the mean one, and the first steps must be short. Steps c/(k+k0) then shrink the
+ * start's excess by (k0/K)^2c, and k0/K is about 1/30. So a far start needs a gain above 2. */
 static mcsa_status add_choice(tuner *job)
 {
     const mcsa_problem *problem = job->study->problem;
     choice *option = &job->choices[job->kinds];
     MCSA_TRY(mcsa_coordinates_make(job->study, job->kinds++, &option->coordinates));
     bool constant = problem->g_shape.degree <= 1 && !problem->slope_shape.columns;
-    option->gain = constant ? 1 : 2;
+    double needed = ceil(log(job->excess / (AIM * job->scale)) / (2 * log(30)));
+    option->gain = constant ? 1 : fmax(2, needed);
     if (option->coordinates.stages == 0)
         return mcsa_ok();
     if (!job->best && job->noisy && job->settings.may_change_batch)
         choose_batch(job, option);
     if (!job->best)
-        job->budget = TRIAL_BUDGET + 4 * trial_cost(job);
+        job->budget = trial_budget(job) + 4 * trial_cost(job);
     double d = (double)job->study->dimension;
     option->first = constant ? 1 : 1 / (2 + 3 * d / (double)job->settings.batch);
     return mcsa_ok();
@@ -265,6 +275,7 @@ static mcsa_status run_tuned(const mcsa_study *study, mcsa_outcome *outcome)
     double noise = mcsa_study_loss_noise(study, INFINITY);
     if (job.excess < ALREADY_THERE * noise)
         job.excess = noise;
+    job.scale = fmin(job.excess, mcsa_study_loss_unit(study));
     MCSA_TRY(search(&job));
     if (!job.best)
         return run_untuned(study, outcome);
@@ -273,10 +284,10 @@ static mcsa_status run_tuned(const mcsa_study *study, mcsa_outcome *outcome)
         mcsa_plan plan = plan_of(&job);
         MCSA_TRY(mcsa_run_plan(study, &plan, study->problem->spec.history, outcome));
         bool succeeded = outcome->status == MCSA_NEAR_ROOT &&
-                         outcome->loss.final - study->root.loss <= MOST_LEFT * job.excess;
+                         outcome->loss.final - study->root.loss <= MOST_LEFT * job.scale;
         if (succeeded || !job.best->good || runs == MOST_RUNS)
             return mcsa_ok();
-        job.budget = TRIAL_BUDGET + 2 * EFFORT_FACTOR * trial_cost(&job);
+        job.budget = trial_budget(&job) + 2 * EFFORT_FACTOR * trial_cost(&job);
         bool lost_paths = outcome->status == MCSA_DIVERGED;
         if (!increase_effort(&job) && !lost_paths)
             return mcsa_ok();

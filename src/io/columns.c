@@ -11,8 +11,13 @@ enum { MOST_CHOICES_SHOWN = 10, LONGEST_MARK = 16 };
 
 bool mcsa_column_is_index(const mcsa_table *table, size_t column)
 {
-    static const char *const names[] = {"Unnamed: 0", "index", "id", "row", "k", NULL};
-    return !*table->names[column] || (column == 0 && mcsa_name_is_among(table->names[0], names));
+    static const char *const names[] = {"Unnamed: 0", "index", "id", "row", NULL};
+    const char *name = table->names[column];
+    if (column > 0 || !*name)
+        return !*name;
+    /* Rows keep their numbers when they are sorted, but k is as often a quantity. */
+    return table->first_is_whole && (mcsa_name_is_among(name, names) ||
+                                     (mcsa_names_match(name, "k") && table->first_counts));
 }
 
 mcsa_status mcsa_column_obvious(const mcsa_table *table, size_t *column)
@@ -89,11 +94,6 @@ typedef struct {
     const size_t *columns;
 } selection;
 
-static bool is_logical(const char *text)
-{
-    return strcasecmp(text, "true") == 0 || strcasecmp(text, "false") == 0;
-}
-
 /* Above the first number, a row with words in several columns of numbers is more of the header,
  * such as units. pandas then names its index on a row of its own. */
 static bool continues_header(mcsa_table *table)
@@ -114,7 +114,8 @@ static bool read_cell(mcsa_table *table, size_t column, double *value)
 {
     const char *cell = table->row.cells[column];
     /* Among numbers, TRUE is a fault; and as a heading it is a first row that would be lost. */
-    if (table->numeric[column] || !is_logical(cell) || is_logical(table->names[column]))
+    if (table->numeric[column] || !mcsa_cell_is_logical(cell) ||
+        mcsa_cell_is_logical(table->names[column]))
         return mcsa_table_number(table, column, value);
     *value = strcasecmp(cell, "true") == 0;
     return true;

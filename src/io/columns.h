@@ -11,7 +11,8 @@ MCSA_BEGIN_DECLS
 /* How many numbers may be loaded into memory. Streaming has no limit. */
 enum { MCSA_MOST_LOADED = 100000000 };
 
-/* Whether a column only numbers the rows: it has no name, or is a first one such as "id". */
+/* Whether a column only numbers the rows: it has no name, or is a first one such as "id" that holds
+ * whole numbers. */
 bool mcsa_column_is_index(const mcsa_table *table, size_t column);
 
 /* The only column of numbers, not counting an index. */

@@ -291,6 +291,11 @@ bool mcsa_cell_is_amount(const char *cell)
     return isdigit((unsigned char)*number) && !strpbrk(skip_grouped_number(number), digits);
 }
 
+bool mcsa_cell_is_logical(const char *cell)
+{
+    return strcasecmp(cell, "true") == 0 || strcasecmp(cell, "false") == 0;
+}
+
 bool mcsa_cell_is_word(const char *cell)
 {
     return !mcsa_cell_is_missing(cell) && !mcsa_cell_is_amount(cell);

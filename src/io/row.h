@@ -47,7 +47,10 @@ bool mcsa_cell_is_missing(const char *cell);
 /* Whether a cell is meant as a number, even one that we do not read: $10, 10 kg, 1,200.50, Inf. */
 bool mcsa_cell_is_amount(const char *cell);
 
-/* Whether it is neither. */
+/* Whether it is TRUE or FALSE, in any case. */
+bool mcsa_cell_is_logical(const char *cell);
+
+/* Whether it is neither missing nor an amount. */
 bool mcsa_cell_is_word(const char *cell);
 
 /* Whether two names differ only in case, spaces and punctuation. */

@@ -1,5 +1,6 @@
 #include "io/table.h"
 
+#include <math.h>
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,7 +43,7 @@ static const char label_pattern[] =
 
 /* The kinds of cell in a column. */
 typedef struct {
-    size_t amounts, marks, words;
+    size_t amounts, marks, words, logicals;
     size_t figures; /* the words that may be amounts too */
     long last;      /* the number in the last of those */
     bool skips;     /* they do not count up, as "Week 1" and "Week 2" do */
@@ -57,6 +58,7 @@ static void count_cell(census *seen, const char *cell, const regex_t *label)
     } else {
         const char *digit = strpbrk(cell, "0123456789");
         seen->words++;
+        seen->logicals += mcsa_cell_is_logical(cell);
         if (!digit || regexec(label, cell, 0, NULL, 0) == 0)
             return;
         char *end;
@@ -65,6 +67,17 @@ static void count_cell(census *seen, const char *cell, const regex_t *label)
         seen->figures++;
         seen->last = number;
     }
+}
+
+/* `before` is the number in the row above, or NaN. */
+static void inspect_first_cell(mcsa_table *table, double *before)
+{
+    double value;
+    if (!mcsa_read_quantity(table->row.cells[0], &value))
+        return;
+    table->first_is_whole &= value == floor(value);
+    table->first_counts &= isnan(*before) ? value == 0 || value == 1 : value > *before;
+    *before = value;
 }
 
 /* Takes the names from the header, or their number from the first row, and looks for numbers. */
@@ -78,10 +91,14 @@ static mcsa_status inspect_columns(mcsa_arena *arena, mcsa_table *table, mcsa_di
         return mcsa_no_memory();
     row->lines = table->top;
     row->separator = dialect.separator;
+    table->first_is_whole = table->first_counts = true;
+    double first_cell = NAN;
     for (bool comment; mcsa_dialect_peek(row, table->top, &comment);) {
         bool data = !comment && row->lines.number > dialect.header_line;
         if (row->lines.number == dialect.header_line || (data && !table->columns))
             name_columns(arena, table, dialect);
+        if (data)
+            inspect_first_cell(table, &first_cell);
         for (size_t c = 0; data && c < row->count; c++) {
             double value;
             table->numeric[c] = table->numeric[c] || mcsa_read_quantity(row->cells[c], &value);
@@ -93,6 +110,8 @@ static mcsa_status inspect_columns(mcsa_arena *arena, mcsa_table *table, mcsa_di
     for (size_t c = 0; c < table->columns; c++) {
         table->amounts[c] = table->numeric[c] || seen[c].amounts > seen[c].words ||
                             (seen[c].marks > 0 && seen[c].words == 0);
+        table->logical[c] =
+            !table->amounts[c] && seen[c].words > 0 && seen[c].logicals == seen[c].words;
         bool worded = (seen[c].skips || seen[c].amounts > 0) &&
                       2 * seen[c].figures + seen[c].amounts >= seen[c].words;
         table->figures[c] = table->amounts[c] || worded;
@@ -106,6 +125,7 @@ mcsa_status mcsa_table_start(mcsa_arena *arena, mcsa_lines lines, const char *co
     *table = (mcsa_table){.names = MCSA_NEW(arena, const char *, MCSA_MOST_COLUMNS),
                           .numeric = MCSA_NEW(arena, bool, MCSA_MOST_COLUMNS),
                           .amounts = MCSA_NEW(arena, bool, MCSA_MOST_COLUMNS),
+                          .logical = MCSA_NEW(arena, bool, MCSA_MOST_COLUMNS),
                           .figures = MCSA_NEW(arena, bool, MCSA_MOST_COLUMNS),
                           .arena = arena,
                           .top = mcsa_lines_preview(&lines)};

@@ -28,6 +28,7 @@ typedef struct {
     const char **names; /* with no header: "x" for a single column, else "x1", "x2", ... */
     bool *numeric;      /* whether a column has a number in the first rows */
     bool *amounts;      /* the same, or it is mostly cells such as $10 and NA */
+    bool *logical;      /* whether it has TRUE or FALSE there, and no other word or number */
     size_t header_line; /* 0 if there is none */
     /* Private. */
     mcsa_arena *arena;
@@ -35,6 +36,7 @@ typedef struct {
     size_t lines_to_skip; /* a suggestion for --skip */
     /* For io/columns.h. */
     bool *figures; /* as `amounts`, or it is mostly text with digits, such as "about 5" */
+    bool first_is_whole, first_counts; /* the first column: no decimals; rising from 0 or 1 */
     bool unrivalled, below_second_heading;
     struct mcsa_doubts *doubts;
 } mcsa_table;
