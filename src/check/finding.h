@@ -16,6 +16,7 @@ typedef enum {
 /* Of one claim's passage. */
 typedef struct {
     const char *file;
+    bool is_included;       /* whether that is another file than the one named */
     size_t line, last_line; /* 0 if it is missing */
     mcsa_passage_state state;
     bool confirmed;
@@ -26,6 +27,7 @@ typedef struct {
 /* A paragraph or a numbered item. */
 typedef struct {
     const char *name; /* NULL for a paragraph */
+    const char *file;
     size_t line, last_line;
     bool covered; /* whether some claim's passage is in it, or cites it */
 } mcsa_part;

@@ -57,6 +57,9 @@ void mcsa_report_quotation(FILE *out, const char *words);
 /* "FILE:LINE", or the file alone if the passage is missing. */
 const char *mcsa_describe_location(mcsa_arena *arena, const mcsa_finding *finding);
 
+/* For a column of line numbers. It names the file only if that is an included one. */
+void mcsa_report_line(FILE *out, const mcsa_finding *finding);
+
 static inline const char *mcsa_place_of(const mcsa_claim_table *table)
 {
     return table->place ? table->place : table->item;

@@ -12,7 +12,8 @@ static size_t count_covered(size_t count, const mcsa_part *parts)
     return covered;
 }
 
-static void print_uncovered(FILE *out, const char *opening, size_t count, const mcsa_part *parts)
+static void print_uncovered(FILE *out, const char *opening, const char *main_file, size_t count,
+                            const mcsa_part *parts)
 {
     MCSA_SCRATCH(scratch);
     const char *list = "";
@@ -20,10 +21,12 @@ static void print_uncovered(FILE *out, const char *opening, size_t count, const 
     for (size_t i = 0; i < count; i++) {
         if (parts[i].covered || ++uncovered > MOST_LISTED)
             continue;
-        list = mcsa_format(&scratch, uncovered > 1 ? "%s, " : "%s", list);
-        list = parts[i].name
-                   ? mcsa_format(&scratch, "%s%s (line %zu)", list, parts[i].name, parts[i].line)
-                   : mcsa_format(&scratch, "%s%zu", list, parts[i].line);
+        const char *line = mcsa_format(&scratch, "%zu", parts[i].line);
+        if (parts[i].file != main_file)
+            line = mcsa_format(&scratch, "%s of %s", line, parts[i].file);
+        if (parts[i].name)
+            line = mcsa_format(&scratch, "%s (line %s)", parts[i].name, line);
+        list = mcsa_format(&scratch, "%s%s%s", list, uncovered > 1 ? ", " : "", line);
     }
     if (uncovered > MOST_LISTED)
         list = mcsa_format(&scratch, "%s and %zu more", list, uncovered - MOST_LISTED);
@@ -39,9 +42,10 @@ void mcsa_report_coverage(FILE *out, const mcsa_coverage *coverage)
             count_covered(coverage->item_count, coverage->items), coverage->item_count,
             count_covered(coverage->paragraph_count, coverage->paragraphs),
             coverage->paragraph_count);
-    print_uncovered(out, "No claim refers to", coverage->item_count, coverage->items);
-    print_uncovered(out, "No claim refers to the paragraphs at lines", coverage->paragraph_count,
-                    coverage->paragraphs);
+    print_uncovered(out, "No claim refers to", coverage->file, coverage->item_count,
+                    coverage->items);
+    print_uncovered(out, "No claim refers to the paragraphs at lines", coverage->file,
+                    coverage->paragraph_count, coverage->paragraphs);
 }
 
 static json_t *uncovered_json(size_t count, const mcsa_part *parts)
@@ -49,7 +53,8 @@ static json_t *uncovered_json(size_t count, const mcsa_part *parts)
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++)
         if (!parts[i].covered)
-            json_array_append_new(list, json_pack("{ss* sI sI}", "name", parts[i].name, "line",
+            json_array_append_new(list, json_pack("{ss* so? sI sI}", "name", parts[i].name, "file",
+                                                  mcsa_json_text(parts[i].file), "line",
                                                   (json_int_t)parts[i].line, "last_line",
                                                   (json_int_t)parts[i].last_line));
     return list;

@@ -89,7 +89,10 @@ static const char *own_words(mcsa_arena *arena, const mcsa_finding *finding)
 {
     if (!finding)
         return "";
-    const char *label = mcsa_format(arena, "**Your text**, at line %zu.\n", finding->line);
+    const char *place = finding->is_included
+                            ? escaped(arena, mcsa_describe_location(arena, finding))
+                            : mcsa_format(arena, "line %zu", finding->line);
+    const char *label = mcsa_format(arena, "**Your text**, at %s.\n", place);
     return mcsa_format(arena, "%s%s", verbatim(arena, label, finding->quoted),
                        verbatim(arena, "**As the patch leaves it.**\n", finding->repaired));
 }

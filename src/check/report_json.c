@@ -116,8 +116,8 @@ json_t *mcsa_finding_json(const mcsa_finding *finding)
 {
     if (!finding)
         return json_null();
-    return json_pack("{so so ss sb ss? ss?}", "line", line_json(finding->line), "last_line",
-                     line_json(finding->last_line), "state",
+    return json_pack("{so? so so ss sb ss? ss?}", "file", mcsa_json_text(finding->file), "line",
+                     line_json(finding->line), "last_line", line_json(finding->last_line), "state",
                      mcsa_passage_state_name(finding->state), "confirmed", finding->confirmed,
                      "text", finding->quoted, "repaired", finding->repaired);
 }

@@ -64,6 +64,16 @@ const char *mcsa_describe_location(mcsa_arena *arena, const mcsa_finding *findin
     return finding->line ? mcsa_format(arena, "%s:%zu", file, finding->line) : file;
 }
 
+void mcsa_report_line(FILE *out, const mcsa_finding *finding)
+{
+    MCSA_SCRATCH(scratch);
+    if (finding->is_included)
+        fprintf(out, "  %s:%-4zu", mcsa_plain(&scratch, finding->file, strlen(finding->file)),
+                finding->line);
+    else
+        fprintf(out, finding->line ? "%6zu" : "     -", finding->line);
+}
+
 void mcsa_report_quotation(FILE *out, const char *words)
 {
     MCSA_SCRATCH(scratch);
@@ -100,7 +110,7 @@ static void print_doubts(FILE *out, const mcsa_run *run)
 static void print_row(FILE *out, const mcsa_result *result, mcsa_report_style style)
 {
     if (result->finding)
-        fprintf(out, result->finding->line ? "%6zu" : "     -", result->finding->line);
+        mcsa_report_line(out, result->finding);
     fprintf(out, "  %-*s", ID_WIDTH, result->claim->id);
     if (style.colour)
         fputs(mcsa_verdict_colour(result->verdict), out);

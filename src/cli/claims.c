@@ -61,8 +61,10 @@ mcsa_status cli_read_manuscript(const cli_call *call, mcsa_audit **audit)
     mcsa_passages passages;
     MCSA_TRY(read_passages(call, &passages));
     *audit = MCSA_NEW(call->arena, mcsa_audit, 1);
-    return *audit ? mcsa_audit_read(call->arena, cli_text(call, "text"), &passages, *audit)
-                  : mcsa_no_memory();
+    if (!*audit)
+        return mcsa_no_memory();
+    MCSA_TRY(mcsa_audit_read(call->arena, cli_text(call, "text"), &passages, *audit));
+    return cli_check_included(call, &(*audit)->text.document);
 }
 
 mcsa_status cli_read_erratum(mcsa_arena *arena, const mcsa_claim *claim, const mcsa_result *result,

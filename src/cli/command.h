@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "io/json.h"
+#include "manuscript/document.h"
 
 /* Only a list may be given more than once. */
 typedef enum { CLI_FLAG, CLI_TEXT, CLI_NUMBER, CLI_COUNT, CLI_LIST } cli_kind;
@@ -96,6 +97,9 @@ mcsa_status cli_check_output(const cli_call *call, const char *path);
 
 /* The same for every option that names a file to write; and no two may name the same one. */
 mcsa_status cli_check_outputs(const cli_call *call);
+
+/* Refuses options that would write over a file that an input includes. */
+mcsa_status cli_check_included(const cli_call *call, const mcsa_document *document);
 
 /* help.c: --help and the manual page, from the command tables. */
 

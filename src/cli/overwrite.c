@@ -62,3 +62,16 @@ mcsa_status cli_check_outputs(const cli_call *call)
     }
     return mcsa_ok();
 }
+
+mcsa_status cli_check_included(const cli_call *call, const mcsa_document *document)
+{
+    for (size_t i = 0; i < MCSA_COUNT(writers); i++) {
+        const char *path = cli_text(call, writers[i]);
+        for (size_t j = 1; path && j < document->file_count; j++)
+            if (is_one_file(document->files[j]->path, path))
+                return mcsa_bad_input("the result would replace %s, which is an input; save it "
+                                      "somewhere else",
+                                      path);
+    }
+    return mcsa_ok();
+}

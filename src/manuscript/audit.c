@@ -56,9 +56,10 @@ static mcsa_status describe(mcsa_arena *arena, const mcsa_manuscript *text,
     if (shown->state == MCSA_MISSING)
         return mcsa_ok();
     mcsa_replacement source = mcsa_quotation(text, shown->span);
-    finding->line = mcsa_line_of(text, source.start);
-    finding->last_line = mcsa_line_of(text, source.end - 1);
-    finding->quoted = mcsa_changed_source(arena, text, source.start, source.end, 0, NULL);
+    finding->file =
+        mcsa_file_and_lines(text, source.start, source.end, &finding->line, &finding->last_line);
+    finding->is_included = finding->file != text->name;
+    finding->quoted = mcsa_changed_source(arena, text->source, source.start, source.end, 0, NULL);
     if (shown->state != MCSA_UNCHANGED || claim->audited->edit_count == 0)
         return mcsa_ok();
     claim->changes = MCSA_NEW(arena, mcsa_replacement, claim->audited->edit_count);
@@ -68,8 +69,8 @@ static mcsa_status describe(mcsa_arena *arena, const mcsa_manuscript *text,
         claim->changes[claim->change_count++] =
             mcsa_change_for(arena, text, first->span, claim->audited->edits[i]);
     finding->repaired =
-        mcsa_changed_source(arena, text, mcsa_min(source.start, claim->changes->start), source.end,
-                            claim->change_count, claim->changes);
+        mcsa_changed_source(arena, text->source, mcsa_min(source.start, claim->changes->start),
+                            source.end, claim->change_count, claim->changes);
     finding->repaired += strspn(finding->repaired, " ");
     return mcsa_ok();
 }
@@ -93,6 +94,16 @@ static mcsa_status sight(mcsa_arena *arena, const mcsa_audit *audit, const mcsa_
             sightings[at] = sighting_of(wordings + at * WORDINGS, matches + at * WORDINGS,
                                         mcsa_lock_find(&audit->lock, claims[c].id, i));
     return mcsa_ok();
+}
+
+/* From lines of the whole source to lines of its files. */
+static void locate_parts(const mcsa_manuscript *text, size_t count, mcsa_part *parts)
+{
+    for (mcsa_part *part = parts; part < parts + count; part++) {
+        size_t start = text->line_starts[part->line - 1];
+        size_t end = text->line_starts[part->last_line - 1] + 1;
+        part->file = mcsa_file_and_lines(text, start, end, &part->line, &part->last_line);
+    }
 }
 
 mcsa_status mcsa_audit_read(mcsa_arena *arena, const char *path, const mcsa_passages *passages,
@@ -119,6 +130,8 @@ mcsa_status mcsa_audit_read(mcsa_arena *arena, const char *path, const mcsa_pass
                               path, total);
     MCSA_TRY(mcsa_find_coverage(arena, &audit->text, found, spans, &audit->coverage));
     MCSA_TRY(mcsa_check_context(&audit->text, &audit->coverage, total, sightings));
+    locate_parts(&audit->text, audit->coverage.item_count, audit->coverage.items);
+    locate_parts(&audit->text, audit->coverage.paragraph_count, audit->coverage.paragraphs);
     for (size_t c = 0; c < audit->count; sightings += passages->claims[c++].count) {
         audit->claims[c] =
             (mcsa_audited_claim){.audited = &passages->claims[c], .sightings = sightings};

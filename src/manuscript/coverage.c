@@ -52,8 +52,7 @@ static void find_citations(outline *state)
 
 static void append(mcsa_arena *arena, mcsa_part **parts, size_t *count, mcsa_part part)
 {
-    bool is_full = (*count & (*count - 1)) == 0; /* the room is the next power of two */
-    mcsa_part *longer = is_full ? mcsa_resize(arena, *parts, 2 * *count + 1, sizeof part) : *parts;
+    mcsa_part *longer = mcsa_grow(arena, *parts, *count, sizeof part);
     if (longer) {
         *parts = longer;
         longer[(*count)++] = part;
@@ -91,20 +90,12 @@ static void end_paragraph(outline *state, size_t last_line, size_t next_line)
     state->paragraph_line = next_line;
 }
 
-static size_t word_length(const char *at)
-{
-    size_t length = 0;
-    while (isalpha((unsigned char)at[length]))
-        length++;
-    return length;
-}
-
 /* "Theorem 2.1 (" or "**Figure 2.1.**", and not "Theorem 2.1 is". */
 static void find_heading(outline *state, const char *line)
 {
     const char *kind = line + strspn(line, " #>*_");
     kind += mcsa_begins(kind, "\\textbf{") ? strlen("\\textbf{") : 0;
-    size_t letters = word_length(kind);
+    size_t letters = mcsa_count_letters(kind);
     if (!mcsa_is_item_kind(kind, letters) || !kind[letters])
         return;
     const char *number = kind + letters + (mcsa_begins(kind + letters, "\xc2\xa0") ? 2 : 1);
@@ -148,7 +139,7 @@ static void add_label(outline *state, const char *label, size_t length)
 
 static void find_command(outline *state, const char *at, size_t line)
 {
-    const char *argument = at + 1 + word_length(at + 1), *name = argument + 1;
+    const char *argument = at + 1 + mcsa_count_letters(at + 1), *name = argument + 1;
     size_t length = mcsa_bracketed(argument, '{', '}');
     if (length == 0)
         return;

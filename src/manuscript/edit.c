@@ -133,8 +133,8 @@ mcsa_replacement mcsa_change_for(mcsa_arena *arena, const mcsa_manuscript *text,
     return change;
 }
 
-const char *mcsa_changed_source(mcsa_arena *arena, const mcsa_manuscript *text, size_t start,
-                                size_t end, size_t count, const mcsa_replacement *changes)
+const char *mcsa_changed_source(mcsa_arena *arena, mcsa_bytes source, size_t start, size_t end,
+                                size_t count, const mcsa_replacement *changes)
 {
     size_t room = end - start + 1;
     for (size_t i = 0; i < count; i++)
@@ -143,10 +143,10 @@ const char *mcsa_changed_source(mcsa_arena *arena, const mcsa_manuscript *text, 
     if (!changed)
         return "";
     for (const mcsa_replacement *change = changes; change < changes + count; change++) {
-        memcpy(at, text->source.at + start, change->start - start);
+        memcpy(at, source.at + start, change->start - start);
         at = stpcpy(at + (change->start - start), change->text);
         start = change->end;
     }
-    memcpy(at, text->source.at + start, end - start);
+    memcpy(at, source.at + start, end - start);
     return changed;
 }

@@ -24,10 +24,11 @@ mcsa_replacement mcsa_change_for(mcsa_arena *arena, const mcsa_manuscript *text,
                                  mcsa_edit edit);
 
 /* The source from `start` up to `end`, after changes that lie in order within it. */
-const char *mcsa_changed_source(mcsa_arena *arena, const mcsa_manuscript *text, size_t start,
-                                size_t end, size_t count, const mcsa_replacement *changes);
+const char *mcsa_changed_source(mcsa_arena *arena, mcsa_bytes source, size_t start, size_t end,
+                                size_t count, const mcsa_replacement *changes);
 
-/* A unified diff. It sorts the changes, and writes nothing if there are none. */
+/* A unified diff of each file, for `git apply` or `patch -p1` in the working folder. It
+ * sorts the changes, and writes nothing if there are none. */
 mcsa_status mcsa_write_patch(FILE *out, const mcsa_manuscript *text, size_t count,
                              mcsa_replacement *changes);
 

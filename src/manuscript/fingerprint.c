@@ -128,7 +128,7 @@ bool mcsa_fingerprint_parse(mcsa_arena *arena, const char *word, mcsa_fingerprin
 {
     char *end;
     *print = (mcsa_fingerprint){.length = strtoul(word, &end, 10)};
-    if (print->length == 0 || print->length > MCSA_LONGEST_MANUSCRIPT || *end != '-' ||
+    if (print->length == 0 || print->length > MCSA_MOST_DOCUMENT_BYTES || *end != '-' ||
         strspn(end + 1, HEXADECIMAL) != DIGEST_DIGITS)
         return false;
     print->digest = strtoull(end + 1, &end, 16);

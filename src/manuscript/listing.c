@@ -1,192 +1,316 @@
 #include "manuscript/listing.h"
 
-#include <string.h>
+#include <ctype.h>
 #include <strings.h>
 
 #include "base/portable.h"
-#include "io/file.h"
 #include "io/text.h"
 
 #define SPACE " \t"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-enum { LONGEST_ID = 80, SHORTEST_FENCE = 3 };
+enum { LONGEST_ID = 80, LONGEST_MARKING = 1000 };
+
+static size_t name_length(const char *at)
+{
+    size_t length = 0;
+    while (isalnum((unsigned char)at[length]) || at[length] == '_')
+        length++;
+    return length;
+}
+
+/* Up to the end of the line or the first of the marks, but for those in a quoted string. */
+static size_t code_length(const char *line, const char *marks)
+{
+    size_t length = 0;
+    for (bool quoted = false; !strchr("\r\n", line[length]); length++) {
+        quoted ^= line[length] == '"';
+        if (!quoted && strchr(marks, line[length]))
+            break;
+    }
+    return length;
+}
+
+/* What tells a formula from prose: no two words stand side by side unless one is the language's
+ * own, and there is neither TeX nor closing punctuation. */
+static bool reads_as_formula(const char *at)
+{
+    static const char connectives[] =
+        " all almost always and at converges distribution eventually for in infinitely mean not "
+        "often or probability square surely ";
+    const char *end = at + code_length(at, "#%;");
+    bool after_operand = false, is_finished = false;
+    while ((at += strspn(at, SPACE)) < end) {
+        size_t length = name_length(at);
+        bool is_operand = length > 0 && !mcsa_is_among(connectives, at, length);
+        if ((is_operand && after_operand) || strchr("$\\`", *at))
+            return false;
+        after_operand = is_operand;
+        is_finished = length > 0 || *at == ')' || *at == ']';
+        at += mcsa_max(length, 1);
+    }
+    return is_finished;
+}
+
+/* Past a keyword, in any case and with any colon. NULL if the line does not begin with it. */
+static const char *after_keyword(const char *line, const char *keyword)
+{
+    size_t length = strlen(keyword);
+    if (name_length(line) != length || strncasecmp(line, keyword, length) != 0)
+        return NULL;
+    return line + length + strspn(line + length, ":" SPACE);
+}
+
+static bool line_has(const char *line, const char *wanted)
+{
+    for (const char *end = line + mcsa_rest_of_line(line); line < end; line++)
+        if (mcsa_begins(line, wanted))
+            return true;
+    return false;
+}
+
+static bool looks_like_definition(const char *line)
+{
+    if (mcsa_begins(line, "model "))
+        return reads_as_formula(line + strlen("model ")) || line_has(line, "\"");
+    if (mcsa_begins(line, "for "))
+        return reads_as_formula(line);
+    size_t left = code_length(line, "=~");
+    return name_length(line) && line[left] && strchr("=~", line[left]) && reads_as_formula(line);
+}
+
+/* Prose may well say "Claim: x > 0". So that counts only among our other lines. */
+static bool looks_like_statement(const char *line, bool follows_ours)
+{
+    const char *plotted = after_keyword(line, "plot"), *claimed = after_keyword(line, "claim");
+    if (plotted)
+        return line_has(plotted, " for ") && line_has(plotted, "..") && reads_as_formula(plotted);
+    claimed = claimed ? claimed : after_keyword(line, "refute");
+    if (!claimed || !strchr(":" SPACE, claimed[-1]) || strchr("=<>~,.", *claimed) ||
+        mcsa_begins(claimed, "->"))
+        return false;
+    bool is_exact = mcsa_begins(line, "claim ") || mcsa_begins(line, "refute ");
+    bool has_relation = code_length(claimed, "=<>") < mcsa_rest_of_line(claimed);
+    if (follows_ours && islower((unsigned char)*line) && has_relation &&
+        code_length(claimed, "$\\`") == mcsa_rest_of_line(claimed))
+        return true;
+    return (follows_ours || (is_exact && has_relation)) && reads_as_formula(claimed);
+}
 
 typedef struct {
-    mcsa_arena *arena;
-    const char *file;
-    size_t line_count;
-    char **lines;
-    mcsa_listings *manuscript;
-} reader;
+    const char *statement; /* the first; NULL if there is none */
+    bool starts_as_ours, ends_as_ours;
+} resemblance;
 
-static bool starts_with(const char *text, const char *start)
+static resemblance compare_with_block(const char *line, const char *end)
 {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
-static mcsa_status split_lines(reader *r, mcsa_bytes text)
-{
-    if (memchr(text.at, 0, text.length))
-        return mcsa_bad_text(r->file, 1, 1, "%s", "this is not a text file; save it as UTF-8");
-    char *at = (char *)mcsa_format(r->arena, "%s", text.at);
-    at += starts_with(at, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    size_t most = 1;
-    for (const char *end = at; (end = strpbrk(end, "\r\n")); end++)
-        most++;
-    r->lines = MCSA_NEW(r->arena, char *, most);
-    if (!r->lines)
-        return mcsa_no_memory();
-    while (*at) {
-        r->lines[r->line_count++] = at;
-        char *end = at + strcspn(at, "\r\n");
-        at = end + (*end != 0) + starts_with(end, "\r\n");
-        *end = 0;
+    resemblance found = {0};
+    for (bool is_first = true; line < end; line = mcsa_next_line(line)) {
+        const char *text = mcsa_past_markers(line);
+        if (text >= end || strchr("#%\r\n", *text))
+            continue;
+        bool is_statement = looks_like_statement(text, found.ends_as_ours);
+        if (is_statement && !found.statement)
+            found.statement = text;
+        found.ends_as_ours = is_statement || looks_like_definition(text);
+        found.starts_as_ours |= is_first && found.ends_as_ours;
+        is_first = false;
     }
-    return mcsa_ok();
+    return found;
 }
 
-/* Past any indentation, and the marks of a quotation. */
-static char *past_margin(char *line)
+static mcsa_status check_prose(const mcsa_region *prose)
 {
-    return line + strspn(line, SPACE ">");
+    const char *statement = compare_with_block(prose->start, prose->end).statement;
+    if (!statement)
+        return mcsa_ok();
+    return mcsa_bad_text(prose->file->name, mcsa_line_in_file(prose, statement), 1,
+                         "this looks like a statement, but is in no block; %s",
+                         prose->file->is_latex
+                             ? "put it in \\begin{mcsa}, or in \\begin{verbatim} to only show it"
+                             : "fence it with ```{.mcsa}, or with ```text to only show it");
 }
 
-/* Lines first to end - 1 are a block. An empty id is made from its line number. */
-static mcsa_status add_listing(const reader *r, size_t first, size_t end, const char *id,
-                               size_t id_length)
+/* Code that has other lines on both sides of ours, as a script or a page of Markdown has, only
+ * shows them. */
+static mcsa_status check_code(const mcsa_region *code)
 {
-    mcsa_listings *manuscript = r->manuscript;
-    size_t opening = mcsa_max(first, 1), bytes = 0;
-    id = id_length ? mcsa_plain(r->arena, id, id_length)
-                   : mcsa_format(r->arena, "line-%zu", opening);
-    if (manuscript->count == MCSA_MOST_LISTINGS)
-        return mcsa_bad_text(r->file, opening, 1, "a file may have at most %d blocks",
-                             MCSA_MOST_LISTINGS);
-    if (first > 0 && id_length > LONGEST_ID)
-        return mcsa_bad_text(r->file, opening, 1, "an id may have at most %d bytes", LONGEST_ID);
-    for (size_t i = 0; i < manuscript->count; i++)
-        if (strcmp(manuscript->listings[i].id, id) == 0)
-            return mcsa_bad_text(r->file, opening, 1, "the block on line %zu is also called '%s'",
-                                 manuscript->listings[i].first_line - 1, id);
-    bool latex = first > 0 && *past_margin(r->lines[first - 1]) == '\\';
-    for (size_t i = first; i < end; i++) {
-        char *line = r->lines[i];
-        if (first > 0 && r->lines[first - 1][strspn(r->lines[first - 1], SPACE)] == '>')
-            memset(line, ' ', (size_t)(past_margin(line) - line));
-        line[strcspn(line, latex ? "#%" : "#")] = 0;
-        bytes += strlen(line) + 1;
-        if (bytes > MCSA_MOST_LISTING_BYTES)
-            return mcsa_bad_text(r->file, i + 1, 1,
+    const char *marking = code->label.at ? code->label.at + strspn(code->label.at, SPACE "{.") : "";
+    if (mcsa_is_among(" text txt plain plaintext console ", marking, name_length(marking)))
+        return mcsa_ok();
+    resemblance found = compare_with_block(code->body.at, code->body.at + code->body.length);
+    bool is_bare = found.statement && (found.starts_as_ours || found.ends_as_ours);
+    if (!is_bare)
+        return mcsa_ok();
+    return mcsa_bad_text(code->file->name, code->line, 1,
+                         "this looks like a block of claims, but is not marked as one; %s",
+                         *code->start == '\\'
+                             ? "use \\begin{mcsa}, or \\begin{verbatim} to only show it"
+                             : "mark it with {.mcsa}, or with 'text' to only show it");
+}
+
+static bool defines(const mcsa_listing *block, const char *name, size_t length)
+{
+    for (size_t i = 0; i < block->line_count; i++) {
+        const char *text = block->lines[i] + strspn(block->lines[i], SPACE);
+        text = after_keyword(text, "for") ? after_keyword(text, "for") : text;
+        if (name_length(text) == length && strncmp(text, name, length) == 0)
+            return true;
+    }
+    return mcsa_is_among(" k ", name, length);
+}
+
+/* Whether a percent sign stands between two operands, and so begins no comment. */
+static bool is_remainder(const mcsa_listing *block, const char *line, const char *percent)
+{
+    const char *right = percent + 1 + strspn(percent + 1, SPACE);
+    if (*percent != '%' || line + strspn(line, SPACE) == percent || !reads_as_formula(right))
+        return false;
+    size_t length = name_length(right += strspn(right, "(-"));
+    return isdigit((unsigned char)*right) ||
+           (length && (right[length] == '(' || defines(block, right, length)));
+}
+
+/* Blanks whatever stands before the body on its first line, and the marks of a quotation. */
+static mcsa_status split_lines(mcsa_arena *arena, const mcsa_region *region, mcsa_listing *block)
+{
+    const char *start = region->body.at, *opening = region->start, *top = region->file->text.at;
+    while (start > region->start && !strchr("\r\n", start[-1]))
+        start--;
+    while (opening > top && !strchr("\r\n", opening[-1]))
+        opening--;
+    start = start == region->start && start != region->body.at ? opening : start;
+    bool is_quoted = memchr(opening, '>', (size_t)(region->start - opening)) != NULL;
+    char *at = (char *)mcsa_format(arena, "%*s%.*s", (int)(region->body.at - start), "",
+                                   (int)region->body.length, region->body.at);
+    char *text = (char *)mcsa_format(arena, "%s", at);
+    block->text = text;
+    for (char *next; *at && block->line_count <= MCSA_MOST_LISTING_BYTES; at = next) {
+        block->lines = mcsa_grow(arena, block->lines, block->line_count, sizeof at);
+        if (!block->lines)
+            return mcsa_no_memory();
+        block->lines[block->line_count++] = at;
+        next = (char *)mcsa_next_line(at);
+        at[mcsa_rest_of_line(at)] = '\0';
+        size_t margin = is_quoted ? strspn(at, SPACE ">") : 0;
+        memset(at, ' ', margin);
+        memset(text, ' ', arena->failed ? 0 : margin);
+        text += next - at;
+    }
+    return mcsa_arena_status(arena);
+}
+
+static mcsa_status drop_comments(mcsa_listing *block, bool is_latex)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < block->line_count; i++) {
+        char *line = block->lines[i];
+        size_t number = block->first_line + i, length = code_length(line, "#%");
+        if (is_remainder(block, line, line + length))
+            return mcsa_bad_text(block->file, number, length + 1, "%s",
+                                 "write a remainder as mod(a, b); a comment here starts with '#'");
+        length = is_latex ? length : code_length(line, "#");
+        line[length] = '\0';
+        if ((bytes += length + 1) > MCSA_MOST_LISTING_BYTES)
+            return mcsa_bad_text(block->file, number, 1,
                                  "a block may have at most %d bytes, not counting comments",
                                  MCSA_MOST_LISTING_BYTES);
-        if (!mcsa_is_utf8(line, strlen(line)))
-            return mcsa_bad_text(r->file, i + 1, 1, "%s", "this line is not in UTF-8");
+        if (!mcsa_is_utf8(line, length))
+            return mcsa_bad_text(block->file, number, 1, "%s", "this line is not in UTF-8");
     }
-    manuscript->listings[manuscript->count++] =
-        (mcsa_listing){r->file, id, first + 1, end - first, r->lines + first};
     return mcsa_ok();
 }
 
-/* What follows a fence: mcsa, {.mcsa #id}, {#id .mcsa}, or knitr's {mcsa id}. */
-static bool opens_listing(const char *info, const char **id, size_t *id_length)
+/* A whole file is called by its name, and a block with no id by its line. */
+static const char *id_of(mcsa_arena *arena, const mcsa_region *region)
 {
-    static const char separators[] = SPACE "{},";
-    bool ours = false;
-    for (size_t word = 0, length; (length = strcspn(info += strspn(info, separators), separators));
-         word++, info += length) {
-        bool bare_label = ours && word == 1 && *info != '.' && !memchr(info, '=', length);
-        if (*info == '#' || bare_label) {
-            *id = info + (*info == '#');
-            *id_length = length - (*info == '#');
-        }
-        ours |= length == strlen(".mcsa") && starts_with(info, ".mcsa");
-        ours |= word == 0 && length == strlen("mcsa") && starts_with(info, "mcsa");
+    const char *name = mcsa_file_name(region->file->name);
+    if (region->label.length)
+        return mcsa_plain(arena, region->label.at, region->label.length);
+    if (region->body.at != region->start)
+        return mcsa_format(arena, "line-%zu", region->line);
+    size_t extension = mcsa_has_extension(name, ".mcsa") ? strlen(".mcsa") : 0;
+    return mcsa_format(arena, "%.*s", (int)(strlen(name) - extension), name);
+}
+
+static bool has_statement_on_fence(const mcsa_region *region)
+{
+    const char *end = region->start + mcsa_min(mcsa_rest_of_line(region->start), LONGEST_MARKING);
+    for (const char *at = region->start + 1; at < end && end < region->body.at; at++)
+        if (name_length(at - 1) == 0 && looks_like_statement(at, false))
+            return true;
+    return false;
+}
+
+static mcsa_status add_block(mcsa_arena *arena, const mcsa_region *region, mcsa_listings *found)
+{
+    const char *file = region->file->name;
+    mcsa_listing block = {file, id_of(arena, region), .path = region->file->path,
+                          .first_line = mcsa_line_in_file(region, region->body.at)};
+    if (found->count == MCSA_MOST_LISTINGS)
+        return mcsa_bad_text(file, region->line, 1, "a document may have at most %d blocks",
+                             MCSA_MOST_LISTINGS);
+    if (*region->start != '\\' && has_statement_on_fence(region))
+        return mcsa_bad_text(file, region->line, 1, "%s", "a statement needs a line of its own");
+    if (region->label.length > LONGEST_ID)
+        return mcsa_bad_text(file, region->line, 1, "an id may have at most %d bytes", LONGEST_ID);
+    for (const mcsa_listing *other = found->listings; other < found->listings + found->count;
+         other++)
+        if (other->file == file && strcmp(other->id, block.id) == 0)
+            return mcsa_bad_text(file, region->line, 1, "the block on line %zu is also called '%s'",
+                                 other->first_line - 1, block.id);
+    MCSA_TRY(split_lines(arena, region, &block));
+    MCSA_TRY(drop_comments(&block, *region->start == '\\'));
+    found->listings[found->count++] = block;
+    return mcsa_ok();
+}
+
+static mcsa_status read_region(mcsa_arena *arena, const mcsa_region *region, mcsa_listings *found)
+{
+    const char *file = region->file->name;
+    if (mcsa_is_notebook(region->file))
+        return mcsa_bad_text(file, 1, 1, "%s",
+                             "a notebook is not read; `quarto convert` makes a .qmd file of it");
+    if (region->kind == MCSA_UNCLOSED && region->opener == region->start)
+        return mcsa_bad_text(file, region->line, 1, "%s", "this block is never closed");
+    if (region->kind == MCSA_UNCLOSED)
+        return mcsa_bad_text(file, mcsa_line_in_file(region, region->opener), 1,
+                             "what opens here is never closed, and hides the block on line %zu",
+                             region->line);
+    if (region->kind == MCSA_LISTING)
+        return add_block(arena, region, found);
+    if (region->kind == MCSA_CODE)
+        return check_code(region);
+    return region->kind == MCSA_PROSE ? check_prose(region) : mcsa_ok();
+}
+
+/* Standard input is one block, unless it has the markup of a document. */
+static mcsa_status find_blocks(mcsa_arena *arena, mcsa_listings *found)
+{
+    const mcsa_document *document = &found->document;
+    found->count = 0;
+    found->listings = MCSA_NEW(arena, mcsa_listing, MCSA_MOST_LISTINGS);
+    if (!found->listings)
+        return mcsa_no_memory();
+    if (strcmp(document->files[0]->path, "-") == 0 && document->file_count == 1 &&
+        document->region_count == 1 && document->regions->kind == MCSA_PROSE) {
+        mcsa_region whole = *document->regions;
+        whole.body = (mcsa_bytes){whole.start, (size_t)(whole.end - whole.start)};
+        return add_block(arena, &whole, found);
     }
-    return ours;
-}
-
-static size_t fence_length(const char *text, char mark)
-{
-    return strspn(text, mark == '~' ? "~" : "`");
-}
-
-static bool closes_fence(char *line, const char *fence)
-{
-    const char *text = past_margin(line);
-    size_t length = fence_length(text, *fence);
-    return length >= fence_length(fence, *fence) && !text[length + strspn(text + length, SPACE)];
-}
-
-/* Reads whatever starts on line *at, and moves to its last line. Other code, and a comment, may
- * show a block without meaning it. */
-static mcsa_status read_region(const reader *r, size_t *at, bool markdown)
-{
-    static const char *const skipped[][2] = {{"<!--", "-->"},
-                                             {"\\begin{verbatim}", "\\end{verbatim}"},
-                                             {"\\begin{comment}", "\\end{comment}"}};
-    const char *text = past_margin(r->lines[*at]), *id = "";
-    size_t first = *at + 1, end = first, id_length = 0, fence = fence_length(text, *text);
-    bool ours = starts_with(text, "\\begin{mcsa}");
-    if (ours) {
-        id = text + strlen("\\begin{mcsa}");
-        id += strspn(id, SPACE);
-        id_length = *id == '[' ? strcspn(++id, "]") : 0;
-        while (end < r->line_count && !starts_with(past_margin(r->lines[end]), "\\end{mcsa}"))
-            end++;
-    } else if (markdown && fence >= SHORTEST_FENCE &&
-               (*text == '~' || !strchr(text + fence, '`'))) {
-        ours = opens_listing(text + fence, &id, &id_length);
-        while (end < r->line_count && !closes_fence(r->lines[end], text))
-            end++;
-    } else {
-        for (size_t i = 0; i < MCSA_COUNT(skipped); i++)
-            while (starts_with(text, skipped[i][0]) && *at < r->line_count &&
-                   !strstr(r->lines[*at], skipped[i][1]))
-                ++*at;
-        return mcsa_ok();
-    }
-    *at = end;
-    if (ours && end == r->line_count)
-        return mcsa_bad_text(r->file, first, 1, "%s", "this block is never closed");
-    return ours ? add_listing(r, first, end, id, id_length) : mcsa_ok();
+    for (size_t i = 0; i < document->region_count; i++)
+        MCSA_TRY(read_region(arena, &document->regions[i], found));
+    return mcsa_ok();
 }
 
 mcsa_status mcsa_listings_read(mcsa_arena *arena, const char *path, mcsa_bytes text,
                                mcsa_listings *manuscript)
 {
-    bool piped = strcmp(path, "-") == 0, one_block = mcsa_has_extension(path, ".mcsa");
-    reader r = {arena, piped ? "stdin" : mcsa_plain(arena, path, strlen(path)),
-                .manuscript = manuscript};
-    *manuscript = (mcsa_listings){0, MCSA_NEW(arena, mcsa_listing, MCSA_MOST_LISTINGS)};
-    if (!manuscript->listings)
-        return mcsa_no_memory();
-    MCSA_TRY(split_lines(&r, text));
-    for (size_t at = 0; !one_block && at < r.line_count; at++)
-        MCSA_TRY(read_region(&r, &at, !mcsa_has_extension(path, ".tex")));
-    if (manuscript->count > 0)
-        return mcsa_ok();
-    if (!piped && !one_block)
-        return mcsa_bad_text(r.file, 1, 1, "%s",
-                             "there is no claim here: a block starts with ```{.mcsa #id} or "
-                             "\\begin{mcsa}[id], unless the file's name ends in .mcsa");
-    const char *name = mcsa_file_name(r.file);
-    return add_listing(&r, 0, r.line_count, name, strlen(name) - (one_block ? strlen(".mcsa") : 0));
+    MCSA_TRY(mcsa_document_from(arena, path, text, &manuscript->document));
+    return find_blocks(arena, manuscript);
 }
 
 mcsa_status mcsa_listings_load(mcsa_arena *arena, const char *path, mcsa_listings *manuscript)
 {
-    MCSA_SCRATCH(scratch);
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    if (!file)
-        return mcsa_system_error("cannot open %s", path);
-    char *text = MCSA_NEW(&scratch, char, MCSA_MOST_FILE_BYTES + 2);
-    if ((file != stdin && !mcsa_adopt_file(&scratch, file)) || !text)
-        return mcsa_no_memory();
-    size_t length = fread(text, 1, MCSA_MOST_FILE_BYTES + 1, file);
-    if (ferror(file))
-        return mcsa_system_error("cannot read %s", path);
-    if (length > MCSA_MOST_FILE_BYTES)
-        return mcsa_bad_input("%s is larger than %d MiB", path, MCSA_MOST_FILE_BYTES >> 20);
-    return mcsa_listings_read(arena, path, (mcsa_bytes){text, length}, manuscript);
+    MCSA_TRY(mcsa_document_load(arena, path, &manuscript->document));
+    return find_blocks(arena, manuscript);
 }

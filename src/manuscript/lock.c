@@ -1,10 +1,13 @@
 #include "manuscript/lock.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
+#include "base/portable.h"
 #include "io/lines.h"
 
 /* Version 1 was the book's alone, and chapters/pandoc/wording.lua still reads it. */
@@ -47,6 +50,21 @@ mcsa_status mcsa_lock_read(mcsa_arena *arena, const char *manuscript, mcsa_lock 
             mcsa_lines_fail(&lines, "this is no confirmation; delete the line, and confirm again");
     }
     return lines.status;
+}
+
+static void close_folder(void *folder)
+{
+    closedir(folder);
+}
+
+/* It is the folder that is reserved, as saving replaces the file. */
+mcsa_status mcsa_lock_reserve(mcsa_arena *arena, const char *manuscript)
+{
+    int length = (int)(mcsa_file_name(manuscript) - manuscript);
+    DIR *folder = opendir(mcsa_format(arena, "%.*s.", length, manuscript));
+    if (!folder || !mcsa_adopt(arena, folder, close_folder) || flock(dirfd(folder), LOCK_EX) != 0)
+        return mcsa_system_error("cannot reserve the folder of %s", manuscript);
+    return mcsa_ok();
 }
 
 mcsa_confirmation *mcsa_lock_find(const mcsa_lock *lock, const char *id, size_t passage)

@@ -22,6 +22,9 @@ typedef struct {
 /* The lock beside a manuscript, which is empty if there is no such file yet. */
 mcsa_status mcsa_lock_read(mcsa_arena *arena, const char *manuscript, mcsa_lock *lock);
 
+/* Waits until nobody else is updating the lock, and keeps them out until the arena is freed. */
+mcsa_status mcsa_lock_reserve(mcsa_arena *arena, const char *manuscript);
+
 /* NULL if there is none. */
 mcsa_confirmation *mcsa_lock_find(const mcsa_lock *lock, const char *id, size_t passage);
 

@@ -1,21 +1,10 @@
 #include "manuscript/manuscript.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "io/text.h"
 #include "manuscript/scanner.h"
-
-static bool is_latex(const char *name, const char *source)
-{
-    static const char *const patterns[] = {"*.tex", "*.ltx", "*.latex", "*.Rnw"};
-    for (size_t i = 0; i < MCSA_COUNT(patterns); i++)
-        if (fnmatch(patterns[i], name, FNM_CASEFOLD) == 0)
-            return true;
-    return strncmp(source, "\\documentclass", strlen("\\documentclass")) == 0;
-}
 
 bool mcsa_is_blank_line(const mcsa_manuscript *text, size_t line)
 {
@@ -37,14 +26,13 @@ static void find_lines(mcsa_manuscript *text)
     text->lines_are_paragraphs = blank * longest_paragraph < text->line_count;
 }
 
-mcsa_status mcsa_manuscript_from(mcsa_arena *arena, const char *name, mcsa_bytes source,
+mcsa_status mcsa_manuscript_from(mcsa_arena *arena, mcsa_bytes source, bool is_latex,
                                  mcsa_manuscript *text)
 {
     size_t room = source.length + 1;
     *text = (mcsa_manuscript){
-        .name = name,
         .source = source,
-        .is_latex = is_latex(name, source.at),
+        .is_latex = is_latex,
         .symbols = mcsa_resize(arena, NULL, room, sizeof(mcsa_symbol)),
         .marks = mcsa_resize(arena, NULL, room, sizeof(mcsa_markup)),
         .line_starts = mcsa_resize(arena, NULL, room, sizeof(uint32_t)),
@@ -58,26 +46,16 @@ mcsa_status mcsa_manuscript_from(mcsa_arena *arena, const char *name, mcsa_bytes
 
 mcsa_status mcsa_manuscript_read(mcsa_arena *arena, const char *path, mcsa_manuscript *text)
 {
-    struct stat about;
-    if (stat(path, &about) != 0)
-        return mcsa_system_error("cannot read %s", path);
-    if (!S_ISREG(about.st_mode))
-        return mcsa_bad_input("%s is not a file; name the file that holds the chapter", path);
-    if (about.st_size > MCSA_LONGEST_MANUSCRIPT)
-        return mcsa_bad_input("%s is too large for a manuscript: the limit is %d MB", path,
-                              MCSA_LONGEST_MANUSCRIPT >> 20);
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return mcsa_system_error("cannot read %s", path);
-    mcsa_bytes source;
-    mcsa_status status = mcsa_read_whole(arena, file, path, &source);
-    fclose(file);
-    MCSA_TRY(status);
-    if (strlen(source.at) < source.length || !mcsa_is_utf8(source.at, source.length))
-        return mcsa_bad_input("%s is not UTF-8 text; give the manuscript as plain text, Markdown, "
-                              "Quarto or LaTeX, saved as UTF-8",
-                              path);
-    MCSA_TRY(mcsa_manuscript_from(arena, path, source, text));
+    mcsa_document document;
+    MCSA_TRY(mcsa_document_load(arena, path, &document));
+    for (size_t i = 0; i < document.file_count; i++)
+        if (!mcsa_is_utf8(document.files[i]->text.at, document.files[i]->text.length))
+            return mcsa_bad_input("%s is not UTF-8 text; give the manuscript as plain text, "
+                                  "Markdown, Quarto or LaTeX, saved as UTF-8",
+                                  document.files[i]->name);
+    MCSA_TRY(mcsa_manuscript_from(arena, document.text, document.files[0]->is_latex, text));
+    text->name = path;
+    text->document = document;
     return text->symbol_count ? mcsa_ok() : mcsa_bad_input("%s is empty", path);
 }
 
@@ -92,6 +70,19 @@ size_t mcsa_line_of(const mcsa_manuscript *text, size_t offset)
             high = middle;
     }
     return low;
+}
+
+const char *mcsa_file_and_lines(const mcsa_manuscript *text, size_t start, size_t end, size_t *line,
+                                size_t *last_line)
+{
+    const mcsa_region *first = mcsa_region_at(&text->document, start);
+    const mcsa_region *last = mcsa_region_at(&text->document, end - 1);
+    while (last->file != first->file)
+        last--;
+    end = mcsa_min(end, last->offset + (size_t)(last->end - last->start));
+    *line = first->line + mcsa_line_of(text, start) - mcsa_line_of(text, first->offset);
+    *last_line = last->line + mcsa_line_of(text, end - 1) - mcsa_line_of(text, last->offset);
+    return first->file->path;
 }
 
 static size_t symbols_before_line(const mcsa_manuscript *text, size_t line)

@@ -6,9 +6,9 @@
 #ifndef MCSA_MANUSCRIPT_MANUSCRIPT_H
 #define MCSA_MANUSCRIPT_MANUSCRIPT_H
 
-#include "io/file.h"
+#include "manuscript/document.h"
 
-enum { MCSA_LONGEST_MANUSCRIPT = 32 << 20, MCSA_PARAGRAPH_REACH = 1000 };
+enum { MCSA_PARAGRAPH_REACH = 1000 };
 
 /* A symbol's code is a Unicode character, or one of these flags with a hash of its name. */
 enum {
@@ -30,6 +30,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    mcsa_document document; /* empty unless it was read from files */
     mcsa_bytes source;
     bool is_latex;
     bool lines_are_paragraphs; /* as in text copied from a page, which has no blank lines */
@@ -46,9 +47,13 @@ typedef struct {
 
 mcsa_status mcsa_manuscript_read(mcsa_arena *arena, const char *path, mcsa_manuscript *text);
 
-/* The source must be UTF-8. It is taken for LaTeX if its name or its preamble says so. */
-mcsa_status mcsa_manuscript_from(mcsa_arena *arena, const char *name, mcsa_bytes source,
+/* Words that are in no file. They must be UTF-8. */
+mcsa_status mcsa_manuscript_from(mcsa_arena *arena, mcsa_bytes source, bool is_latex,
                                  mcsa_manuscript *text);
+
+/* The file in which these bytes of the source begin, and their first and last lines there. */
+const char *mcsa_file_and_lines(const mcsa_manuscript *text, size_t start, size_t end, size_t *line,
+                                size_t *last_line);
 
 /* The line, from 1, that holds a byte. */
 size_t mcsa_line_of(const mcsa_manuscript *text, size_t offset);

@@ -60,16 +60,16 @@ static size_t count_near(mcsa_bytes source, size_t count, const mcsa_replacement
     return near;
 }
 
-static void write_hunk_body(FILE *out, const mcsa_manuscript *text, size_t start, size_t end,
-                            size_t count, const mcsa_replacement *changes)
+static void write_hunk_body(FILE *out, mcsa_bytes source, size_t start, size_t end, size_t count,
+                            const mcsa_replacement *changes)
 {
     MCSA_SCRATCH(scratch);
-    mcsa_bytes source = text->source;
     for (size_t done = 0, run; done < count; done += run) {
         run = count_near(source, count - done, changes + done, 0);
         size_t first = line_start(source, changes[done].start, 0);
         size_t last = line_end(source, changes[done + run - 1].end, 0);
-        const char *changed = mcsa_changed_source(&scratch, text, first, last, run, changes + done);
+        const char *changed =
+            mcsa_changed_source(&scratch, source, first, last, run, changes + done);
         write_lines(out, ' ', source.at + start, first - start);
         write_lines(out, '-', source.at + first, last - first);
         write_lines(out, '+', changed, strlen(changed));
@@ -78,30 +78,94 @@ static void write_hunk_body(FILE *out, const mcsa_manuscript *text, size_t start
     write_lines(out, ' ', source.at + start, end - start);
 }
 
-mcsa_status mcsa_write_patch(FILE *out, const mcsa_manuscript *text, size_t count,
-                             mcsa_replacement *changes)
+/* git takes a path only from the working folder down, and with no link, "." or ".." in it. */
+static const char *path_for_patch(mcsa_arena *arena, const char *path)
+{
+    const char *real = mcsa_adopt(arena, realpath(path, NULL), free);
+    const char *here = mcsa_adopt(arena, realpath(".", NULL), free);
+    if (!real || !here)
+        return path;
+    size_t length = strlen(here);
+    return strncmp(real, here, length) == 0 && real[length] == '/' ? real + length + 1 : real + 1;
+}
+
+static mcsa_status write_file_patch(FILE *out, const mcsa_source_file *file, size_t count,
+                                    const mcsa_replacement *changes)
 {
     MCSA_SCRATCH(scratch);
-    mcsa_bytes source = text->source;
-    if (count == 0)
-        return mcsa_ok();
-    qsort(changes, count, sizeof *changes, in_source_order);
-    fprintf(out, "--- %s\t\n+++ %s\t\n", text->name, text->name); /* a tab ends a name */
+    mcsa_bytes source = file->text;
+    const char *path = path_for_patch(&scratch, file->path);
+    fprintf(out, "--- a/%s\t\n+++ b/%s\t\n", path, path); /* a tab ends a name */
     size_t passed = 0, old_line = 1, new_line = 1;
     for (size_t done = 0, run; done < count; done += run) {
         run = count_near(source, count - done, changes + done, 2 * (size_t)CONTEXT_LINES);
         size_t start = line_start(source, changes[done].start, CONTEXT_LINES);
         size_t end = line_end(source, changes[done + run - 1].end, CONTEXT_LINES);
-        const char *changed = mcsa_changed_source(&scratch, text, start, end, run, changes + done);
+        const char *changed =
+            mcsa_changed_source(&scratch, source, start, end, run, changes + done);
         size_t skipped = count_lines(source.at + passed, start - passed);
         size_t old_lines = count_lines(source.at + start, end - start);
         size_t new_lines = count_lines(changed, strlen(changed));
         fprintf(out, "@@ -%zu,%zu +%zu,%zu @@\n", old_line + skipped, old_lines, new_line + skipped,
                 new_lines);
-        write_hunk_body(out, text, start, end, run, changes + done);
+        write_hunk_body(out, source, start, end, run, changes + done);
         old_line += skipped + old_lines;
         new_line += skipped + new_lines;
         passed = end;
     }
     return mcsa_arena_status(&scratch);
+}
+
+/* An insertion belongs with the words before it. */
+static const mcsa_region *home_of(const mcsa_document *document, mcsa_replacement change)
+{
+    return mcsa_region_at(document, change.start - (change.start == change.end));
+}
+
+static mcsa_status check_in_one_file(const mcsa_document *document, mcsa_replacement change)
+{
+    const mcsa_region *first = home_of(document, change);
+    const mcsa_source_file *file = first->file;
+    if (strpbrk(file->path, "\t\r\n"))
+        return mcsa_bad_input("a patch cannot name %s; rename the file", file->name);
+    for (const mcsa_region *last = mcsa_region_at(document, change.end - 1); last > first; last--)
+        if (last->file != file || last[-1].end != last->start)
+            return mcsa_bad_input("a sentence to be repaired runs from %s into another file; "
+                                  "join it up, or repair it by hand",
+                                  file->name);
+    return mcsa_ok();
+}
+
+mcsa_status mcsa_write_patch(FILE *out, const mcsa_manuscript *text, size_t count,
+                             mcsa_replacement *changes)
+{
+    MCSA_SCRATCH(scratch);
+    const mcsa_document *document = &text->document;
+    mcsa_replacement *in_file = MCSA_NEW(&scratch, mcsa_replacement, count + 1);
+    if (!in_file)
+        return mcsa_no_memory();
+    for (size_t f = 0; f < document->file_count; f++)
+        if (mcsa_is_notebook(document->files[f]))
+            return mcsa_bad_input("a patch would break the JSON of %s; `quarto convert` makes a "
+                                  ".qmd file of it, or make the errata's repairs by hand",
+                                  document->files[f]->name);
+    if (count)
+        qsort(changes, count, sizeof *changes, in_source_order);
+    for (size_t i = 0; i < count; i++)
+        MCSA_TRY(check_in_one_file(document, changes[i]));
+    for (size_t f = 0; f < document->file_count; f++) {
+        const mcsa_source_file *file = document->files[f];
+        size_t found = 0;
+        for (const mcsa_replacement *change = changes; change < changes + count; change++) {
+            const mcsa_region *region = home_of(document, *change);
+            if (region->file != file)
+                continue;
+            size_t start = (size_t)(region->start - file->text.at) + change->start - region->offset;
+            in_file[found++] =
+                (mcsa_replacement){start, start + change->end - change->start, change->text};
+        }
+        if (found)
+            MCSA_TRY(write_file_patch(out, file, found, in_file));
+    }
+    return mcsa_ok();
 }

@@ -25,7 +25,7 @@ static mcsa_status find_words(const mcsa_manuscript *text, mcsa_span within, con
     MCSA_SCRATCH(scratch);
     mcsa_manuscript phrase;
     mcsa_fingerprint print;
-    MCSA_TRY(mcsa_manuscript_from(&scratch, "", (mcsa_bytes){words, strlen(words)}, &phrase));
+    MCSA_TRY(mcsa_manuscript_from(&scratch, (mcsa_bytes){words, strlen(words)}, false, &phrase));
     MCSA_TRY(mcsa_fingerprint_of(&scratch, &phrase, (mcsa_span){0, phrase.symbol_count}, &print));
     size_t times = 0;
     for (size_t at = within.first; print.length && at + print.length <= within.end; at++)
@@ -138,11 +138,11 @@ static mcsa_status record_edits(const mcsa_manuscript *text, const placed_claim 
         json_array_append_new(edits, json_pack("{sI sI ss}", "at", (json_int_t)edit.at, "remove",
                                                (json_int_t)edit.remove, "insert", edit.insert));
     }
-    const char *source =
-        mcsa_changed_source(&scratch, text, 0, text->source.length, claim->edit_count, changes);
+    const char *source = mcsa_changed_source(&scratch, text->source, 0, text->source.length,
+                                             claim->edit_count, changes);
     mcsa_manuscript patched;
-    MCSA_TRY(
-        mcsa_manuscript_from(&scratch, text->name, (mcsa_bytes){source, strlen(source)}, &patched));
+    MCSA_TRY(mcsa_manuscript_from(&scratch, (mcsa_bytes){source, strlen(source)}, text->is_latex,
+                                  &patched));
     span.end += patched.symbol_count - text->symbol_count;
     if (span.end > patched.symbol_count || span.end < span.first + MCSA_ANCHOR_LENGTH)
         return mcsa_bad_input("its edits leave too little of the passage");

@@ -63,14 +63,4 @@ bool mcsa_is_item_kind(const char *word, size_t length);
 uint32_t mcsa_numbered_code(const char *kind, const char *number, size_t number_length);
 uint32_t mcsa_labelled_code(const char *label, size_t length);
 
-static inline bool mcsa_begins(const char *text, const char *prefix)
-{
-    return text[0] == prefix[0] && strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-static inline size_t mcsa_rest_of_line(const char *at)
-{
-    return strcspn(at, "\r\n");
-}
-
 #endif

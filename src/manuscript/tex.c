@@ -22,22 +22,6 @@ static const char *const SYNONYMS[][2] = {
     {"lVert", "|"},    {"rVert", "|"},    {"Vert", "|"},     {"lbrace", "{"},
     {"rbrace", "}"}};
 
-static bool is_among(const char *list, const char *name, size_t length)
-{
-    for (const char *at = list; length && (at = strchr(at + 1, *name));)
-        if (at[-1] == ' ' && strncmp(at, name, length) == 0 && at[length] == ' ')
-            return true;
-    return false;
-}
-
-static size_t name_length(const char *name)
-{
-    size_t length = 0;
-    while (isalpha((unsigned char)name[length]))
-        length++;
-    return length;
-}
-
 static bool is_named(const char *wanted, const char *name, size_t length)
 {
     return strncmp(name, wanted, length) == 0 && wanted[length] == '\0';
@@ -55,11 +39,11 @@ static uint32_t command_code(const char *name, size_t length)
 static void scan_environment(mcsa_scanner *scan, const char *argument, size_t argument_length)
 {
     const char *name = argument + 1, *end = argument + argument_length;
-    size_t length = name_length(name);
+    size_t length = mcsa_count_letters(name);
     bool begins = scan->at[1] == 'b';
-    if (is_among(" cases bmatrix pmatrix vmatrix ", name, length)) {
+    if (mcsa_is_among(" cases bmatrix pmatrix vmatrix ", name, length)) {
         mcsa_scan_symbol(scan, command_code(name, length), (size_t)(end - scan->at));
-    } else if (is_among(DISPLAYS, name, length)) {
+    } else if (mcsa_is_among(DISPLAYS, name, length)) {
         if (begins)
             scan->in_inner_display = scan->in_formula;
         scan->in_formula = begins || scan->in_inner_display;
@@ -75,24 +59,24 @@ static void scan_environment(mcsa_scanner *scan, const char *argument, size_t ar
 static void scan_command(mcsa_scanner *scan)
 {
     const char *name = scan->at + 1;
-    size_t length = name_length(name);
+    size_t length = mcsa_count_letters(name);
     const char *after = name + length;
     size_t argument = mcsa_bracketed(after, '{', '}'), option = mcsa_bracketed(after, '[', ']');
-    if (argument && is_among(" begin end ", name, length))
+    if (argument && mcsa_is_among(" begin end ", name, length))
         scan_environment(scan, after, argument);
-    else if (argument && is_among(REFERENCES, name, length))
+    else if (argument && mcsa_is_among(REFERENCES, name, length))
         mcsa_scan_labelled(scan, 1 + length + argument, after + 1, argument - 2);
-    else if (*after == '{' && is_among(TYPEFACES, name, length))
+    else if (*after == '{' && mcsa_is_among(TYPEFACES, name, length))
         mcsa_scan_group(scan, length + 2);
-    else if (is_among(" cite citep parencite autocite ", name, length))
+    else if (mcsa_is_among(" cite citep parencite autocite ", name, length))
         scan->at = after + option + mcsa_bracketed(after + option, '{', '}');
-    else if (is_among(UNSEEN_WITH_ARGUMENT, name, length))
+    else if (mcsa_is_among(UNSEEN_WITH_ARGUMENT, name, length))
         scan->at = after + argument + option;
-    else if (is_among(UNSEEN, name, length))
+    else if (mcsa_is_among(UNSEEN, name, length))
         scan->at = after + (is_named("item", name, length) ? option : 0);
-    else if (is_among(" vert lvert rvert ", name, length))
+    else if (mcsa_is_among(" vert lvert rvert ", name, length))
         mcsa_scan_symbol(scan, '|', 1 + length);
-    else if (is_among(" def newcommand renewcommand setcounter setlength ", name, length))
+    else if (mcsa_is_among(" def newcommand renewcommand setcounter setlength ", name, length))
         scan->at = after + mcsa_rest_of_line(after);
     else
         mcsa_scan_symbol(scan, command_code(name, length), 1 + length);

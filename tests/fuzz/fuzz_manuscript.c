@@ -35,7 +35,8 @@ static mcsa_status load(const char *path)
     mcsa_replacement change =
         mcsa_change_for(&arena, &text, span, (mcsa_edit){2, span.end % 8, "$x$"});
     REQUIRE(whole.start <= change.start && change.start <= change.end && change.end <= whole.end);
-    REQUIRE(strchr(mcsa_changed_source(&arena, &text, whole.start, whole.end, 1, &change), 'x'));
+    REQUIRE(
+        strchr(mcsa_changed_source(&arena, text.source, whole.start, whole.end, 1, &change), 'x'));
     return mcsa_ok();
 }
 

@@ -6,7 +6,7 @@ import subprocess
 from harness import DATA, MCSA, ROOT, needs_outside_data
 from tests.package.installed import InstalledTest, make
 
-NOTES = ROOT / "tests/cli/manuscript"
+NOTES = ROOT / "tests/manuscript/notes"
 GUIDE = (ROOT / "docs/authors.md").read_text()
 
 

@@ -1,12 +1,9 @@
 """mcsa check, as an author uses it."""
 import json
-import os
 import shutil
-import subprocess
-import unittest
 import xml.etree.ElementTree as ElementTree
 
-from harness import MCSA, ROOT, CommandTest
+from harness import ROOT, CommandTest
 
 WALK = "x ~ sign()\ns[1] = 0\ns[k+1] = s + x\n"
 TRUE, FALSE = "claim E[s^2] = k - 1 at k = 9", "claim E[s^2] = k at k = 9"
@@ -169,16 +166,3 @@ class Reporting(CommandTest):
         claims = self.json("check", "-", "--steps", "1e3", "--figures", "out", input=text)["claims"]
         self.assertEqual(len(list(self.folder.glob("out/*.svg"))), len(statements))
         self.assertIn("fitted: k^1.00", (self.folder / claims[2]["figure"]).read_text())
-
-    @unittest.skipUnless(shutil.which("pandoc"), "pandoc is not installed")
-    def test_the_filter_shows_each_verdict_and_picture(self):
-        def render(statements):
-            return subprocess.run(
-                ["pandoc", "--lua-filter", ROOT / "chapters/pandoc/mcsa.lua", "--wrap=none",
-                 "--extract-media", "media"], input=f"```{{.mcsa #a}}\n{WALK}{statements}\n```",
-                cwd=self.folder, text=True, capture_output=True, env={**os.environ, "MCSA": MCSA})
-        page = render(f"{TRUE}\n{FALSE}")
-        self.assertRegex(page.stdout, r"(?s)mcsa-holds.*<img.*mcsa-refuted.*is 8, not 9.*<img")
-        self.assertEqual(len(list(self.folder.glob("media/*.svg"))), 2)
-        self.assertIn("not as the text says", page.stderr)
-        self.assertNotEqual(render("claim E[").returncode, 0)

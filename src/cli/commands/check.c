@@ -22,21 +22,15 @@ static mcsa_status read_settings(const cli_call *call, mcsa_typed_settings *sett
 
 /* Every block is read before any is judged, so that a slip is reported at once. */
 static mcsa_status read_statements(const cli_call *call, mcsa_typed_settings settings,
-                                   size_t *count, mcsa_ruling **rulings)
+                                   mcsa_listings *chosen, size_t *count, mcsa_ruling **rulings)
 {
-    mcsa_listings chosen;
-    MCSA_TRY(cli_read_listings(call, &chosen));
-    for (size_t i = 0, before = 0; i < chosen.count; i++) {
-        const mcsa_listing *listing = &chosen.listings[i];
-        MCSA_TRY(mcsa_add_rulings(call->arena, listing, settings, count, rulings));
-        if (i + 1 < chosen.count && listing[1].file == listing->file)
-            continue;
-        if (*count == before)
-            return mcsa_bad_text(
-                listing->file, listing->first_line, 1, "%s",
-                "there is no claim here; add a line that starts with 'claim' or 'refute'");
-        before = *count;
-    }
+    MCSA_TRY(cli_read_listings(call, chosen));
+    for (size_t i = 0; i < chosen->count; i++)
+        MCSA_TRY(mcsa_add_rulings(call->arena, &chosen->listings[i], settings, count, rulings));
+    if (*count == 0 && !cli_has(call, "allow-empty"))
+        return mcsa_bad_text(chosen->listings->file, chosen->listings->first_line, 1, "%s",
+                             "there is no claim here; add a line that starts with 'claim' or "
+                             "'refute'");
     return mcsa_ok();
 }
 
@@ -77,10 +71,11 @@ static mcsa_status prepare_figures(const cli_call *call, size_t count, mcsa_ruli
 static mcsa_status check(cli_call *call)
 {
     mcsa_typed_settings settings;
+    mcsa_listings blocks;
     mcsa_ruling *rulings = NULL;
     size_t count = 0;
     MCSA_TRY(read_settings(call, &settings));
-    MCSA_TRY(read_statements(call, settings, &count, &rulings));
+    MCSA_TRY(read_statements(call, settings, &blocks, &count, &rulings));
     double width = cli_has(call, "narrow") ? MCSA_NARROW_WIDTH : MCSA_PAGE_WIDTH;
     if (cli_has(call, "figures"))
         MCSA_TRY(prepare_figures(call, count, rulings));
@@ -98,6 +93,7 @@ static mcsa_status check(cli_call *call)
         MCSA_TRY(
             mcsa_rulings_save_junit(count, rulings, call->source.seed, cli_text(call, "junit")));
     json_auto_t *report = mcsa_rulings_json(count, rulings, settings);
+    json_object_set_new(report, "blocks", cli_listings_json(&blocks));
     if (cli_has(call, "report"))
         MCSA_TRY(mcsa_json_save(report, cli_text(call, "report")));
     if (call->json)
@@ -109,6 +105,7 @@ static mcsa_status check(cli_call *call)
 
 static const cli_option options[] = {
     {"only", CLI_LIST, "ID", NULL, "check this block alone; it may be repeated"},
+    {"allow-empty", CLI_FLAG, NULL, NULL, "succeed even if the files have no statement"},
     {"steps", CLI_COUNT, "K", "1e6",
      "the last step at which a limit is read; if left out, an unclear exact one is read a decade "
      "further"},
@@ -127,7 +124,8 @@ const cli_command check_command = {
     .summary = "judge the claims typed in your own manuscript",
     .description =
         "Reads the blocks marked {.mcsa #id} in Markdown, Quarto or R Markdown, or "
-        "\\begin{mcsa}[id] in LaTeX. A .mcsa file, or - for standard input, is one block. "
+        "\\begin{mcsa}[id] in LaTeX, and in the files that those include. A .mcsa file, or - for "
+        "standard input, is one block. "
         "A block gives a recursion, with lines such as 'x ~ normal(1, 2)', 'w[1] = 0' and "
         "'w[k+1] = w + (x - w)/k', and then statements, such as 'claim w -> 1 almost surely' "
         "or 'refute Var[w] = O(1/k^2)'. It exits 1 unless every claim holds and every "

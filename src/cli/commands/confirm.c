@@ -5,16 +5,35 @@
 #include "io/output.h"
 #include "io/terminal.h"
 
+/* "12", "12-15", or for an included file "NAME:12-15". */
 static mcsa_status read_lines(const cli_call *call, const mcsa_manuscript *text, mcsa_span *span)
 {
-    const char *typed = cli_text(call, "lines");
+    const char *typed = cli_text(call, "lines"), *colon = strrchr(typed, ':');
+    const char *path =
+        colon ? mcsa_format(call->arena, "%.*s", (int)(colon - typed), typed) : text->name;
     char *end;
-    size_t first = strtoul(typed, &end, 10),
-           last = *end == '-' ? strtoul(end + 1, &end, 10) : first;
-    if (*end || first == 0 || last < first || last > text->line_count)
+    size_t first = strtoul(colon ? colon + 1 : typed, &end, 10);
+    size_t last = *end == '-' ? strtoul(end + 1, &end, 10) : first, line_count = 0;
+    for (size_t i = 0; i < text->document.region_count; i++) {
+        const mcsa_region *region = &text->document.regions[i];
+        if (strcmp(region->file->path, path) == 0)
+            line_count = mcsa_line_in_file(region, region->end - 1);
+    }
+    if (line_count == 0)
+        return mcsa_bad_input("%s is not among the files of %s", path, text->name);
+    if (*end || first == 0 || last < first || last > line_count)
         return mcsa_bad_input("--lines needs a line or a range such as 12-15, from 1 to %zu",
-                              text->line_count);
-    *span = mcsa_span_of_lines(text, first, last);
+                              line_count);
+    *span = (mcsa_span){0, 0};
+    for (size_t i = 0; i < text->symbol_count; i++) {
+        size_t start = text->symbols[i].start, line;
+        bool is_in_file =
+            strcmp(mcsa_file_and_lines(text, start, start + 1, &line, &line), path) == 0;
+        if (is_in_file && line > last)
+            break;
+        if (is_in_file && line >= first)
+            *span = (mcsa_span){span->end ? span->first : i, i + 1};
+    }
     if (span->end - span->first < MCSA_ANCHOR_LENGTH)
         return mcsa_bad_input("lines %s of %s hold too little to be a passage", typed, text->name);
     return mcsa_ok();
@@ -48,9 +67,11 @@ static json_t *receipt(const mcsa_manuscript *text, const char *id, mcsa_sightin
     if (seen.state == MCSA_MISSING)
         return entry;
     mcsa_replacement source = mcsa_quotation(text, seen.span);
+    size_t line, last_line;
+    const char *file = mcsa_file_and_lines(text, source.start, source.end, &line, &last_line);
     json_object_update_new(
-        entry, json_pack("{sI ss%}", "line", (json_int_t)mcsa_line_of(text, source.start), "text",
-                         text->source.at + source.start, source.end - source.start));
+        entry, json_pack("{so* sI ss%}", "file", mcsa_json_text(file), "line", (json_int_t)line,
+                         "text", text->source.at + source.start, source.end - source.start));
     return entry;
 }
 
@@ -79,15 +100,15 @@ static mcsa_status confirm_claim(const cli_call *call, mcsa_audit *audit, const 
 static void print_receipts(mcsa_arena *arena, const mcsa_audit *audit, const json_t *receipts)
 {
     for (size_t i = 0; i < json_array_size(receipts); i++) {
-        const char *id, *state, *quoted = NULL;
+        const char *id, *state, *file = "", *quoted = NULL;
         json_int_t line = 0;
-        json_unpack(json_array_get(receipts, i), "{ss ss s?I s?s}", "id", &id, "state", &state,
-                    "line", &line, "text", &quoted);
+        json_unpack(json_array_get(receipts, i), "{ss ss s?s s?I s?s}", "id", &id, "state", &state,
+                    "file", &file, "line", &line, "text", &quoted);
         if (!quoted) {
             printf("%s: confirmed that its passage was cut\n", id);
             continue;
         }
-        printf("%s: confirmed that line %" JSON_INTEGER_FORMAT " %s\n", id, line,
+        printf("%s: confirmed that line %" JSON_INTEGER_FORMAT " of %s %s\n", id, line, file,
                strcmp(state, "corrected") == 0 ? "states the repaired claim"
                                                : "makes the claim that was audited");
         mcsa_report_quotation(stdout, quoted);
@@ -103,9 +124,10 @@ static mcsa_status confirm(cli_call *call)
     mcsa_selection selection;
     mcsa_audit *audit;
     MCSA_TRY(cli_select_claims(call, &selection));
-    MCSA_TRY(cli_read_manuscript(call, &audit));
-    if (!audit)
+    if (!cli_has(call, "text"))
         return mcsa_bad_input("name the manuscript with --text");
+    MCSA_TRY(mcsa_lock_reserve(call->arena, cli_text(call, "text")));
+    MCSA_TRY(cli_read_manuscript(call, &audit));
     if (cli_has(call, "lines") && selection.count > 1)
         return mcsa_bad_input("--lines points to the passage of one claim, and %zu are named",
                               selection.count);
@@ -128,7 +150,7 @@ static mcsa_status confirm(cli_call *call)
 static const cli_option options[] = {
     CLI_TEXT_OPTION("the manuscript"),
     {"corrected", CLI_FLAG, NULL, NULL, "your words repair the claim, as its erratum asks"},
-    {"lines", CLI_TEXT, "A-B", NULL, "where the passage is now, if mcsa cannot tell"},
+    {"lines", CLI_TEXT, "[FILE:]A-B", NULL, "where the passage is now, if mcsa cannot tell"},
     CLI_PASSAGES_OPTION,
     {0},
 };

@@ -71,7 +71,7 @@ static mcsa_status errata(cli_call *call)
 static const cli_option options[] = {
     {"all", CLI_FLAG, NULL, NULL, "add the notes on claims that hold"},
     CLI_TEXT_OPTION("quote this manuscript, and leave out what it has put right"),
-    {"patch", CLI_FLAG, NULL, NULL, "print the repairs as a diff, for `patch FILE` to apply"},
+    {"patch", CLI_FLAG, NULL, NULL, "print the repairs as a diff, for `git apply` or `patch -p1`"},
     CLI_PASSAGES_OPTION,
     {0},
 };

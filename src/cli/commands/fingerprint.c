@@ -16,7 +16,7 @@ static mcsa_status print_lock(mcsa_arena *arena, const char *path)
                                    .state = MCSA_REWORDED};
         mcsa_bytes statement = {lines.text + length, strlen(lines.text + length)};
         mcsa_manuscript text;
-        MCSA_TRY(mcsa_manuscript_from(&scratch, "", statement, &text));
+        MCSA_TRY(mcsa_manuscript_from(&scratch, statement, false, &text));
         MCSA_TRY(
             mcsa_fingerprint_of(arena, &text, (mcsa_span){0, text.symbol_count}, &entry.wording));
         MCSA_TRY(mcsa_lock_set(arena, &lock, entry));

@@ -20,7 +20,7 @@ static void print_passages(const mcsa_audit *audit, mcsa_selection selection)
         const mcsa_finding *finding = finding_of(audit, each.claim);
         if (!finding)
             continue;
-        printf(finding->line ? "%6zu" : "     -", finding->line);
+        mcsa_report_line(stdout, finding);
         printf("  %-26s%-10s%-11s%s\n", each.claim->id, mcsa_passage_state_name(finding->state),
                finding->confirmed ? "confirmed" : "", mcsa_place_of(each.table));
     }

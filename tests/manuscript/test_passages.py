@@ -8,7 +8,7 @@ import xml.etree.ElementTree as xml
 
 from harness import DATA, MCSA, ROOT, CommandTest, needs_outside_data
 
-NOTES = ROOT / "tests/cli/manuscript"
+NOTES = ROOT / "tests/manuscript/notes"
 FORMATS = ["notes.txt", "notes.qmd", "notes.tex"]
 # The checks of the first two are quick.
 DITHER, VISITS = "eps-greedy-mixture", "soft-visits-all"
@@ -305,6 +305,34 @@ class Repairing(Manuscript):
         self.assertEqual(done.stdout, "")
         self.assertIn("reworded", done.stderr)
 
+    def split_into_a_book(self):
+        lines = self.read("notes.tex").splitlines(True)
+        self.write("book/parts/my visits.tex", "\ufeff" + "".join(lines[12:16]).rstrip())
+        self.write("book/main.tex", "".join([*lines[:12], "\\input{parts/my visits}\n", *lines[16:]]))
+
+    def test_a_book_is_reported_and_patched_file_by_file(self):
+        for name, apply in [("book/main.tex", ["git", "apply"]), ("./book/main.tex", ["patch", "-p1"]),
+                            (self.folder / "book/../book/main.tex", ["git", "apply"])]:
+            self.split_into_a_book()
+            self.assertRegex(self.mcsa("list", *self.on(name)).stdout,
+                             f"book/parts/my visits.tex:2 +{VISITS} +unchanged")
+            subprocess.run(apply, input=self.mcsa("errata", *self.on(name), "--patch").stdout,
+                           text=True, cwd=self.folder, check=True, capture_output=True)
+            states = {claim["id"]: claim["passage"]["state"]
+                      for claim in self.json("list", *self.on(name))["claims"]}
+            self.assertEqual([claim for claim in ALL if states[claim] == "corrected"], FAULTY)
+
+    def test_lines_of_an_included_file_can_be_confirmed(self):
+        self.split_into_a_book()
+        receipt, = self.json("confirm", VISITS, *self.on("book/main.tex"), "--corrected",
+                             "--lines", "book/parts/my visits.tex:2-3")["confirmed"]
+        self.assertEqual((receipt["file"], receipt["line"]), ("book/parts/my visits.tex", 2))
+        self.assertEqual(self.judged("book/main.tex", VISITS), ("corrected", "holds"))
+
+    def test_a_notebook_is_not_patched(self):
+        self.write("notes.ipynb", json.dumps({"cells": [SENTENCE]}, ensure_ascii=False))
+        self.refused("errata", *self.on("notes.ipynb"), "--patch", naming="JSON")
+
     def test_a_patch_needs_a_manuscript(self):
         self.refused("errata", "--patch", naming="--text")
 
@@ -369,6 +397,15 @@ class Confirming(Manuscript):
         self.mcsa("confirm", VISITS, *self.on("notes.txt"))
         self.assertEqual(self.judged("notes.txt", VISITS), ("missing", "not-applicable"))
         self.mcsa("verify", VISITS, DITHER, *self.on("notes.txt"), "--strict")
+
+    def test_confirmations_made_at_once_are_all_kept(self):
+        self.write("notes.txt", self.read("notes.txt") + "Filler to read slowly.\n" * 5000)
+        for _ in range(3):
+            runs = [subprocess.Popen([MCSA, "confirm", claim, *self.on("notes.txt"), "--lines", "4"],
+                                     cwd=self.folder, stdout=subprocess.DEVNULL) for claim in ALL]
+            self.assertEqual([run.wait() for run in runs], [0] * len(ALL))
+            self.assertEqual(self.read("notes.txt.mcsa.lock").count(" same "), len(ALL))
+            (self.folder / "notes.txt.mcsa.lock").unlink()
 
     def test_stored_fingerprints_still_fit(self):
         for name in ["passages.json", "notes.txt.mcsa.lock"]:

@@ -1,0 +1,475 @@
+/* Divides a file into prose, code, comments, includes and blocks of claims.
+ *
+ * This is no full parser of Markdown or TeX. Where it is unsure it errs toward reading a block or
+ * calling it prose, since listing.c then either judges each statement or objects to it. */
+#include <ctype.h>
+#include <strings.h>
+
+#include "manuscript/document.h"
+
+#define SPACE " \t"
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+/* No look along a line goes further than LONGEST_INLINE, which keeps the pass linear. */
+enum { SHORTEST_FENCE = 3, CODE_INDENT = 4, LONGEST_INLINE = 1000, DEEPEST_LIST = 16 };
+
+typedef struct {
+    mcsa_arena *arena;
+    const mcsa_source_file *file;
+    const char *at, *prose_start, *file_end;
+    const char *unclosed, *unclosed_until; /* the last opening that had no end, and its reach */
+    size_t list_depth, item_indents[DEEPEST_LIST + 1]; /* where each open item's text began */
+    bool after_blank, in_indented_code;
+    size_t count;
+    mcsa_region *regions;
+} lexer;
+
+bool mcsa_is_among(const char *list, const char *word, size_t length)
+{
+    for (const char *at = list; length && (at = strchr(at + 1, *word));)
+        if (at[-1] == ' ' && strncmp(at, word, length) == 0 && at[length] == ' ')
+            return true;
+    return false;
+}
+
+size_t mcsa_count_letters(const char *at)
+{
+    size_t length = 0;
+    while (isalpha((unsigned char)at[length]))
+        length++;
+    return length;
+}
+
+void *mcsa_grow(mcsa_arena *arena, void *items, size_t count, size_t size)
+{
+    bool is_full = (count & (count - 1)) == 0; /* the room is the next power of two */
+    return is_full ? mcsa_resize(arena, items, 2 * count + 1, size) : items;
+}
+
+bool mcsa_is_notebook(const mcsa_source_file *file)
+{
+    return mcsa_has_extension(file->path, ".ipynb");
+}
+
+static mcsa_bytes between(const char *start, const char *end)
+{
+    return (mcsa_bytes){start, (size_t)(end - start)};
+}
+
+static const char *past_spaces(const char *at)
+{
+    while (mcsa_begins(at += strspn(at, SPACE), NO_BREAK_SPACE))
+        at += strlen(NO_BREAK_SPACE);
+    return at;
+}
+
+static bool ends_line(const char *at)
+{
+    return strchr("\r\n", *past_spaces(at)) != NULL;
+}
+
+/* NULL unless it is a little further along this line. */
+static const char *find_inline(const char *at, const char *wanted)
+{
+    for (size_t i = 0; i < LONGEST_INLINE && !strchr("\r\n", at[i]); i++)
+        if (mcsa_begins(at + i, wanted))
+            return at + i;
+    return NULL;
+}
+
+static void append(lexer *lex, mcsa_region region)
+{
+    mcsa_region *longer = mcsa_grow(lex->arena, lex->regions, lex->count, sizeof region);
+    region.file = lex->file;
+    if (longer) {
+        lex->regions = longer;
+        longer[lex->count++] = region;
+    }
+}
+
+/* Adds the prose before a region, and the region, and moves past them. */
+static void add(lexer *lex, mcsa_region region)
+{
+    if (region.start > lex->prose_start)
+        append(lex, (mcsa_region){MCSA_PROSE, lex->prose_start, .end = region.start});
+    if (region.end > region.start)
+        append(lex, region);
+    lex->at = lex->prose_start = region.end;
+}
+
+/* Whether what opens here lies within the reach of something that was never closed. */
+static bool is_swallowed(const lexer *lex)
+{
+    return lex->at < lex->unclosed_until;
+}
+
+static void leave_unclosed(lexer *lex, const char *until)
+{
+    lex->unclosed = lex->at;
+    lex->unclosed_until = until;
+}
+
+static void add_unclosed_block(lexer *lex, const char *end)
+{
+    add(lex, (mcsa_region){MCSA_UNCLOSED, lex->at, end, .opener = lex->unclosed});
+}
+
+/* The end of a comment or an environment. If a second opens first, the first was never closed. */
+static const char *find_closer(lexer *lex, const char *opener, const char *closer)
+{
+    if (is_swallowed(lex))
+        return NULL;
+    const char *at = lex->at + 1;
+    while ((at = strchr(at, *opener == '<' ? '-' : '\\'))) {
+        if (mcsa_begins(at, closer))
+            return at;
+        const char *start = at - strcspn(opener, "-\\");
+        if (start > lex->at && mcsa_begins(start, opener))
+            break;
+        at++;
+    }
+    leave_unclosed(lex, at ? at - strcspn(opener, "-\\") : lex->file_end);
+    return NULL;
+}
+
+static void add_include(lexer *lex, const char *end, mcsa_bytes folder, mcsa_bytes path)
+{
+    while (path.length && strchr(SPACE "\"'", path.at[0]))
+        path = between(path.at + 1, path.at + path.length);
+    while (path.length && strchr(SPACE "\"'", path.at[path.length - 1]))
+        path.length--;
+    if (find_inline(end, "mcsa: skip"))
+        lex->at = end;
+    else
+        add(lex, (mcsa_region){MCSA_INCLUDE, lex->at, end, .label = path, .body = folder});
+}
+
+/* Markdown. */
+
+/* As of "- ", "12. ", "(a) ", a definition's ": ", a footnote's "[^1]: " or a note's "!!! ". */
+static size_t marker_length(const char *at)
+{
+    size_t length = strcspn(at, SPACE "\r\n");
+    if (length == 0 || !strchr(SPACE, at[length]) || at[length] == '\0')
+        return 0;
+    char last = at[length - 1];
+    if (length == 1)
+        return strchr("-+*:~", last) != NULL;
+    size_t counter = strspn(at + (*at == '('), "0123456789#ivxIVX") + (*at == '(');
+    bool is_counter = length <= 2U + (*at == '(') || counter == length - 1 || mcsa_begins(at, "(@");
+    bool is_marker = (is_counter && strchr(".)", last)) || (mcsa_begins(at, "[^") && last == ':') ||
+                     strspn(at, "!?") >= SHORTEST_FENCE;
+    return is_marker ? length : 0;
+}
+
+static const char *past_quote_marks(const char *at)
+{
+    while (*(at = past_spaces(at)) == '>')
+        at++;
+    return at;
+}
+
+const char *mcsa_past_markers(const char *line)
+{
+    const char *at = past_quote_marks(line);
+    for (size_t length; (length = marker_length(at));)
+        at = past_quote_marks(at + length);
+    return at;
+}
+
+typedef struct {
+    size_t column, quotes;
+    size_t quote_indent; /* where the text of the innermost quotation begins */
+} margin;
+
+static margin measure_margin(const char *line, const char *text)
+{
+    margin found = {0};
+    for (const char *at = line; at < text; at++) {
+        found.column += *at == '\t' ? CODE_INDENT - found.column % CODE_INDENT : 1;
+        if (*at == '>')
+            found = (margin){found.column, found.quotes + 1, found.column + 1};
+    }
+    return found;
+}
+
+/* 0 unless a fence begins here. Backticks with more of them on the line are inline code. */
+static size_t fence_length(const char *at)
+{
+    size_t length = strspn(at, *at == '~' ? "~" : "`");
+    bool is_inline = *at == '`' && at[length + strcspn(at + length, "`\r\n")] == '`';
+    return length >= SHORTEST_FENCE && !is_inline ? length : 0;
+}
+
+/* Whether a fence is marked mcsa, {.mcsa #id}, {#id .mcsa}, or as in knitr {mcsa id}. */
+static bool marks_block(const char *at, mcsa_bytes *id)
+{
+    bool is_ours = false;
+    for (size_t word = 0;; word++) {
+        while (*(at = past_spaces(at)) && strchr("{},", *at))
+            at++;
+        if (ends_line(at))
+            return is_ours;
+        const char *start = at++;
+        while (!strchr("{},#\r\n", *at) && past_spaces(at) == at)
+            at++;
+        mcsa_bytes name = between(start + (*start == '.' || *start == '#'), at);
+        bool is_bare = name.at == start && !memchr(name.at, '=', name.length);
+        if (*start == '#' || (is_ours && word == 1 && is_bare))
+            *id = name;
+        else if ((*start == '.' || word == 0) && name.length == strlen("mcsa"))
+            is_ours |= strncasecmp(name.at, "mcsa", name.length) == 0;
+    }
+}
+
+/* The line that closes a fence. If one that might have done so opens more code, there is none. */
+static const char *find_closing_fence(lexer *lex, margin opening, bool is_ours)
+{
+    if (is_swallowed(lex))
+        return NULL;
+    size_t length = fence_length(lex->at);
+    const char *line = mcsa_next_line(lex->at);
+    for (; *line; line = mcsa_next_line(line)) {
+        const char *text = mcsa_past_markers(line);
+        if (*text != *lex->at || fence_length(text) < length)
+            continue;
+        margin closing = measure_margin(line, text);
+        if (closing.quotes > opening.quotes ||
+            (!is_ours && closing.column >= opening.column + CODE_INDENT))
+            continue;
+        if (!ends_line(text + fence_length(text)))
+            break;
+        if (text == past_quote_marks(line))
+            return line;
+    }
+    leave_unclosed(lex, mcsa_next_line(line));
+    return NULL;
+}
+
+/* knitr's {r child="part.Rmd"}. NULL for any other marking. */
+static const char *child_option(const char *marking)
+{
+    const char *word = *past_spaces(marking) == '{' ? find_inline(marking, "child") : NULL;
+    const char *sign = word && strchr(" ,", word[-1]) ? past_spaces(word + strlen("child")) : "";
+    return *sign == '=' ? past_spaces(sign + 1) : NULL;
+}
+
+static void read_fence(lexer *lex, margin opening)
+{
+    const char *marking = lex->at + fence_length(lex->at), *body = mcsa_next_line(marking);
+    mcsa_bytes id = {marking, 0};
+    bool is_ours = !lex->in_indented_code && marks_block(marking, &id);
+    const char *closing = find_closing_fence(lex, opening, is_ours), *child = child_option(marking);
+    if (!closing) {
+        if (is_ours)
+            add_unclosed_block(lex, body);
+        lex->at = body;
+        return;
+    }
+    mcsa_region region = {MCSA_CODE, lex->at, mcsa_next_line(closing),
+                          between(marking, marking + mcsa_rest_of_line(marking)),
+                          .body = between(body, closing)};
+    if (lex->in_indented_code) {
+        region.kind = MCSA_EXAMPLE;
+    } else if (is_ours) {
+        region.kind = MCSA_LISTING;
+        region.label = id;
+    } else if (child) {
+        add_include(lex, closing + mcsa_rest_of_line(closing), (mcsa_bytes){0},
+                    (mcsa_bytes){child, strcspn(child, ",}\r\n")});
+        return;
+    }
+    add(lex, region);
+}
+
+static void open_items(lexer *lex, const char *line)
+{
+    const char *at = past_quote_marks(line);
+    for (size_t length; lex->list_depth < DEEPEST_LIST && (length = marker_length(at));) {
+        size_t least = strchr(":~", *at) ? measure_margin(line, at).column + CODE_INDENT : 0;
+        size_t indent = measure_margin(line, past_spaces(at + length)).column;
+        lex->item_indents[++lex->list_depth] = mcsa_max(indent, least);
+        at = past_quote_marks(at + length);
+    }
+}
+
+/* Follows the indentation of lists, and reads a fence if the line opens one. */
+static bool read_markdown_line(lexer *lex)
+{
+    const char *line = lex->at, *first = past_quote_marks(line), *text = mcsa_past_markers(line);
+    if (ends_line(first)) {
+        lex->after_blank = true;
+        return false;
+    }
+    margin outer = measure_margin(line, first), inner = measure_margin(line, text);
+    while ((lex->after_blank || text > first) && outer.column < lex->item_indents[lex->list_depth])
+        lex->list_depth--;
+    size_t indent = mcsa_max(lex->item_indents[lex->list_depth], outer.quote_indent);
+    lex->in_indented_code =
+        (lex->after_blank || lex->in_indented_code) && outer.column >= indent + CODE_INDENT;
+    lex->after_blank = false;
+    if (!lex->in_indented_code)
+        open_items(lex, line);
+    if (fence_length(text) == 0)
+        return false;
+    lex->at = text;
+    read_fence(lex, inner);
+    return true;
+}
+
+static void skip_inline_code(lexer *lex)
+{
+    size_t length = strspn(lex->at, "`");
+    const char *opening_end = lex->at += length;
+    for (const char *at = opening_end;
+         at < opening_end + LONGEST_INLINE && (at = find_inline(at, "`")); at += strspn(at, "`"))
+        if (strspn(at, "`") == length) {
+            lex->at = at + length;
+            return;
+        }
+}
+
+static void read_comment(lexer *lex)
+{
+    const char *closer = find_closer(lex, "<!--", "-->");
+    if (closer)
+        add(lex, (mcsa_region){MCSA_EXAMPLE, lex->at, .end = closer + strlen("-->")});
+    else
+        lex->at++;
+}
+
+/* Quarto's {{< include FILE >}}. A third brace makes it an example. */
+static void read_shortcode(lexer *lex)
+{
+    size_t braces = strspn(lex->at, "{");
+    const char *name = lex->at[braces] == '<' ? past_spaces(lex->at + braces + 1) : "";
+    if (braces != 2 || !mcsa_is_among(" include ", name, mcsa_count_letters(name))) {
+        lex->at += braces;
+        return;
+    }
+    const char *path = name + strlen("include"), *end = find_inline(path, ">}}");
+    add_include(lex, end ? end + strlen(">}}") : path, (mcsa_bytes){0},
+                between(path, end ? end : path));
+}
+
+/* LaTeX, which may also stand in Markdown. */
+
+/* Takes an argument if there is one; otherwise its `at` is NULL. */
+static mcsa_bytes take_argument(const char **at, const char *opener, const char *closer)
+{
+    const char *start = past_spaces(*at);
+    const char *end = *start == *opener ? find_inline(start, closer) : NULL;
+    if (!end)
+        return (mcsa_bytes){0};
+    *at = end + 1;
+    return between(start + 1, end);
+}
+
+static void read_environment(lexer *lex, const char *at)
+{
+    MCSA_SCRATCH(scratch);
+    static const char shown[] = " verbatim verbatim* Verbatim lstlisting minted comment ";
+    mcsa_bytes name = take_argument(&at, "{", "}");
+    bool is_ours = mcsa_is_among(" mcsa ", name.at, name.length);
+    if (!is_ours && !mcsa_is_among(shown, name.at, name.length)) {
+        lex->at = at;
+        return;
+    }
+    const char *opener = mcsa_format(&scratch, "\\begin{%.*s}", (int)name.length, name.at);
+    const char *closer = mcsa_format(&scratch, "\\end{%.*s}", (int)name.length, name.at);
+    const char *end = find_closer(lex, opener, closer), *marking = at;
+    mcsa_bytes id = take_argument(&at, "[", "]");
+    lex->arena->failed |= scratch.failed;
+    if (end && end >= at) {
+        bool names_us = find_inline(marking, "=mcsa") || mcsa_begins(marking, "{mcsa}");
+        mcsa_region region = {names_us ? MCSA_CODE : MCSA_EXAMPLE, lex->at, end + strlen(closer),
+                              id, .body = between(at, end)};
+        if (is_ours)
+            region.kind = MCSA_LISTING;
+        if (region.kind == MCSA_CODE || ends_line(at))
+            region.body = between(mcsa_next_line(at) < end ? mcsa_next_line(at) : end, end);
+        add(lex, region);
+    } else if (is_ours) {
+        lex->unclosed = end ? lex->at : lex->unclosed;
+        add_unclosed_block(lex, at);
+    } else {
+        lex->at = at;
+    }
+}
+
+static void read_input(lexer *lex, const char *at, bool has_folder)
+{
+    at += *at == '*';
+    mcsa_bytes folder = has_folder ? take_argument(&at, "{", "}") : (mcsa_bytes){0};
+    mcsa_bytes path = take_argument(&at, "{", "}");
+    if (!path.at && lex->file->is_latex && mcsa_begins(lex->at, "\\input")) { /* \input FILE */
+        path = (mcsa_bytes){past_spaces(at), strcspn(past_spaces(at), SPACE "%}\r\n")};
+        at = path.at + path.length;
+    }
+    if (path.at)
+        add_include(lex, at, folder, path);
+    else
+        lex->at = at;
+}
+
+static void read_command(lexer *lex)
+{
+    const char *name = lex->at + 1;
+    size_t length = mcsa_count_letters(name);
+    const char *after = name + length;
+    if (length == 0) {
+        lex->at = name + (ispunct((unsigned char)*name) != 0);
+    } else if (mcsa_is_among(" begin ", name, length)) {
+        read_environment(lex, after);
+    } else if (mcsa_is_among(" input include subfile ", name, length) && *after != '@') {
+        read_input(lex, after, false);
+    } else if (mcsa_is_among(" import subimport inputfrom subinputfrom includefrom subincludefrom ",
+                             name, length)) {
+        read_input(lex, after, true);
+    } else if (mcsa_is_among(" verb lstinline url ", name, length) && !ends_line(after)) {
+        after += *after == '*' && !ends_line(after + 1);
+        const char *end = find_inline(after + 1, *after == '{' ? "}" : (char[]){*after, '\0'});
+        lex->at = end ? end + 1 : after;
+    } else {
+        lex->at = after;
+    }
+}
+
+static void read_next(lexer *lex)
+{
+    const char *at = lex->at;
+    if (*at == '\\')
+        read_command(lex);
+    else if (*at == '%')
+        lex->at += lex->file->is_latex ? mcsa_rest_of_line(at) : 1;
+    else if (*at == '`')
+        skip_inline_code(lex);
+    else if (*at == '{')
+        read_shortcode(lex);
+    else if (mcsa_begins(at, "<!--"))
+        read_comment(lex);
+    else
+        lex->at++;
+}
+
+mcsa_status mcsa_find_regions(mcsa_arena *arena, const mcsa_source_file *file, size_t *count,
+                              mcsa_region **regions)
+{
+    const char *start = file->text.at, *end = start + file->text.length;
+    start += mcsa_begins(start, "\xef\xbb\xbf") ? strlen("\xef\xbb\xbf") : 0;
+    lexer lex = {arena, file, start, start, end, .unclosed_until = start, .after_blank = true};
+    if (mcsa_has_extension(file->path, ".mcsa"))
+        add(&lex, (mcsa_region){MCSA_LISTING, start, end, .body = between(start, end)});
+    while (*lex.at && !mcsa_is_notebook(file)) {
+        if (!file->is_latex && read_markdown_line(&lex))
+            continue;
+        const char *notable = file->is_latex ? "\\%\r\n" : "\\`{<\r\n";
+        while (!strchr("\r\n", *(lex.at += strcspn(lex.at, notable))))
+            read_next(&lex);
+        lex.at = mcsa_next_line(lex.at);
+    }
+    add(&lex, (mcsa_region){MCSA_PROSE, end, .end = end});
+    *count = lex.count;
+    *regions = lex.regions;
+    return mcsa_arena_status(arena);
+}
