@@ -37,6 +37,7 @@ test     g++               command  c++
 test     pkg-config        command  pkg-config
 extra    locales           file     /usr/share/i18n/locales/de_DE
 extra    chromium          command  chromium
+extra    firefox-esr       command  firefox-esr
 clang    clang             command  clang
 clang    libclang-rt-dev   link     -fsanitize=fuzzer,address
 battery  dieharder         command  dieharder

@@ -8,7 +8,7 @@ local tree = require "tree"
 local wording = require "wording"
 
 local passes = { "numbers", "listings", "published", "figures", "numbering", "claims", "overview",
-                 "errata", "exercises", "typed", "mathematics", "references" }
+                 "errata", "typed", "mathematics", "references" }
 
 -- What the passes share: this run's results, and the label of everything that can be cited.
 local function open_book(document)

@@ -1,5 +1,5 @@
 -- ::: {#ID .claim} holds a claim's statement, and becomes a card with this run's evidence.
--- With .minor, the card is folded to one line.
+-- With .minor, the card begins folded to one line.
 local evidence = require "evidence"
 local files = require "files"
 local format = require "format"
@@ -7,8 +7,6 @@ local html = require "html"
 local problems = require "problems"
 local sources = require "sources"
 local h = html.element
-
-local DEEPEST_TOPIC = 3
 
 local function check_references(book, claim)
     for _, module in ipairs(claim.modules) do
@@ -59,13 +57,12 @@ local function card(book, div)
         return problems.near("#" .. div.identifier, "the claim '%s' has no check", div.identifier)
     end
     check_references(book, claim)
-    book.topics[#book.topics].claims:insert(claim)
     book.labels[claim.id] = pandoc.Code(claim.id)
-    local arms, minor = evidence.arms(claim), div.classes:includes("minor")
-    return h((minor and "details" or "aside") .. ".claim." .. claim.verdict,
-        { id = claim.id },
-        h(minor and "summary" or "header",
-          h("span.summary", claim.summary), h("span.verdict", evidence.badge(claim))),
+    local arms, open = evidence.arms(claim), not div.classes:includes("minor") and "" or nil
+    local item = claim.item .. " " .. (book.names[claim.item] or "") -- for the search
+    return h("details.claim." .. claim.verdict,
+        { id = claim.id, open = open, ["data-item"] = item },
+        h("summary", h("span.summary", claim.summary), h("span.verdict", evidence.badge(claim))),
         h("div.statement", div.content),
         remarks(claim),
         evidence.in_brief(arms),
@@ -73,13 +70,5 @@ local function card(book, div)
 end
 
 return function(book)
-    -- The matrix lists the claims by the heading that they stand under.
-    book.topics = pandoc.List { { heading = "", claims = pandoc.List() } }
-    local filter = html.replacing("claim", card, book)
-    function filter.Header(header)
-        if header.level <= DEEPEST_TOPIC then
-            book.topics:insert { heading = pandoc.utils.stringify(header), claims = pandoc.List() }
-        end
-    end
-    return filter
+    return html.replacing("claim", card, book)
 end

@@ -11,10 +11,10 @@ local function erratum(book, claim, number)
     local shown = figure and claim.erratum.severity == "error"
     return h("article.erratum." .. claim.erratum.severity, { id = "erratum-" .. claim.id },
         h("h4", number, ". ", claim.erratum.title),
-        html.markdown(claim.erratum.markdown),
+        html.with_commands(html.markdown(claim.erratum.markdown)),
         shown and h("figure.inset", figure.picture) or false,
         h("p.place", to_figure, h("a.paged", { href = "#" .. claim.id }, "The claim in context"),
-          ".", claim.stale and { " ", evidence.badge(claim) }))
+          ".", evidence.staleness(claim)))
 end
 
 return function(book)

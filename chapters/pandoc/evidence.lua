@@ -18,11 +18,13 @@ local outcomes = {
 local relations = { equal = "", ["at-most"] = "at most ", ["at-least"] = "at least " }
 local units = { mean = " sd", variance = " of the variance" }
 
+function evidence.staleness(claim)
+    return claim.stale and { " ", h("span.badge.stale", "stale") }
+end
+
 function evidence.badge(claim)
-    return {
-        h("span.badge." .. claim.verdict, verdicts[claim.verdict] or claim.verdict),
-        claim.stale and { " ", h("span.badge.stale", "stale") },
-    }
+    return { h("span.badge." .. claim.verdict, verdicts[claim.verdict] or claim.verdict),
+             evidence.staleness(claim) }
 end
 
 function evidence.caveat(claim)
@@ -108,8 +110,8 @@ function evidence.in_full(arms)
 end
 
 function evidence.command(book, claim)
-    local effort = book.run.effort ~= 1 and (" --effort %g"):format(book.run.effort)
-    return h("code.command", "mcsa verify ", claim.id, book.random_options, effort)
+    local effort = book.run.effort ~= 1 and (" --effort %g"):format(book.run.effort) or ""
+    return html.command("mcsa verify " .. claim.id .. book.random_options .. effort)
 end
 
 return evidence

@@ -18,7 +18,7 @@ end
 
 local function legend(book, name, about, setting)
     return { html.markdown(about.caption),
-             h("code.command", "mcsa figure ", name, setting or false, book.random_options) }
+             html.command("mcsa figure " .. name .. (setting or "") .. book.random_options) }
 end
 
 -- A frame waits in a template until page.js shows it. See chapters/frames.sh for its files.
@@ -42,10 +42,10 @@ local function slider(book, name, about)
         frames:insert(frame(book, name, key, value))
         place = place + (tonumber(value) < usual and 1 or 0)
     end
-    return h("div.slider.screen", { hidden = "" },
+    return h("div.slider.screen",
         h("label", h("span", label, ": ", h("b", ("%g"):format(usual))),
-          h("input", { type = "range", min = 0, max = #frames, value = place,
-                       autocomplete = "off" })),
+          h("input", { type = "range", min = 0, max = #frames, value = place, autocomplete = "off",
+                       ["aria-valuetext"] = ("%g"):format(usual) })),
         frames)
 end
 

@@ -90,6 +90,24 @@ function html.markdown(text)
     return pandoc.read(text, "markdown-raw_html").blocks
 end
 
+-- A command for the reader to run. A browser would break its lines inside an option.
+function html.command(text)
+    local words = pandoc.List()
+    for word, space in text:gmatch("(%S+)(%s*)") do
+        words:extend { html.element("span.unbroken", word), space }
+    end
+    return html.element("div.run", html.element("code.command", words),
+                        html.element("button.copy.screen", "Copy"))
+end
+
+-- The blocks, with each block of shell shown as a command.
+function html.with_commands(blocks)
+    return pandoc.List(blocks):map(function(block)
+        local is_shell = block.t == "CodeBlock" and block.classes:includes("sh")
+        return is_shell and not html.on_paper and html.command(block.text) or block
+    end)
+end
+
 -- A table's heading row, from the names of its columns.
 function html.head(names)
     return html.element("thead", html.element("tr", pandoc.List(names):map(function(name)

@@ -3,7 +3,6 @@
 local files = require "files"
 local html = require "html"
 local problems = require "problems"
-local reflow = require "reflow"
 local sources = require "sources"
 local h = html.element
 
@@ -26,8 +25,7 @@ local function listing(_, div)
     end
     return h("figure.listing",
              h("figcaption", sources.link(file, { file, ", line ", line }, region)),
-             h("div.wide", pandoc.CodeBlock(code, { class = "c" })),
-             h("div.narrow.screen", pandoc.CodeBlock(reflow(code), { class = "c" })))
+             pandoc.CodeBlock(code, { class = "c" }))
 end
 
 return function()

@@ -57,6 +57,13 @@ local function fix_primes_and_functions(mathml)
         :gsub("<mo>(&#8289;)</mo>", '<mo rspace="0.17em">%1</mo>'))
 end
 
+-- After a bracket or a relation, a sign is not a subtraction.
+local function fix_signs(mathml)
+    return (mathml:gsub("([(=[]</mo><mo)(>[^<]*<)", function(before, sign)
+        return (sign == ">−<" or sign == ">±<") and before .. ' form="prefix"' .. sign
+    end))
+end
+
 -- TeX sets the k+1 of a subscript close, and browsers do not.
 local function tighten_scripts(mathml)
     local open = { { children = 0 } }
@@ -80,11 +87,29 @@ local function tidy(formula, mathml)
         return problems.near(formula.text, "cannot typeset %s", formula.text)
     end
     mathml = fix_accents(fix_brackets(mathml, formula.text))
-    mathml = tighten_scripts(fix_primes_and_functions(mathml))
+    mathml = tighten_scripts(fix_signs(fix_primes_and_functions(mathml)))
     if formula.text:find("%d{,}%d") then -- a comma between thousands
         mathml = mathml:gsub("</mn><m[io][^>]*>,</m[io]><mn>", ",")
     end
     return pandoc.RawInline("html", (mathml:gsub("<mi>(.-)</mi>", upright)))
+end
+
+-- TeX breaks a line after a relation outside all brackets, and browsers never do. So a formula in
+-- the text that could overrun a phone's line, which holds some 35 characters, is cut there.
+local function split_at_relations(formula)
+    local tex, parts, from = formula.text, pandoc.List(), 1
+    local is_one_group = tex:find("\\left") or tex:find("\\begin")
+    if formula.mathtype == "DisplayMath" or #tex < 35 or is_one_group then
+        return nil
+    end
+    local function part(...) return pandoc.Math("InlineMath", tex:sub(...):match("^%s*(.*)")) end
+    local function blank(group) return (" "):rep(#group) end
+    local outside = tex:gsub("%b{}", blank):gsub("%b()", blank):gsub("%b[]", blank)
+    for after in outside:gsub("\\[lg]e%f[%A]", "  ="):gmatch("=()") do
+        parts:insert(part(from, after - 1))
+        from = after
+    end
+    return parts .. { part(from, -1) }
 end
 
 -- A line must not break between a formula and the punctuation after it.
@@ -99,6 +124,7 @@ end
 
 return function()
     return html.on_paper and {} or {
+        Math = split_at_relations,
         Inlines = attach_punctuation,
         finish = function(blocks)
             local converted = convert_all(blocks)

@@ -1,5 +1,6 @@
 -- Numbered items take their numbers from their ids, so they keep those of the chapter:
 -- ::: {#eq-2-7} is Equation 2.7. The class .reconstructed marks one that is our own guess.
+-- Algorithms and exercises are boxed too, but have no numbers.
 local html = require "html"
 local h = html.element
 
@@ -38,6 +39,8 @@ local function item(book, div)
     elseif div.classes:includes("algorithm") then
         book.labels[div.identifier] = div.attributes.title
         return boxed(div, "algorithm", "Algorithm")
+    elseif div.classes:includes("try") then
+        return h("section.try", html.with_commands(div.content))
     end
 end
 

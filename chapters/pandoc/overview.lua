@@ -1,25 +1,37 @@
--- The opening pages: ::: tally, ::: errors and ::: matrix are each filled in from the run.
+-- ::: tally, ::: errors and ::: matrix are each filled in from the run.
+-- ::: {.preview name=NAME} shows a figure ahead of its place, over a caption of its own.
 local evidence = require "evidence"
-local format = require "format"
 local html = require "html"
+local problems = require "problems"
 local sources = require "sources"
 local h = html.element
 
 local overview = {}
 
--- A coloured square for each claim. They repeat what the text says, so a screen reader skips them.
-local function tiles(claims)
-    return h("span.tiles.screen", { ["aria-hidden"] = "true" }, claims:map(function(claim)
-        return h("span." .. (claim.stale and "stale" or claim.verdict), { title = claim.summary })
-    end))
+local captions = { holds = "hold", qualified = "need a condition", refuted = "are false" }
+
+-- What show(verdict, claims) returns for each verdict that some claim has.
+local function by_verdict(book, show)
+    return pandoc.List { "holds", "qualified", "refuted" }:map(function(verdict)
+        local claims = book.run.claims:filter(function(claim) return claim.verdict == verdict end)
+        return #claims > 0 and show(verdict, claims)
+    end)
 end
 
 function overview.tally(book)
-    local captions = { holds = "hold", qualified = "need a condition", refuted = "are false" }
-    return h("div.tally", pandoc.List { "holds", "qualified", "refuted" }:map(function(verdict)
-        local claims = book.run.claims:filter(function(claim) return claim.verdict == verdict end)
-        return h("p.count." .. verdict, h("b", #claims), " ", captions[verdict])
+    return h("div.tally", by_verdict(book, function(verdict, claims)
+        return h("p.count." .. verdict,
+                 h("a", { href = "#claims-" .. verdict }, h("b", #claims), " ", captions[verdict]))
     end))
+end
+
+function overview.preview(book, div)
+    local name = div.attributes.name or ""
+    local figure = book.figures[name]
+    if not figure then
+        return problems.near("name=" .. name, "there is no figure '%s'", name)
+    end
+    return h("figure.preview", figure.picture, h("figcaption", div.content))
 end
 
 -- "Theorem 2.2 (Dvoretzky)", for an item that has a name.
@@ -46,21 +58,19 @@ local function matrix_row(book, claim)
     local figure = book.figures[claim.figure]
     return h("tr",
         h("th", { scope = "row" }, h("a.paged", { href = "#" .. claim.id }, claim.summary), " ",
-          h("small", named(book, claim.item))),
+          h("small", named(book, claim.item), ", ", h("code", claim.id)),
+          evidence.staleness(claim)),
         h("td.module", file_names(claim.modules)),
         h("td.check", file_names { claim.check }),
-        h("td.figure", figure and h("a", { href = "#" .. figure.id }, figure.label) or false),
-        h("td.verdict", evidence.badge(claim)))
+        h("td.figure", figure and h("a", { href = "#" .. figure.id }, figure.label) or false))
 end
 
--- The claims under each heading of the text.
 function overview.matrix(book)
-    return book.topics:map(function(topic)
-        return #topic.claims > 0 and h("details.matrix",
-            h("summary", h("span.topic", topic.heading, " ",
-                           h("small", format.count(#topic.claims, "claim"))), tiles(topic.claims)),
-            h("table", html.head { "Claim", "Module", "Check", "Figure", "Verdict" },
-              h("tbody", topic.claims:map(function(claim) return matrix_row(book, claim) end))))
+    return by_verdict(book, function(verdict, claims)
+        return h("details.matrix." .. verdict, { id = "claims-" .. verdict },
+            h("summary", "The ", #claims, " that ", captions[verdict]),
+            h("table", html.head { "Claim", "Module", "Check", "Figure" },
+              h("tbody", claims:map(function(claim) return matrix_row(book, claim) end))))
     end)
 end
 
@@ -68,7 +78,7 @@ return function(book)
     return {
         Div = function(div)
             local part = overview[div.classes[1]]
-            return part and html.blocks(part(book))
+            return part and html.blocks(part(book, div))
         end,
     }
 end

@@ -1,10 +1,27 @@
 // What a script adds to the page. Everything can be read without it.
+// pandoc reads this file as a template, so it can hold no dollar sign.
+const one = selector => document.querySelector(selector);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const targetOf = link => document.getElementById(link.hash.slice(1));
 
-// A folded claim opens when a link leads to it, and for printing.
-const openTarget = () => document.querySelector("details:target")?.setAttribute("open", "");
-addEventListener("hashchange", openTarget);
-addEventListener("load", openTarget);
+// A link opens its target: a folded card, or a source file. A file adds nothing to the history.
+function reveal(target, event) {
+  one("dialog[open]")?.close();
+  target?.closest("details")?.setAttribute("open", "");
+  const file = target?.closest("dialog");
+  if (file) {
+    event.preventDefault();
+    file.showModal();
+    target === file ? file.scrollTo(0, 0) : target.scrollIntoView();
+  }
+}
+addEventListener("click", event => {
+  const link = event.target.closest("a[href^='#']");
+  if (link)
+    reveal(targetOf(link), event);
+});
+for (const type of ["load", "hashchange"])
+  addEventListener(type, event => reveal(targetOf(location), event));
 addEventListener("beforeprint", () => {
   const folded = all("details:not([open], .method)");
   folded.forEach(fold => fold.open = true);
@@ -12,36 +29,49 @@ addEventListener("beforeprint", () => {
 });
 
 // The contents stay open beside the text. Where they would cover it, they fold after each use.
-const contents = document.querySelector("#contents details");
 const beside = matchMedia("(min-width: 70rem)");
-const placeContents = () => contents.open = beside.matches;
-beside.addEventListener("change", placeContents);
-contents.querySelector("ul")?.addEventListener("click", placeContents);
+const placeContents = () => one("#contents details").open = beside.matches;
+beside.onchange = placeContents;
+one("#contents").addEventListener("click", ({target}) => target.closest("a") && placeContents());
+addEventListener("keydown", ({key}) => key === "Escape" && placeContents());
 placeContents();
 
-addEventListener("keydown", event => {
-  if (event.key === "Escape") {
-    document.querySelector(".source:target .close, .source:has(:target) .close")?.click();
-    placeContents();
-  }
-});
+// The search lists the claims that have every word, and first the one with that very id.
+one("#search").oninput = ({target}) => {
+  const query = target.value.trim().toLowerCase(), words = query.split(/[\s–-]+/);
+  const found = all(".claim[id]").filter(card => {
+    const parts = all(":scope > summary, .statement, .listing", card).map(part => part.textContent);
+    const text = [card.id, card.dataset.item, ...parts].join(" ").toLowerCase();
+    return query && words.every(word => text.includes(word));
+  }).sort((a, b) => (b.id === query) - (a.id === query));
+  one("#count").value = query && "Claims found: " + found.length;
+  one("#found").innerHTML = found.map(({id, firstChild: summary}) =>
+    '<li><a href="#' + id + '">' + summary.innerHTML + " <code>" + id + "</code></a>").join("");
+};
+one("#search").addEventListener("keydown", ({key}) => key === "Enter" && one("#found a")?.click());
 
-function addCopyButton(command) {
-  const button = Object.assign(document.createElement("button"), {className: "copy"});
-  button.textContent = "Copy";
-  button.addEventListener("click", async () => {
-    try {
-      await navigator.clipboard.writeText(command.textContent);
-      button.textContent = "Copied";
-    } catch {
-      getSelection().selectAllChildren(command);
-      button.textContent = "Selected";
-    }
-    setTimeout(() => button.textContent = "Copy", 2000);
-  });
-  command.after(button);
-}
-all(".command, .try pre").forEach(addCopyButton);
+// Folding the code and evidence away keeps the paragraph that was being read where it was.
+one("#prose-only").onchange = ({target}) => {
+  const top = element => element.getBoundingClientRect().top;
+  const place = all("main > :is(p, h1, h2, h3), .erratum").findLast(part => top(part) < innerHeight / 3);
+  const before = place && top(place);
+  document.body.classList.toggle("prose-only", target.checked);
+  scrollBy(0, place ? top(place) - before : 0);
+};
+
+addEventListener("click", async ({target: button}) => {
+  if (!button.matches(".copy"))
+    return;
+  const command = button.previousElementSibling;
+  try {
+    await navigator.clipboard.writeText(command.textContent);
+    button.textContent = "Copied";
+  } catch {
+    getSelection().selectAllChildren(command);
+    button.textContent = "Selected";
+  }
+  setTimeout(() => button.textContent = "Copy", 2000);
+});
 
 // A frame's picture is an SVG file, gzipped and in base 64.
 async function unpack(packed) {
@@ -50,33 +80,26 @@ async function unpack(packed) {
   return "data:image/svg+xml," + encodeURIComponent(await new Response(stream).text());
 }
 
-async function readFrame({dataset, content}) {
-  const legend = content.cloneNode(true);
-  addCopyButton(legend.querySelector(".command"));
-  return {value: dataset.value, alt: dataset.alt, legend: [...legend.childNodes],
+async function readFrame({dataset, innerHTML}) {
+  return {value: dataset.value, alt: dataset.alt, legend: innerHTML,
           pictures: await Promise.all([dataset.wide, dataset.narrow].map(unpack))};
 }
 
-function startSlider(slider) {
+for (const slider of all(".slider")) {
   const figure = slider.closest("figure"), legend = figure.querySelector(".legend");
   const input = slider.querySelector("input"), reading = slider.querySelector("label b");
   const images = all("img", figure);
-  const usual = {value: reading.textContent, alt: images[0].alt, legend: [...legend.childNodes],
+  const usual = {value: reading.textContent, alt: images[0].alt, legend: legend.innerHTML,
                  pictures: images.map(image => image.src)};
   const frames = all("template", slider).map(template => () => readFrame(template));
   frames.splice(input.defaultValue, 0, () => usual);
 
-  input.addEventListener("input", async () => {
+  input.oninput = async () => {
     const place = input.value, frame = await frames[place]();
     if (place !== input.value)
       return;
     images.forEach((image, i) => Object.assign(image, {src: frame.pictures[i], alt: frame.alt}));
-    legend.replaceChildren(...frame.legend);
-    reading.textContent = frame.value;
-    input.setAttribute("aria-valuetext", frame.value);
-  });
-  input.setAttribute("aria-valuetext", usual.value);
-  slider.hidden = false;
+    legend.innerHTML = frame.legend;
+    input.ariaValueText = reading.textContent = frame.value;
+  };
 }
-if (window.DecompressionStream)
-  all(".slider").forEach(startSlider);

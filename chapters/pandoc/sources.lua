@@ -32,10 +32,10 @@ end
 
 function sources.all()
     return html.blocks(named:map(function(path)
-        return h("section.source", { id = path, tabindex = -1 },
-                 h("header", h("b", path), h("a.close", { href = "#closed" }, "Close")),
-                 h("pre", { tabindex = 0 }, h("code", marked(path))))
-    end), h("div.screen", { id = "closed" }))
+        return h("dialog.source", { id = path, ["aria-label"] = path },
+                 h("form", { method = "dialog" }, h("b", path), h("button", "Close")),
+                 h("pre", { tabindex = 0, autofocus = "" }, h("code", marked(path))))
+    end))
 end
 
 return sources

@@ -6,16 +6,21 @@ local pictures = require "pictures"
 local problems = require "problems"
 local h = html.element
 
-local function outcome(book, claim, listing)
+local function picture(book, claim)
     local stem = ("%s/typed/%s"):format(book.build, claim.figure:match("([^/]*)%.svg$"))
-    return h("aside.claim." .. claim.verdict,
-        h("header", h("span.summary", h("code", claim.statement)),
+    return h("figure.inset", pictures.show(stem, claim.verdict .. ": " .. claim.evidence,
+                                           stem:gsub("[^/]*$", "narrow/%0.svg", 1)))
+end
+
+-- The first of a block's cards has its id and its text.
+local function outcome(book, claim, block)
+    return h("details.claim." .. claim.verdict, { id = block and claim.id or nil, open = "" },
+        h("summary", h("span.summary", h("code", claim.statement)),
           h("span.verdict", h("span.badge." .. claim.verdict, claim.verdict))),
-        listing,
-        h("p.finding", "Evidence: ", claim.evidence, "."),
+        block and h("figure.listing", pandoc.CodeBlock(block.text)),
+        h("p.finding", "Evidence: ", claim.evidence:match("^(.-)%.?$"), "."),
         h("p.remark", "Basis: ", claim.method, "."),
-        h("figure.inset", pictures.show(stem, claim.verdict .. ": " .. claim.evidence,
-                                        stem:gsub("[^/]*$", "narrow/%0.svg", 1))))
+        claim.figure and picture(book, claim) or false)
 end
 
 local function card(book, report, block)
@@ -26,9 +31,8 @@ local function card(book, report, block)
         return problems.near("#" .. block.identifier, "the typed claim '%s' has no verdict",
                              block.identifier)
     end
-    local listing = h("figure.listing", { id = block.identifier }, pandoc.CodeBlock(block.text))
     return claims:map(function(claim)
-        return outcome(book, claim, claim == claims[1] and listing)
+        return outcome(book, claim, claim == claims[1] and block)
     end)
 end
 

@@ -140,17 +140,20 @@ class Content(TinyBook):
                        "false as printed", "&lt;i&gt;a &amp; ", "é&lt;/i&gt;", "&lt;u&gt;less"):
             self.assertIn(phrase, self.reading())
 
-    def test_a_narrow_listing_has_the_same_code_on_short_lines(self):
-        code = ("/* A comment that runs on\n * to a second line. */\n"
-                "total = first_of_several_terms(x, y) + second_of_several_terms(x,\n"
-                "                                                               y);\n"
-                'if (total)\n    puts("a string stays in one piece");')
-        self.write("half.c", f"/* [half] */\n{code}\n/* [/half] */\n")
+    def test_a_long_formula_can_break_after_a_relation_outside_brackets(self):
+        self.edit("We measured", r"$f(x = 1) = \sum_{i=1}^n x_i \le \lim y \ge [a = b]$ $u = v$.")
         self.make()
-        narrow = re.search(r'class="narrow screen">.*?<pre(.*?)</pre>', self.page(), re.DOTALL)[1]
-        narrow = html.unescape(re.sub(r"<[^>]*>", "", "<" + narrow))
-        self.assertEqual(narrow.split(), code.replace("\n *", "").split())
-        self.assertLessEqual(max(map(len, narrow.splitlines())), 46)
+        self.assertEqual(re.findall(r'x-tex">(.*?)<', self.page())[-6:-1],
+                         ["f(x = 1) =", r"\sum_{i=1}^n x_i \le", r"\lim y \ge", "[a = b]", "u = v"])
+
+    def test_an_argument_for_a_typed_claim_is_shown_in_full(self):
+        argument = "The slope is 2 > 1/2. " * 40 + "So the theorem applies."
+        self.write("evidence/typed.json", json.dumps({"claims": [
+            {"id": "rate", "statement": "w -> 0", "verdict": "holds", "figure": None,
+             "evidence": argument, "method": "theorem"}]}))
+        self.edit("We measured", "~~~{.mcsa #rate}\nclaim w -> 0\n~~~\n\nWe measured")
+        self.make()
+        self.assertIn(f"Evidence: {argument}Basis: theorem.", html.unescape(self.reading()))
 
     @needs_latex
     def test_on_paper_words_stay_text(self):
@@ -217,7 +220,9 @@ class Drift(TinyBook):
 
     def test_figures_and_text_disagree(self):
         self.figures = ["quarters"]  # though the files of the old figure are still there
-        self.fails("there is no figure 'halves'", "'quarters' has no place in the text")
+        self.edit("We measured", "::: {.preview name=thirds}\nSoon.\n:::\n\nWe measured")
+        self.fails("there is no figure 'halves'", "there is no figure 'thirds'",
+                   "'quarters' has no place in the text")
 
     def test_mathematics_that_cannot_be_typeset(self):
         self.edit("x / 2", r"\half x")

@@ -30,6 +30,11 @@ class Paper(unittest.TestCase):
         for number, page in enumerate(self.pages[1:], 2):
             self.assertEqual(page.split()[-1], str(number))
 
+    def test_the_findings_and_the_errata_say_who_judged(self):
+        for opening in "We tested every claim", "addressed to the chapter":
+            page = next(page for page in self.pages if opening in page)
+            self.assertRegex(page, "A language model wrote .* no person has reviewed them")
+
     def test_every_claim_and_figure_is_there(self):
         text = " ".join(self.pages)
         for claim in json.loads((BUILD / "evidence/verify.json").read_text())["claims"]:
