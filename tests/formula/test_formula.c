@@ -206,7 +206,7 @@ TEST(a_formula_in_k_is_a_step_rule)
 }
 
 /* A random expression, with its values worked out directly as it is built. */
-enum { POINTS = MCSA_BLOCK, FEW_POINTS = 11 };
+enum { POINTS = MCSA_BLOCK + 1, FEW_POINTS = 11 };
 
 typedef struct {
     const char *text;
@@ -216,7 +216,8 @@ typedef struct {
 typedef struct {
     mcsa_arena *arena;
     mcsa_stream *stream;
-    double w[POINTS], x[POINTS];
+    double w[POINTS], x[POINTS], k[POINTS];
+    bool only_k;
 } generator;
 
 static double combine(size_t choice, double a, double b)
@@ -253,10 +254,11 @@ static expression random_expression(generator *from, int depth)
     if (depth == 0 || mcsa_next_index(from->stream, 5) == 0) {
         static const char *const leaves[] = {"w", "x", "w", "x", "1", "2", "0.3", "k"};
         size_t leaf = mcsa_next_index(from->stream, MCSA_COUNT(leaves));
+        leaf = from->only_k && leaf < 4 ? MCSA_COUNT(leaves) - 1 : leaf;
         made.text = leaves[leaf];
         for (size_t p = 0; p < POINTS; p++) {
             double w = from->w[p], x = from->x[p];
-            made.value[p] = (double[]){w, x, w, x, 1, 2, 0.3, 7}[leaf];
+            made.value[p] = (double[]){w, x, w, x, 1, 2, 0.3, from->k[p]}[leaf];
         }
         return made;
     }
@@ -272,18 +274,51 @@ static expression random_expression(generator *from, int depth)
     return made;
 }
 
-/* As the update of a recursion, where what depends on k alone is taken out of the passes. */
-static const double *as_update(mcsa_arena *arena, const mcsa_formula *formula,
-                               const generator *from)
+/* These take different routes: one path, a remainder, and a whole block. Only a sequence of steps
+ * may be asked for more than a block at once. */
+static const size_t PATH_COUNTS[] = {1, 2, 31, MCSA_BLOCK, MCSA_BLOCK + 1};
+
+static void assert_values(size_t count, const double *values, const expression *made)
 {
+    for (size_t p = 0; p < count; p++)
+        assert_same(values[p], made->value[p], made->text);
+}
+
+/* As the update of a recursion, where what depends on k alone is taken out of the passes. */
+static const double *as_update(const mcsa_formula *formula, const generator *from, size_t count)
+{
+    size_t paths = (count + MCSA_PATH_MULTIPLE - 1) / MCSA_PATH_MULTIPLE * MCSA_PATH_MULTIPLE;
     mcsa_formula *update;
     mcsa_iteration iteration;
-    assert_ok(mcsa_compile_update(arena, formula->graph, 1, formula->outputs, &update));
-    assert_ok(mcsa_iteration_open(arena, update, POINTS, 1, &iteration));
-    memcpy(iteration.w, from->w, sizeof from->w);
+    assert_ok(mcsa_compile_update(from->arena, formula->graph, 1, formula->outputs, &update));
+    assert_ok(mcsa_iteration_open(from->arena, update, paths, 1, &iteration));
+    memcpy(iteration.w, from->w, paths * sizeof *from->w);
     iteration.k = 7;
     mcsa_iterate(&iteration, 1, from->x);
     return iteration.w;
+}
+
+static void assert_every_route(generator *from, const expression *made)
+{
+    mcsa_formula *formula = parsed(from->arena, made->text, plain);
+    double values[POINTS];
+    for (size_t i = 0; i < MCSA_COUNT(PATH_COUNTS); i++) {
+        size_t count = PATH_COUNTS[i];
+        if (from->only_k) {
+            mcsa_fill_steps(mcsa_formula_steps(formula), 7, count, values);
+            assert_values(count, values, made);
+        } else if (count <= MCSA_BLOCK) {
+            evaluate(formula, count, from->w, from->x, values);
+            assert_values(count, values, made);
+            assert_values(count, as_update(formula, from, count), made);
+        }
+    }
+    for (size_t p = 0; p < FEW_POINTS; p++) {
+        mcsa_paths path = {
+            .k = (uint64_t)from->k[p], .count = 1, .w = &from->w[p], .sample = &from->x[p]};
+        values[p] = mcsa_formula_at(formula, &path, from->w[p]);
+    }
+    assert_values(FEW_POINTS, values, made);
 }
 
 TEST(random_expressions_round_as_written)
@@ -294,24 +329,12 @@ TEST(random_expressions_round_as_written)
     for (int trial = 0; trial < 2000; trial++) {
         MCSA_SCRATCH(scratch);
         from.arena = &scratch;
+        from.only_k = trial % 4 == 0;
+        for (size_t p = 0; p < POINTS; p++)
+            from.k[p] = from.only_k ? 7 + (double)p : 7;
         expression made = random_expression(&from, 1 + trial % 5);
-        if (strlen(made.text) > MCSA_FORMULA_MOST_BYTES)
-            continue;
-        mcsa_formula *formula = parsed(&scratch, made.text, plain);
-        double block[POINTS], few[FEW_POINTS];
-        evaluate(formula, POINTS, from.w, from.x, block);
-        evaluate(formula, FEW_POINTS, from.w, from.x, few);
-        const double *updated = as_update(&scratch, formula, &from);
-        for (size_t p = 0; p < POINTS; p++) {
-            assert_same(block[p], made.value[p], made.text);
-            assert_same(updated[p], made.value[p], made.text);
-        }
-        for (size_t p = 0; p < FEW_POINTS; p++) {
-            assert_same(few[p], block[p], made.text);
-            assert_same(value_at(formula, from.w[p], from.x[p]), block[p], made.text);
-            mcsa_paths path = {.k = 7, .count = 1, .w = &from.w[p], .sample = &from.x[p]};
-            assert_same(mcsa_formula_at(formula, &path, from.w[p]), block[p], made.text);
-        }
+        if (strlen(made.text) <= MCSA_FORMULA_MOST_BYTES)
+            assert_every_route(&from, &made);
     }
 }
 

@@ -6,3 +6,10 @@ CORPUS_SEEDS ?= 3
 .PHONY: corpus
 corpus: $(MCSA) | $(call needs,python) ## count right, inconclusive and wrong verdicts on typed claims (CORPUS=, CORPUS_SEEDS=)
 	@$(PYTHON) -B tests/typed/corpus.py $(MCSA) $(CORPUS_SEEDS) $(CORPUS)
+
+KIND ?= discrete
+COUNT ?= 5000
+
+.PHONY: generated
+generated: $(MCSA) | $(call needs,python) ## the same for generated claims (KIND=discrete or continuous, COUNT=, SEED=, OPTIONS=)
+	@$(PYTHON) -B -m tests.typed.generated $(MCSA) $(KIND) $(COUNT) $(or $(SEED),1) $(OPTIONS)
