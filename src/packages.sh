@@ -53,7 +53,7 @@ END
 # Homebrew's name for a Debian package. What has none comes with macOS, or is not used there.
 formula_of() {
     case $1 in
-    gcc | g++ | libc6-dev | patch | locales | chromium | clang | libclang-rt-dev) ;;
+    gcc | g++ | libc6-dev | patch | locales | chromium | firefox-esr | clang | libclang-rt-dev) ;;
     bubblewrap | dieharder | clang-tidy) ;;
     libgsl-dev) echo gsl ;;
     libsleef-dev) echo sleef ;;

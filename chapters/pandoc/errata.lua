@@ -19,7 +19,7 @@ end
 
 return function(book)
     local count = 0
-    local filter = html.replacing("errata", function(_, div)
+    return html.replacing("errata", function(_, div)
         return book.run.claims:filter(function(claim)
             return claim.erratum and claim.erratum.severity == div.attributes.severity
                 and claim.section:match("%d+") == div.attributes.chapter
@@ -28,11 +28,4 @@ return function(book)
             return erratum(book, claim, count)
         end)
     end)
-    -- The errata can be sent on their own, so they begin a page.
-    function filter.Header(header)
-        if html.on_paper and header.identifier:find("^errata") then
-            return { pandoc.RawBlock("latex", "\\clearpage"), header }
-        end
-    end
-    return filter
 end

@@ -1,4 +1,4 @@
--- ::: tally, ::: errors and ::: matrix are each filled in from the run.
+-- ::: tally, ::: errors, ::: contents and ::: matrix are each filled in from the run.
 -- ::: {.preview name=NAME} shows a figure ahead of its place, over a caption of its own.
 local evidence = require "evidence"
 local html = require "html"
@@ -23,6 +23,11 @@ function overview.tally(book)
         return h("p.count." .. verdict,
                  h("a", { href = "#claims-" .. verdict }, h("b", #claims), " ", captions[verdict]))
     end))
+end
+
+-- On paper the contents follow the findings.
+function overview.contents()
+    return pandoc.RawBlock("latex", "\\clearpage{\\parskip1pt\\tableofcontents}")
 end
 
 function overview.preview(book, div)
@@ -79,6 +84,12 @@ return function(book)
         Div = function(div)
             local part = overview[div.classes[1]]
             return part and html.blocks(part(book, div))
+        end,
+        -- On paper each part begins a page, and so do the errata, which can be sent on their own.
+        Header = function(header)
+            local begins_page = header.level == 1 and header.identifier ~= "summary"
+                or header.identifier:find("^errata")
+            return begins_page and { pandoc.RawBlock("latex", "\\clearpage"), header } or nil
         end,
     }
 end

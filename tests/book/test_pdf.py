@@ -18,21 +18,27 @@ class Paper(unittest.TestCase):
     def setUpClass(cls):
         text = subprocess.check_output(["pdftotext", "-layout", PDF, "-"], text=True)
         cls.pages = [" ".join(page.split()) for page in text.split("\f")[:-1]]
-        cls.contents = text.split("\f")[0].split("Contents")[1]
+        cls.contents = text.split("\f")[1].split("Contents")[1]
 
     def test_the_contents_give_the_page_of_each_heading(self):
         entries = re.findall(r"(?m)^ *(\S.*?)[ .]+(\d+)$", self.contents)
         self.assertGreater(len(entries), 15)
+        self.assertIn("Running the commands", dict(entries))  # the last
         for heading, page in entries:
             self.assertIn(" ".join(heading.split()), self.pages[int(page) - 1])
+
+    def test_a_link_to_a_part_leads_to_its_first_page(self):
+        places = subprocess.check_output(["pdfinfo", "-dests", PDF], text=True)
+        page = int(re.search(r'(\d+) .*"tour"', places)[1])
+        self.assertTrue(self.pages[page - 1].startswith("The chapter in ten minutes"))
 
     def test_pages_are_numbered(self):
         for number, page in enumerate(self.pages[1:], 2):
             self.assertEqual(page.split()[-1], str(number))
 
     def test_the_findings_and_the_errata_say_who_judged(self):
-        for opening in "We tested every claim", "addressed to the chapter":
-            page = next(page for page in self.pages if opening in page)
+        errata = next(page for page in self.pages if "addressed to the chapter" in page)
+        for page in self.pages[0], errata:
             self.assertRegex(page, "A language model wrote .* no person has reviewed them")
 
     def test_every_claim_and_figure_is_there(self):
