@@ -36,7 +36,8 @@ def describe(figure: Figure) -> None:
         shares.tag(ink, leaving[-1], name)
 
     normal, spike = 100 * data["leaving_gaussian"][-1], 100 * data["leaving_spike"][-1]
-    figure.says(r"\Delta_{k+1} = (1-\alpha_k)", "alpha_k = k^-1/2", "probability 1/k", "variance 1",
+    figure.says(r"\Delta_{k+1} = (1-\alpha_k)\Delta_k - \alpha_k\eta_k",
+                "alpha_k = k^-1/2", "probability 1/k", "variance 1",
                 f"{keys['shown']} paths of each", f"|Delta| < {radius}",
                 f"square of {keys['R']} paths", "from n to 10n", "must tend to 0",
                 f"ends at {normal}% and {spike}%",

@@ -27,11 +27,12 @@ def describe(figure: Figure) -> None:
 
     visits = figure.panel("Exploring buys visits", "pairs, most visited first",
                           "visits in one episode", log="y")
-    for i, ink in enumerate(["vermilion", "vermilion dashed", "vermilion dotted"], 1):
+    for i, ink in enumerate(["pale vermilion", "vermilion dashed", "vermilion dotted"], 1):
         counts = [count for count in data[f"visits_epsilon{i}"] if count > 0]
         missed = 125 - len(counts)
         visits.line(ink, range(1, len(counts) + 1), counts)
-        visits.tag("vermilion", counts[-1], f"ε = {keys[f'epsilon{i}']} {missed} missed")
+        visits.tag(ink if i == 1 else "vermilion", counts[-1],
+                   f"ε = {keys[f'epsilon{i}']} {missed} missed")
 
     figure.says(f"gamma = {keys['gamma']} and reward {keys['forbidden']}",
                 f"from {keys['N']} episodes", f"falls from {optimal}",

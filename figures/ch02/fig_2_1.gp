@@ -9,7 +9,15 @@ load panel(1, bold('Truncation bias').' falls like '.it('γ').'^{'.it('T').'}', 
            'horizon '.it('T'), 'bias')
 eval extent('exact_bias_1 exact_bias_2')
 eval x_axis('linear', 0, T)
-eval y_axis('log', most(LOW, 1e-30) / 3, 3*HIGH)
+foot = most(LOW, detailed ? 1e-30 : 1e-98) / 3
+if (!detailed) {
+    # The axis goes low enough for the steeper line to pass over the labels in the corner.
+    wide = least(1, room(1.55) / PANEL_WIDTH); tall = (0.14 + 1.5*LINE) / PANEL_HEIGHT
+    steeper = least(gamma, gamma2)
+    passes = log(r / (1 - steeper)) + (wide*T + 1)*log(steeper)
+    foot = least(foot, exp(most(-226, (passes - tall*log(3*HIGH)) / (1 - tall))))
+}
+eval y_axis('log', foot, 3*HIGH)
 bias(i) = most(column('exact_bias_'.i), 1e-300)
 if (detailed) {
     array TAG_Y[2] = [last_bias_1, last_bias_2]

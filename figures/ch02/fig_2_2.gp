@@ -4,12 +4,13 @@ RIGHT = room(detailed ? 1.05 : mu_estimated > 0 ? 0.95 : 0.6)
 array HUE[3] = [colour(1, ORANGE), colour(2, detailed ? BLUE : SKY), colour(3, detailed ? INK : VERMILION)]
 array WEIGHT[3] = [0.8, 1.2, 2.2]
 do for [i = 1:3] { set style line i lc rgb HUE[i] lw WEIGHT[i] dt solid }
-rules = 'alpha1 alpha2 harmonic'
 alpha = it('α'); k = it('k')
 
-eval extent('w_alpha1 w_alpha2 w_harmonic')
-LOW = least(LOW, mu - most(band1, band2))
-HIGH = most(HIGH, mu + most(band1, band2))
+reach = most(band1, band2)
+lowest(dummy) = least(least(column('w_alpha1'), column('w_alpha2')), least(column('w_harmonic'), mu - reach))
+highest(dummy) = most(most(column('w_alpha1'), column('w_alpha2')), most(column('w_harmonic'), mu + reach))
+stats DATA using (lowest(0)):(highest(0)) name 'PATHS' nooutput
+LOW = PATHS_min_x; HIGH = PATHS_max_y
 pad = most(0.04*(HIGH - LOW), 1e-4*abs(mu) + 1e-100)
 LOW = LOW - pad; HIGH = HIGH + pad
 LEFT = left_for(LOW, HIGH)
@@ -22,12 +23,8 @@ eval x_axis('linear', -0.015*n, n + 1)
 corner = most(0.05, least(PANEL_WIDTH/2, PANEL_WIDTH - room(1.7)))
 line = least(1.25*LINE, most(0.15, PANEL_HEIGHT / 12))
 rows = (detailed ? 0 : 3) + 2
-beneath = mu + most(band1, band2)
-do for [rule in rules] {
-    stats [(corner/PANEL_WIDTH - 0.02)*n:*][*:*] DATA using 'k':'w_'.rule name 'LATE' nooutput
-    beneath = most(beneath, LATE_max_y)
-}
-HIGH = most(HIGH, LOW + (beneath - LOW) / (1 - (rows + 0.3)*line/PANEL_HEIGHT))
+stats [floor(corner/PANEL_WIDTH*n):*][*:*] DATA using 'k':(highest(0)) name 'LATE' nooutput
+HIGH = most(HIGH, LOW + (LATE_max_y - LOW) / (1 - (rows + 0.3)*line/PANEL_HEIGHT))
 eval y_axis('linear', LOW, HIGH)
 unset grid
 set label 'shaded: '.(sigma_estimated > 0 ? 'estimated' : 'stationary').' band' \
@@ -61,4 +58,5 @@ do for [i = 1:2] {
 }
 stride = 1 + n / 4000 # a long stream is thinned to what a page can show
 plot mu with lines ls REFERENCE, \
-     for [i = 1:3] DATA using 'k':'w_'.word(rules, layer(i)) every stride with lines ls layer(i)
+     for [i = 1:3] DATA using 'k':'w_'.word('alpha1 alpha2 harmonic', layer(i)) every stride \
+         with lines ls layer(i)

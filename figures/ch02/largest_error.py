@@ -39,7 +39,8 @@ def describe(figure: Figure) -> None:
         above.append(sum(path[-1] > radii[-1] for path in figure.bundle(arm)))
         panel.tag(ink, worst[-1], f"{name} {above[-1]} above")
 
-    figure.says("Equation 2.10", "steps 1/k", f"bias of {keys['bias']} from step {begins}",
+    figure.says("Equation 2.10 with g = w - w^*, steps 1/k",
+                f"bias of {keys['bias']} from step {begins}",
                 f"funnel reaches {radii[-1]}", "Theorem 2.1",
                 f"worst of {keys['shown']} paths errs by {worst[0]}, and {above[0]} rise",
                 f"the worst errs by {worst[1]}, and {above[1]} do",

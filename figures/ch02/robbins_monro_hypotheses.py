@@ -37,7 +37,8 @@ def describe(figure: Figure) -> None:
         panel.note("grey", fate)
         panel.tag("", radius if name == "steep" else 0, f"{inside[name]}% in box")
 
-    figure.says("Equation 2.10", f"on {keys['shown']} paths from Delta_1 = {keys['start']}",
+    figure.says("w_k - w^* of Equation 2.10",
+                f"on {keys['shown']} paths from Delta_1 = {keys['start']}",
                 "Theorem 2.1", r"g = 2\Delta + \sin", "steps 1/(k+1)", "variance 1", "t_3",
                 "conditions 1, 2 and 3", f"share of {keys['R']} paths that stay within {radius}",
                 f"nine tenths of {K} steps",

@@ -70,7 +70,7 @@ class Figure:
         return max(drawing.frame.right for drawing in self.drawings) < 4 * 72
 
     def says(self, *phrases: str) -> None:
-        """Phrases of the caption or the alt text, which together hold all of their numbers."""
+        """Phrases of the caption and alt text, which together hold its numbers and formulas."""
         self.phrases += phrases
 
 

@@ -62,13 +62,15 @@ def text_of(element: ElementTree.Element) -> str:
 
 def strokes(path: str, style: dict[str, str]) -> Iterator[Shape]:
     colour = style["color"] if style["stroke"] == "currentColor" else style["stroke"]
-    dashes = ""
+    hue, dashes = hue_of(colour), ""
+    if hue in HUES and sum(numbers(colour)) > sum(HUES[hue]):
+        hue = f"pale {hue}"
     if "stroke-dasharray" in style:
         dash, gap, *_ = numbers(style["stroke-dasharray"])
         dashes = "dotted" if dash < gap / 2 else "dashed"
     for part in path.split("M"):
         if "L" in part:
-            yield Shape("outline" if "Z" in part else "stroke", hue_of(colour), points_in(part),
+            yield Shape("outline" if "Z" in part else "stroke", hue, points_in(part),
                         float(style.get("stroke-width", 1)), dashes)
 
 

@@ -9,22 +9,25 @@ class Token(NamedTuple):
     text: str
     value: float | None = None
     unit: float = 0  # of its last digit
+    is_operator: bool = False  # in a formula
 
 
 def tokens(text: str) -> list[Token]:
     """TeX's dollars, backslashes and braces are left out, and so are commas between thousands."""
     text = text.replace("\\times", "×").replace("\\", " ").replace("−", "-")
-    text = re.sub(r"[${}]", "", text)
+    text = re.sub(r"[{}]", "", text)
     text = re.sub(r"(?<=\d),(?=\d{3})", "", text)
     text = re.sub(r" ?[×x] ?10\^", "e", text)
     text = re.sub(r"(?<![\d.])10\^", "1e", text)
-    found = []
+    found, in_formula = [], False
     for match in TOKEN.finditer(text):
-        if match["digits"]:
+        if match[0] == "$":
+            in_formula = not in_formula
+        elif match["digits"]:
             last = int(match["power"] or 0) - len(match["decimals"] or "")
             found.append(Token(match[0], float(match[0]), 10.0 ** last))
         else:
-            found.append(Token(match[0]))
+            found.append(Token(match[0], is_operator=in_formula and match[0] in "+-/^<>"))
     return found
 
 
@@ -42,9 +45,10 @@ def number_in(text: str) -> float:
 
 
 def prose_faults(prose: str, phrases: list[str]) -> list[str]:
-    """Each phrase must be in the prose, to three digits, and each of its numbers in a phrase."""
+    """Each phrase must be in the prose, to three digits, and each number and operator in one."""
     shown, faults = tokens(prose), []
-    unexplained = {i for i, token in enumerate(shown) if token.value is not None}
+    unexplained = {i for i, token in enumerate(shown)
+                   if token.value is not None or token.is_operator}
     for phrase in phrases:
         true = tokens(phrase)
         starts = [i for i in range(len(shown)) if agree(shown[i:i + len(true)], true, 0.005)]

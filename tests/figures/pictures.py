@@ -7,14 +7,14 @@ from harness import ROOT
 
 NAMES = [path.stem.replace("_", "-") for path in sorted(ROOT.glob("figures/ch*/*.gp"))]
 
-# Settings that leave little to simulate.
+# Settings that leave little to simulate, and part keys that usually have the same value.
 QUICK = {
-    "fig-2-1": ["N=100", "R=20"],
-    "fig-2-2": ["n=400"],
+    "fig-2-1": ["N=100", "R=20", "r=2", "sigma=3"],
+    "fig-2-2": ["mu=2", "sigma=0.5"],
     "mc-basic-grid": ["T6=30"],
     "no-way-back": ["K=1000", "shown=3"],
     "epsilon-cost": ["N=5", "steps=10000"],
-    "robbins-monro-hypotheses": ["K=100", "R=20", "shown=2"],
+    "robbins-monro-hypotheses": ["K=100", "R=20", "shown=3", "bias=1.5"],
     "almost-sure": ["K=100", "R=50", "shown=2"],
     "dvoretzky-counterexample": ["K=1000", "shown=2"],
     "largest-error": ["decades=4", "begins=200", "shown=3"],

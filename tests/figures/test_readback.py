@@ -17,7 +17,7 @@ WRONG_DRAWINGS = [
     ("fig-2-2", "ch02/fig_2_2.gp", "band behind", "band front", "missing: orange line"),
     ("fig-2-2", "ch02/fig_2_2.gp", "every stride", "every 2", "missing: orange line"),
     ("fig-2-2", "ch02/fig_2_2.gp", "typed(alpha1)", "typed(alpha2)", "missing: orange legend"),
-    ("fig-2-2", "ch02/fig_2_2.gp", "LOW = LOW - pad", "LOW = 0.5", "cut off: orange line"),
+    ("fig-2-2", "ch02/fig_2_2.gp", "LOW = LOW - pad", "LOW = mu", "cut off: orange line"),
     ("fig-2-2", "ch02/fig_2_2.gp", "plot mu", "plot 2, mu", "unexpected:"),
     ("fig-2-1", "ch02/fig_2_1.gp", "'error_'.i", "'exact_error_'.i", "missing: blue dot"),
     ("fig-2-1", "style.gp", "'10^{%T}'", "'2^{%T}'", "cannot be read"),

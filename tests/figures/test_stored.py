@@ -1,4 +1,4 @@
-"""Figure data that version 0.1.0 saved can still be drawn."""
+"""Figure data that earlier releases saved can still be drawn."""
 import shutil
 
 from harness import ROOT, CommandTest
@@ -9,7 +9,7 @@ STORED = ROOT / "tests/stored/figures"
 class Stored(CommandTest):
     def test_each_saved_figure_is_redrawn_and_its_data_kept(self):
         saved = sorted(STORED.glob("*.csv"))
-        self.assertEqual(len(saved), 8)
+        self.assertEqual(len(saved), 10)
         shutil.copytree(STORED, self.folder, dirs_exist_ok=True)
         for data in saved:
             with self.subTest(data.stem):
