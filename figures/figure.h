@@ -1,10 +1,13 @@
-/* A figure is two files. figures/chNN/name.c exports the table chNN_name and makes the data, as
- * named columns; name.gp beside it draws them. Make finds both. */
+/* A figure is three files. figures/chNN/name.c exports the table chNN_name and makes the data, as
+ * named columns; name.gp draws them, and name.py says what that should show. Make finds them. */
 #ifndef FIGURES_FIGURE_H
 #define FIGURES_FIGURE_H
 
 #include "io/json.h"
+#include "mdp/grid.h"
+#include "mdp/sampler.h"
 #include "plot/gnuplot.h"
+#include "sa/measure.h"
 
 /* A parameter that --set can change. The drawing script sees it as a variable. */
 typedef struct {
@@ -84,5 +87,40 @@ void figure_result(figure_run *run, const char *name, double value);
 
 /* "stem_suffix", for a column or a result. */
 const char *figure_name(figure_run *run, const char *stem, const char *suffix);
+
+/* Sample paths on a logarithmic time axis. */
+enum { FIGURE_MOST_TIMES = 400 };
+
+typedef struct {
+    size_t count;
+    uint64_t k[FIGURE_MOST_TIMES];
+} figure_times;
+
+/* At most `most` times from 1 to `last`, evenly spaced in log k. They become the given column. */
+figure_times figure_add_times(figure_run *run, const char *column, uint64_t last, size_t most);
+
+/* Adds w[k] - centre for each path of a scalar process, as the columns stem_1, stem_2, ... */
+mcsa_status figure_add_paths(figure_run *run, const char *stem, mcsa_ensemble ensemble,
+                             const figure_times *times, double centre);
+
+/* Adds the average of |w[k] - centre|^2 over the paths. */
+mcsa_status figure_add_mean_square(figure_run *run, const char *column, mcsa_ensemble ensemble,
+                                   const figure_times *times, const double *centre);
+
+/* The share of the paths that leave the tube. */
+mcsa_status figure_share_leaving(mcsa_ensemble ensemble, mcsa_tube tube, double *share);
+
+/* Zhao's grid world. A figure that uses it needs the keys gamma and forbidden. */
+enum { GRID_STATES = 25, GRID_PAIRS = GRID_STATES * MCSA_GRID_ACTIONS };
+
+typedef struct {
+    mcsa_grid grid;
+    mcsa_mdp *mdp;
+    const mcsa_sampler *sampler;
+    mcsa_policy optimal;
+    double v[GRID_STATES]; /* optimal */
+} grid_world;
+
+mcsa_status grid_world_open(figure_run *run, grid_world *world);
 
 #endif

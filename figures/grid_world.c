@@ -1,4 +1,4 @@
-#include "figures/grid_world.h"
+#include "figures/figure.h"
 
 #include "io/builtin_grid.h"
 #include "mdp/policy_iteration.h"

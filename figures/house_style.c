@@ -1,4 +1,4 @@
-#include "figures/house_style.h"
+#include "figures/record.h"
 
 #include <ctype.h>
 #include <stdlib.h>

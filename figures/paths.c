@@ -1,4 +1,4 @@
-#include "figures/paths.h"
+#include "figures/figure.h"
 
 #include <math.h>
 

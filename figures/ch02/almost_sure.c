@@ -2,7 +2,7 @@
  * Both are Robbins-Monro on g = w with steps 1/sqrt(k), from 0, and noise of variance 1. */
 #include <math.h>
 
-#include "figures/paths.h"
+#include "figures/figure.h"
 #include "proofs_checks/support/sa/oracles.h"
 #include "sa/robbins_monro.h"
 

@@ -1,7 +1,7 @@
 /* Theorem 2.2 as printed lets beta[k] depend on eta[k]. Then the error need not tend to 0. */
 #include <gsl/gsl_statistics_double.h>
 
-#include "figures/paths.h"
+#include "figures/figure.h"
 #include "proofs_checks/support/sa/processes.h"
 #include "sa/dvoretzky.h"
 

@@ -2,7 +2,7 @@
 #include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics_double.h>
 
-#include "figures/grid_world.h"
+#include "figures/figure.h"
 #include "mc/action_values.h"
 #include "mdp/bellman.h"
 #include "mdp/policy_iteration.h"

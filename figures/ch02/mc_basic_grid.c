@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "figures/grid_world.h"
+#include "figures/figure.h"
 #include "mdp/bellman.h"
 #include "mdp/policy_iteration.h"
 

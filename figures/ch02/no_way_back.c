@@ -1,6 +1,6 @@
 /* The paragraph after Definition 2.2: that every state can be reached does not make one long
  * epsilon-greedy episode return to them all. */
-#include "figures/paths.h"
+#include "figures/figure.h"
 #include "mdp/simulator.h"
 
 enum { HOME, AWAY, STATES };

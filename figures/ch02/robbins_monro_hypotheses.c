@@ -1,5 +1,5 @@
 /* Theorem 2.1 with each of its hypotheses dropped in turn. */
-#include "figures/paths.h"
+#include "figures/figure.h"
 #include "proofs_checks/support/sa/processes.h"
 #include "sa/robbins_monro.h"
 

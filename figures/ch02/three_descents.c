@@ -1,7 +1,7 @@
 /* Table 2.3 on Example 2.1: find the centre of a cloud of points by descending |w - x|^2 / 2. */
 #include <gsl/gsl_statistics_double.h>
 
-#include "figures/paths.h"
+#include "figures/figure.h"
 #include "sa/descent.h"
 
 enum { STEPS_TRACED = 60 };

@@ -1,4 +1,4 @@
-#include "plot/picture_file.h"
+#include "plot/gnuplot.h"
 
 #include <string.h>
 
