@@ -55,8 +55,8 @@ static mcsa_status read_log(const cli_call *call, mcsa_lines lines, estimation *
         if (cli_has(call, for_models[i]))
             return mcsa_bad_input("--%s does not apply to logged episodes", for_models[i]);
     mcsa_episode_log *log = &job->log;
-    MCSA_TRY(mcsa_episode_log_start(call->arena, lines, log));
-    double gamma = cli_has(call, "gamma") ? cli_number(call, "gamma") : log->gamma;
+    MCSA_TRY(mcsa_episode_log_start_with(call->arena, lines, cli_model_options(call), log));
+    double gamma = log->gamma;
     if (!(gamma >= 0 && gamma <= 1))
         return mcsa_bad_input("logged episodes need a discount between 0 and 1; give --gamma");
     job->returns = (mcsa_logged_returns){call->arena, .gamma = gamma};
@@ -160,11 +160,12 @@ static mcsa_status print_json(const cli_call *call, const estimation *job, mcsa_
     json_t *similar =
         job->similar[0] ? json_pack("[ss]", job->similar[0], job->similar[1]) : json_null();
     return cli_print_json(json_pack(
-        "{sf sb ss sI sI sI sI sI so so}", "gamma", job->returns.gamma, "costs", log->costs,
+        "{sf sb ss sI sI sI sI sI so so so}", "gamma", job->returns.gamma, "costs", log->costs,
         "visit", cli_text(call, "visit"), "episodes", (json_int_t)log->episodes, "rows",
         (json_int_t)(log->table.rows - log->table.skipped), "skipped",
         (json_int_t)log->table.skipped, "incomplete", (json_int_t)log->incomplete, "unfinished",
-        (json_int_t)log->unfinished, "similar_labels", similar, "q", mcsa_sheet_json(sheet)));
+        (json_int_t)log->unfinished, "similar_labels", similar, "ignored_columns",
+        cli_ignored_json(log->ignored), "q", mcsa_sheet_json(sheet)));
 }
 
 static void print_table(const cli_call *call, const estimation *job, mcsa_sheet sheet)
@@ -172,7 +173,9 @@ static void print_table(const cli_call *call, const estimation *job, mcsa_sheet 
     const mcsa_episode_log *log = &job->log;
     mcsa_print_plain(
         stdout, mcsa_format(call->arena, "Read %s.", mcsa_episode_log_summary(call->arena, log)));
-    printf("\nEpisodes %" PRIu64 "%s, %s-visit, discount %s%s.\n", log->episodes,
+    putchar('\n');
+    cli_print_ignored(log->ignored);
+    printf("Episodes %" PRIu64 "%s, %s-visit, discount %s%s.\n", log->episodes,
            log->interleaved ? ", interleaved" : "", cli_text(call, "visit"),
            mcsa_rounded(job->returns.gamma, 15).text, log->costs ? "; values are costs" : "");
     if (log->incomplete > 0)

@@ -139,7 +139,8 @@ static const char *shell_word(mcsa_arena *arena, const char *word)
 const char *cli_learn_command(const cli_call *call, const char *method, bool keep_horizon)
 {
     const char *kept[] = {
-        "gamma", "terminal", "skip", "seed", "rng", keep_horizon ? "horizon" : NULL, NULL};
+        "gamma", "terminal", "columns", "skip", "seed", "rng", keep_horizon ? "horizon" : NULL,
+        NULL};
     const char *command = mcsa_format(call->arena, "mcsa learn %s --method %s",
                                       shell_word(call->arena, call->operands[0]), method);
     for (const cli_given *each = call->given; each < call->given + call->given_count; each++)

@@ -9,6 +9,8 @@
 #define CLI_MODEL_OPTIONS                                                                          \
     {"gamma", CLI_NUMBER, "G", NULL, "the discount, in place of the model's own"},                 \
         CLI_SKIP_OPTION,                                                                           \
+        {"columns", CLI_LIST, "ROLE=NAME", NULL,                                                   \
+         "a table's own headings: state=stage,ignore=note"},                                       \
     {                                                                                              \
         "terminal", CLI_LIST, "A,B", NULL, "states at which an episode ends"                       \
     }
@@ -17,6 +19,9 @@
     {                                                                                              \
         "policy-skip", CLI_COUNT, "N", NULL, "pass over the first N lines of the policy file"      \
     }
+
+/* Those options, as the readers take them. */
+mcsa_model_options cli_model_options(const cli_call *call);
 
 /* Loads a file or a built-in model, with those options applied. */
 mcsa_status cli_load_model(const cli_call *call, const char *name, mcsa_model *model);

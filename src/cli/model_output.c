@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "io/number.h"
+#include "io/terminal.h"
 #include "plot/chart.h"
 #include "plot/grid_picture.h"
 #include "plot/policy_map.h"
@@ -17,18 +18,37 @@ double *cli_as_in_file(const mcsa_model *model, size_t count, double *values)
     return values;
 }
 
+void cli_print_ignored(const char *const *ignored)
+{
+    for (size_t i = 0; ignored && ignored[i]; i++) {
+        fputs(i ? ", " : "Columns ignored: ", stdout);
+        mcsa_print_plain(stdout, ignored[i]);
+        fputs(ignored[i + 1] ? "" : ".\n", stdout);
+    }
+}
+
+json_t *cli_ignored_json(const char *const *ignored)
+{
+    json_t *list = json_array();
+    for (; ignored && *ignored; ignored++)
+        json_array_append_new(list, mcsa_json_text(*ignored));
+    return list;
+}
+
 void cli_print_model(const mcsa_model *model)
 {
     cli_clear_progress();
     printf("States %zu, state-action pairs %zu, discount %s%s.\n", model->visible_states,
            model->mdp->shape.pairs, mcsa_rounded(model->mdp->gamma, 15).text,
            model->costs ? "; values are costs, to be minimised" : "");
+    cli_print_ignored(model->ignored);
 }
 
 void cli_describe_model(json_t *object, const mcsa_model *model, const uint64_t *horizon)
 {
     json_object_set_new(object, "gamma", json_real(model->mdp->gamma));
     json_object_set_new(object, "costs", json_boolean(model->costs));
+    json_object_set_new(object, "ignored_columns", cli_ignored_json(model->ignored));
     json_object_set_new(object, "horizon",
                         horizon ? json_integer((json_int_t)mcsa_min(*horizon, INT64_MAX))
                                 : json_null());

@@ -11,6 +11,10 @@ enum { CLI_ROWS_SHOWN = 200, CLI_POINTS_DRAWN = 1000, CLI_MOST_VALUE_COLUMNS = 3
 /* Turns rewards back into the file's costs, if it has costs. Returns the array. */
 double *cli_as_in_file(const mcsa_model *model, size_t count, double *values);
 
+/* The columns that were not read: as a line, if there are any, and as a list. */
+void cli_print_ignored(const char *const *ignored);
+json_t *cli_ignored_json(const char *const *ignored);
+
 /* A line giving the model's size and discount. */
 void cli_print_model(const mcsa_model *model);
 

@@ -20,7 +20,9 @@ struct mcsa_log_reader {
 static bool refuse(mcsa_episode_log *log, const mcsa_log_row *row, const char *cause)
 {
     log->table.row.lines.number = row->line;
-    return mcsa_lines_fail(&log->table.row.lines, "%s", cause);
+    mcsa_lines_fail(&log->table.row.lines, "%s", cause);
+    mcsa_blame_ignored(&log->table.row.lines, log->ignored);
+    return false;
 }
 
 static void check_unnamed_rows(mcsa_episode_log *log)
@@ -39,7 +41,8 @@ static void check_unnamed_rows(mcsa_episode_log *log)
         refuse(log, unnamed, "the episodes are interleaved, and this row names none of them");
 }
 
-mcsa_status mcsa_episode_log_start(mcsa_arena *arena, mcsa_lines lines, mcsa_episode_log *log)
+mcsa_status mcsa_episode_log_start_with(mcsa_arena *arena, mcsa_lines lines,
+                                        mcsa_model_options options, mcsa_episode_log *log)
 {
     struct mcsa_log_reader *in = MCSA_NEW(arena, struct mcsa_log_reader, 1);
     if (!in)
@@ -47,10 +50,15 @@ mcsa_status mcsa_episode_log_start(mcsa_arena *arena, mcsa_lines lines, mcsa_epi
     in->arena = arena;
     *log = (mcsa_episode_log){
         .gamma = NAN, .states.arena = arena, .actions.arena = arena, .reader = in};
-    MCSA_TRY(mcsa_log_rows_read(arena, lines, log, &in->all));
+    MCSA_TRY(mcsa_log_rows_read(arena, lines, options, log, &in->all));
     if (in->all.count > 0)
         check_unnamed_rows(log);
     return log->table.row.lines.status;
+}
+
+mcsa_status mcsa_episode_log_start(mcsa_arena *arena, mcsa_lines lines, mcsa_episode_log *log)
+{
+    return mcsa_episode_log_start_with(arena, lines, (mcsa_model_options){0}, log);
 }
 
 static int by_line(const void *left, const void *right)
@@ -107,6 +115,7 @@ static bool gather(mcsa_episode_log *log, uint32_t latest)
     }
     for (size_t t = in->count, i = latest; t-- > 0; i = in->all.rows[i].earlier) {
         in->rows[t] = in->all.rows[i];
+        in->rows[t].index = (uint32_t)i;
         if (in->rows[t].unnamed && !in->names_fill_down)
             forget_step(log, &in->rows[t]);
     }
@@ -136,9 +145,10 @@ static bool follows(mcsa_episode_log *log, const mcsa_log_row *before, const mcs
                                   "count up by 1, and episodes that share a name need an 'env' or "
                                   "'run' column",
                                   before->step, row->step));
-    if (before->terminated && row->has_action)
+    if (mcsa_log_marks_end(before) && row->has_action)
         return refuse(log, row,
-                      "an episode goes on after it has terminated; leave out the rows that only "
+                      "an episode goes on after it has terminated or been cut off; leave out the "
+                      "rows that only "
                       "reset an environment");
     if (state != MCSA_NO_LABEL && before->next_state != MCSA_NO_LABEL &&
         state != before->next_state)
@@ -170,8 +180,7 @@ static void take_episode(mcsa_episode_log *log, const mcsa_log_row *rows, size_t
     for (size_t t = first; t < end; t++)
         log->episode[t - first] =
             (mcsa_visit){rows[t].pair, log->costs ? -rows[t].reward : rows[t].reward};
-    log->cut_short =
-        !terminated && (truncated || mcsa_log_has(&log->reader->all, MCSA_LOG_TERMINATED));
+    log->cut_short = !terminated && (truncated || log->reader->all.marks_ends);
     log->episodes += end > 0;
     log->unfinished += end > 0 && log->cut_short;
 }
@@ -179,9 +188,14 @@ static void take_episode(mcsa_episode_log *log, const mcsa_log_row *rows, size_t
 bool mcsa_episode_log_next(mcsa_episode_log *log)
 {
     struct mcsa_log_reader *in = log->reader;
-    while (in->used == in->count)
-        if (in->next_name == in->all.names || !gather(log, in->all.latest[in->next_name++]))
+    while (in->used == in->count) {
+        if (in->next_name == in->all.names) {
+            mcsa_unknown_columns_judge(&in->all, &log->table);
             return false;
+        }
+        if (!gather(log, in->all.latest[in->next_name++]))
+            return false;
+    }
     const mcsa_log_row *first = in->rows + in->used, *last = first;
     for (; last + 1 < in->rows + in->count && !begins_episode(&in->all, last, last + 1); last++)
         if (!follows(log, last, last + 1))
@@ -193,7 +207,8 @@ bool mcsa_episode_log_next(mcsa_episode_log *log)
     size_t length = (size_t)(last - first) + 1;
     take_episode(log, first, length);
     in->used += length;
-    return true;
+    return mcsa_unknown_columns_try(&in->all, first, length, log->cut_short) ||
+           mcsa_lines_check(&log->table.row.lines, mcsa_no_memory());
 }
 
 static void fold(const char *label, char *folded)
@@ -234,6 +249,6 @@ const char *mcsa_episode_log_summary(mcsa_arena *arena, const mcsa_episode_log *
     size_t used[MCSA_LOG_FIELDS], count = 0;
     for (mcsa_log_field field = 0; field < MCSA_LOG_FIELDS; field++)
         if (mcsa_log_has(all, field))
-            used[count++] = all->columns[field];
+            used[count++] = all->roles.column[field];
     return mcsa_table_summary(arena, &log->table, count, used);
 }

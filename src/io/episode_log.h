@@ -10,6 +10,7 @@
 #define MCSA_IO_EPISODE_LOG_H
 
 #include "io/labels.h"
+#include "io/model_file.h"
 #include "io/table.h"
 #include "mc/returns.h"
 
@@ -26,7 +27,7 @@ typedef struct {
 
 typedef struct {
     mcsa_table table;
-    double gamma;     /* NaN unless the file gives one */
+    double gamma;     /* NaN unless the options or the file give one */
     bool costs;       /* the rewards are the file's costs, negated */
     bool interleaved; /* some episode's rows lie among another's */
     mcsa_labels states, actions;
@@ -40,6 +41,7 @@ typedef struct {
     uint64_t episodes;
     uint64_t unfinished;            /* episodes that were cut short */
     uint64_t incomplete;            /* visits with no return, because a later reward is missing */
+    const char **ignored;           /* the columns that are not read, and then NULL */
     struct mcsa_log_reader *reader; /* private */
 } mcsa_episode_log;
 
@@ -48,7 +50,13 @@ bool mcsa_is_episode_log(const mcsa_lines *lines);
 
 mcsa_status mcsa_episode_log_start(mcsa_arena *arena, mcsa_lines lines, mcsa_episode_log *log);
 
-/* False at the end, or after a failure. */
+/* The same two, with the `gamma` and `columns` of these options. */
+bool mcsa_is_episode_log_with(const mcsa_lines *lines, mcsa_model_options options);
+mcsa_status mcsa_episode_log_start_with(mcsa_arena *arena, mcsa_lines lines,
+                                        mcsa_model_options options, mcsa_episode_log *log);
+
+/* False at the end, or after a failure. At the end, the log is refused if a column that was ignored
+ * could have changed the episodes. */
 bool mcsa_episode_log_next(mcsa_episode_log *log);
 
 /* Two states or actions whose labels differ only in case, spaces or a final stop; else both NULL.

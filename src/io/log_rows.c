@@ -3,13 +3,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/portable.h"
-#include "io/number.h"
-
-enum { MOST_HEADINGS = 10, LONGEST_TIME = 64 };
+/* Only a model has this, so it serves to tell the two apart. */
+enum { PROBABILITY = MCSA_LOG_FIELDS };
 
 /* As Gymnasium loops, Minari, D4RL, RLDS and RLlib have them. The first one present is used. */
-static const char *const headings[MCSA_LOG_FIELDS][MOST_HEADINGS] = {
+static mcsa_role headings[] = {
     [MCSA_LOG_RUN] = {"run", "run_id", "seed"},
     [MCSA_LOG_ENV] = {"env", "env_id", "env_index", "env_idx", "worker", "worker_id"},
     [MCSA_LOG_EPISODE] = {"episode", "episode_id", "episode_index", "eps_id", "ep", "trajectory"},
@@ -19,12 +17,14 @@ static const char *const headings[MCSA_LOG_FIELDS][MOST_HEADINGS] = {
     [MCSA_LOG_STEP] = {"step", "step_id", "step_index", "timestep", "time_step", "t"},
     [MCSA_LOG_NEXT_STATE] = {"next_state", "next_states", "next_observation", "next_observations",
                              "next_obs", "new_obs"},
-    [MCSA_LOG_TERMINATED] = {"terminated", "terminateds", "terminations", "terminal", "terminals",
-                             "is_terminal", "done", "dones", "is_done"},
-    [MCSA_LOG_TRUNCATED] = {"truncated", "truncateds", "truncations", "trunc", "timeout",
-                            "timeouts"},
+    [MCSA_LOG_TERMINATED] = {"terminated", "terminateds", "terminations", "termination",
+                             "is_terminated", "terminal", "terminals", "is_terminal", "done",
+                             "dones", "is_done"},
+    [MCSA_LOG_TRUNCATED] = {"truncated", "truncateds", "truncations", "truncation", "is_truncated",
+                            "TimeLimit.truncated", "trunc", "timeout", "timeouts"},
     [MCSA_LOG_IS_LAST] = {"is_last"},
-    [MCSA_LOG_TIME] = {"time", "timestamp", "datetime", "wall_time"},
+    [MCSA_LOG_DISCOUNT] = {"discount"},
+    [PROBABILITY] = {"probability", "prob"},
 };
 
 typedef struct {
@@ -33,69 +33,61 @@ typedef struct {
     mcsa_log_rows *out;
     mcsa_labels pair_keys, name_parts, names;
     size_t row_room, pair_room, name_room;
-    uint32_t name;           /* of the row above */
-    size_t latest_repeat;    /* the last row that had the same name as the one above it */
-    size_t empty, zeros;     /* among the rewards */
-    char time[LONGEST_TIME]; /* of the row above */
-    double time_as_number;   /* the same, or NaN if it is not one */
-    size_t rises, falls;     /* of the time, within episodes */
-    bool done_means_ended;   /* by a time limit too, as in the old Gym */
+    uint32_t name;         /* of the row above */
+    size_t latest_repeat;  /* the last row that had the same name as the one above it */
+    size_t empty, zeros;   /* among the rewards */
+    uint32_t *last_in_env; /* by run and environment: its last row */
+    size_t envs, env_room;
+    bool restart_is_step, restart_is_elsewhere; /* of some row that follows an episode's end */
+    bool *opens; /* by state: an environment's very first row has it */
+    size_t states, state_room;
+    bool is_rlds;
 } reader;
 
-static mcsa_status start_table(mcsa_arena *arena, mcsa_lines lines, mcsa_table *table)
+bool mcsa_is_episode_log_with(const mcsa_lines *lines, mcsa_model_options options)
 {
-    const char **expected = MCSA_NEW(arena, const char *, (size_t)MCSA_LOG_FIELDS *MOST_HEADINGS);
-    MCSA_TRY(mcsa_arena_status(arena));
-    size_t count = 0;
-    for (size_t field = 0; field < MCSA_LOG_FIELDS; field++)
-        for (const char *const *heading = headings[field]; *heading; heading++)
-            expected[count++] = *heading;
-    return mcsa_table_start(arena, lines, expected, table);
-}
-
-/* NULL if the table does not have the field. */
-static const char *heading_of(const mcsa_table *table, mcsa_log_field field)
-{
-    const char *const *heading = headings[field];
-    while (*heading && !mcsa_table_has(table, *heading))
-        heading++;
-    return *heading;
+    MCSA_SCRATCH(scratch);
+    mcsa_table table;
+    mcsa_roles roles;
+    mcsa_status found = mcsa_roles_find(&scratch, mcsa_lines_preview(lines), MCSA_COUNT(headings),
+                                        headings, options.columns, &table, &roles);
+    const char **has = roles.read_as;
+    if (found.code != MCSA_OK && options.columns && !strstr(options.columns, "episode="))
+        return mcsa_is_episode_log(lines);
+    if (found.code != MCSA_OK)
+        return options.columns || has[MCSA_LOG_EPISODE];
+    if (has[PROBABILITY])
+        return has[MCSA_LOG_EPISODE] && (has[MCSA_LOG_STEP] || !has[MCSA_LOG_NEXT_STATE]);
+    return has[MCSA_LOG_EPISODE] || has[MCSA_LOG_TERMINATED] || has[MCSA_LOG_TRUNCATED] ||
+           has[MCSA_LOG_IS_LAST];
 }
 
 bool mcsa_is_episode_log(const mcsa_lines *lines)
 {
-    MCSA_SCRATCH(scratch);
-    mcsa_table table;
-    if (start_table(&scratch, mcsa_lines_preview(lines), &table).code != MCSA_OK)
-        return false;
-    bool has_episodes = heading_of(&table, MCSA_LOG_EPISODE);
-    if (mcsa_table_has(&table, "probability") || mcsa_table_has(&table, "prob"))
-        return has_episodes &&
-               (heading_of(&table, MCSA_LOG_STEP) || !mcsa_table_has(&table, "next_state"));
-    return has_episodes || heading_of(&table, MCSA_LOG_TERMINATED) ||
-           heading_of(&table, MCSA_LOG_TRUNCATED) || heading_of(&table, MCSA_LOG_IS_LAST);
+    return mcsa_is_episode_log_with(lines, (mcsa_model_options){0});
 }
 
-static mcsa_status find_columns(reader *in)
+static mcsa_status find_columns(reader *in, mcsa_lines lines, const char *chosen)
 {
-    const mcsa_table *table = &in->log->table;
-    for (mcsa_log_field field = 0; field < MCSA_LOG_FIELDS; field++) {
-        const char *heading = heading_of(table, field);
-        bool required = field >= MCSA_LOG_STATE && field <= MCSA_LOG_REWARD;
-        in->out->columns[field] = MCSA_NO_COLUMN;
-        if (heading || required)
-            MCSA_TRY(mcsa_table_find(table, heading ? heading : headings[field][0],
-                                     &in->out->columns[field]));
-    }
-    if (mcsa_log_has(in->out, MCSA_LOG_STEP))
-        in->out->columns[MCSA_LOG_TIME] = MCSA_NO_COLUMN;
-    const char *end = heading_of(table, MCSA_LOG_TERMINATED);
-    in->done_means_ended = end && strstr(end, "done");
-    in->log->costs = mcsa_table_has(table, "cost");
-    return in->log->costs && (mcsa_table_has(table, "reward") || mcsa_table_has(table, "rewards"))
-               ? mcsa_bad_input("%s: there is both a reward and a cost; keep one",
-                                table->row.lines.name)
-               : mcsa_ok();
+    mcsa_table *table = &in->log->table;
+    mcsa_roles *roles = &in->out->roles;
+    MCSA_TRY(mcsa_roles_find(in->arena, lines, MCSA_LOG_FIELDS, headings, chosen, table, roles));
+    in->log->ignored = roles->ignored;
+    for (mcsa_log_field field = MCSA_LOG_STATE; field <= MCSA_LOG_REWARD; field++)
+        if (!roles->read_as[field])
+            return mcsa_bad_input("%s: a log needs a column '%s'; if it has another heading, add "
+                                  "--columns %s=HEADING",
+                                  lines.name, headings[field][0], headings[field][0]);
+    const char *end = roles->read_as[MCSA_LOG_TERMINATED];
+    in->out->done_means_ended = end && strstr(end, "done");
+    in->out->marks_ends =
+        end || (roles->read_as[MCSA_LOG_IS_LAST] && roles->read_as[MCSA_LOG_DISCOUNT]);
+    in->is_rlds = mcsa_table_has(table, "is_terminal") || mcsa_table_has(table, "discount") ||
+                  mcsa_table_has(table, "is_first") || (chosen && strstr(chosen, "is_last="));
+    in->log->costs = strcmp(roles->read_as[MCSA_LOG_REWARD], "cost") == 0;
+    MCSA_TRY(mcsa_check_no_cost(table, roles));
+    in->out->unknown = mcsa_unknown_columns_new(in->arena, table, roles);
+    return mcsa_arena_status(in->arena);
 }
 
 static mcsa_lines *lines_of(const reader *in)
@@ -106,15 +98,6 @@ static mcsa_lines *lines_of(const reader *in)
 static bool out_of_memory(const reader *in)
 {
     return mcsa_lines_check(lines_of(in), mcsa_no_memory());
-}
-
-/* Makes room for the item at `index`. */
-static void *grown(mcsa_arena *arena, void *items, size_t index, size_t size, size_t *room)
-{
-    if (index < *room)
-        return items;
-    *room = 2 * (index + 1);
-    return mcsa_resize(arena, items, *room, size);
 }
 
 /* Numbers a pair of numbers, by spelling it as a label. */
@@ -133,7 +116,8 @@ static bool number_pair(reader *in, mcsa_pair_labels labels, uint32_t *pair)
     mcsa_episode_log *log = in->log;
     *pair = number_both(&in->pair_keys, labels.state, labels.action);
     log->pair_count = in->pair_keys.count;
-    log->pairs = grown(in->arena, log->pairs, log->pair_count, sizeof *log->pairs, &in->pair_room);
+    log->pairs =
+        mcsa_grown(in->arena, log->pairs, log->pair_count, sizeof *log->pairs, &in->pair_room);
     if (*pair == MCSA_NO_LABEL || !log->pairs)
         return out_of_memory(in);
     log->pairs[*pair] = labels;
@@ -144,7 +128,8 @@ static bool number_pair(reader *in, mcsa_pair_labels labels, uint32_t *pair)
 
 static const char *cell_of(const reader *in, mcsa_log_field field)
 {
-    return mcsa_log_has(in->out, field) ? in->log->table.row.cells[in->out->columns[field]] : "";
+    return mcsa_log_has(in->out, field) ? in->log->table.row.cells[in->out->roles.column[field]]
+                                        : "";
 }
 
 /* A label may well be "none" or "-", so only the marks that pandas and R write count. */
@@ -181,34 +166,44 @@ static bool read_label(reader *in, mcsa_log_field field, mcsa_labels *labels, ui
 static bool read_number(reader *in, mcsa_log_field field, double *value)
 {
     return !mcsa_log_has(in->out, field) || mcsa_cell_is_missing(cell_of(in, field)) ||
-           mcsa_table_number(&in->log->table, in->out->columns[field], value);
+           mcsa_table_number(&in->log->table, in->out->roles.column[field], value);
 }
 
 static bool read_flag(reader *in, mcsa_log_field field, bool *flag)
 {
     return !mcsa_log_has(in->out, field) || mcsa_cell_is_missing(cell_of(in, field)) ||
-           mcsa_table_flag(&in->log->table, in->out->columns[field], flag);
+           mcsa_table_flag(&in->log->table, in->out->roles.column[field], flag);
 }
 
 /* In RLDS an episode's last row holds its final state, beside an action and a reward that are only
- * padding. */
+ * padding. A step's own discount is 0 if it terminates the episode. */
 static bool read_ending(reader *in, mcsa_log_row *row)
 {
     bool terminated = false, truncated = false, is_last = false;
+    double discount = 1;
     if (!read_flag(in, MCSA_LOG_TERMINATED, &terminated) ||
         !read_flag(in, MCSA_LOG_TRUNCATED, &truncated) ||
-        !read_flag(in, MCSA_LOG_IS_LAST, &is_last))
+        !read_flag(in, MCSA_LOG_IS_LAST, &is_last) ||
+        (!is_last && !read_number(in, MCSA_LOG_DISCOUNT, &discount)))
         return false;
-    if (is_last && fabs(row->reward) > 0)
+    if (is_last && fabs(row->reward) > 0 && !in->is_rlds)
         return mcsa_lines_fail(lines_of(in),
-                               "a row marked is_last holds only a final state, but this one has a "
-                               "reward; if such rows are steps, call the column 'truncated'");
+                               "this row is marked is_last, but has a reward. If it holds only a "
+                               "final state, as in RLDS, add --columns is_last=is_last; if it is a "
+                               "step, terminated=is_last or truncated=is_last");
+    if (discount != 0 && discount != 1 && discount != in->log->gamma)
+        return mcsa_lines_fail(lines_of(in),
+                               "this step has its own discount, %g. Give that as --gamma, or add "
+                               "--columns ignore=discount",
+                               discount);
     if (is_last) {
         row->has_action = false;
         row->reward = NAN;
-        terminated |= !mcsa_log_has(in->out, MCSA_LOG_TERMINATED);
+        terminated |= !in->out->marks_ends;
     }
-    row->terminated = terminated && !(truncated && in->done_means_ended);
+    bool stops = discount == 0 && in->log->gamma != 0;
+    in->out->marks_ends |= stops;
+    row->terminated = stops || (terminated && !(truncated && in->out->done_means_ended));
     row->truncated = truncated || is_last;
     return true;
 }
@@ -234,8 +229,9 @@ static bool read_step(reader *in, mcsa_log_row *row)
     return read_label(in, MCSA_LOG_NEXT_STATE, &log->states, &row->next_state);
 }
 
-/* Numbers the row's run, environment and episode together, unless one of them is missing. */
-static bool read_name(reader *in, mcsa_log_row *row, uint32_t *name)
+/* Numbers the row's run, environment and episode together, unless one of them is missing, and the
+ * first two as well. */
+static bool read_name(reader *in, mcsa_log_row *row, uint32_t *name, uint32_t *env)
 {
     size_t parts = 0;
     for (mcsa_log_field field = 0; field <= MCSA_LOG_EPISODE; field++) {
@@ -250,6 +246,7 @@ static bool read_name(reader *in, mcsa_log_row *row, uint32_t *name)
             *name = mcsa_labels_add(&in->name_parts, cell_of(in, field));
             if (parts > 1)
                 *name = whole = number_both(&in->names, whole, *name);
+            *env = field == MCSA_LOG_ENV ? *name : *env;
         }
     return !in->arena->failed || out_of_memory(in);
 }
@@ -274,8 +271,8 @@ static bool chain(reader *in, mcsa_log_row row, uint32_t name)
     if (out->count == MCSA_MOST_LOGGED_ROWS)
         return mcsa_lines_fail(lines_of(in), "a log may have at most %d rows",
                                MCSA_MOST_LOGGED_ROWS);
-    out->rows = grown(in->arena, out->rows, out->count, sizeof *out->rows, &in->row_room);
-    out->latest = grown(in->arena, out->latest, name, sizeof *out->latest, &in->name_room);
+    out->rows = mcsa_grown(in->arena, out->rows, out->count, sizeof *out->rows, &in->row_room);
+    out->latest = mcsa_grown(in->arena, out->latest, name, sizeof *out->latest, &in->name_room);
     if (!out->rows || !out->latest)
         return out_of_memory(in);
     while (out->names <= name)
@@ -293,36 +290,44 @@ static bool chain(reader *in, mcsa_log_row row, uint32_t name)
     return true;
 }
 
-/* A time may be a number, or a date whose parts run from the largest to the smallest. */
-static void compare_times(reader *in, bool same_episode)
+/* After an episode ends, a Gymnasium vector environment spends a step on its reset. That row pays
+ * 0, and its state is where the episode ended and not where the next begins. */
+static bool note_restart(reader *in, const mcsa_log_row *row, uint32_t env)
 {
-    const char *time = cell_of(in, MCSA_LOG_TIME);
-    double now;
-    if (!mcsa_read_quantity(time, &now))
-        now = NAN;
-    double change = isnan(now - in->time_as_number) ? mcsa_natural_order(time, in->time)
-                                                    : now - in->time_as_number;
-    in->time_as_number = now;
-    in->rises += same_episode && change > 0;
-    in->falls += same_episode && change < 0;
-    *stpncpy(in->time, time, sizeof in->time - 1) = '\0';
+    uint32_t state = in->log->pairs[row->pair].state;
+    if (env == MCSA_NO_LABEL || state == MCSA_NO_LABEL)
+        return true;
+    in->last_in_env = mcsa_grown(in->arena, in->last_in_env, env, sizeof(uint32_t), &in->env_room);
+    in->opens = mcsa_grown(in->arena, in->opens, state, sizeof(bool), &in->state_room);
+    if (!in->last_in_env || !in->opens)
+        return out_of_memory(in);
+    while (in->envs <= env)
+        in->last_in_env[in->envs++] = MCSA_NO_ROW;
+    while (in->states <= state)
+        in->opens[in->states++] = false;
+    uint32_t last = in->last_in_env[env];
+    in->last_in_env[env] = (uint32_t)in->out->count;
+    in->opens[state] |= last == MCSA_NO_ROW;
+    if (last == MCSA_NO_ROW || !mcsa_log_marks_end(&in->out->rows[last]))
+        return true;
+    uint32_t ended_in = in->out->rows[last].next_state;
+    in->restart_is_step |= row->reward != 0 || mcsa_log_marks_end(row) ||
+                           (ended_in != MCSA_NO_LABEL && ended_in != state);
+    in->restart_is_elsewhere |= !in->opens[state];
+    return true;
 }
 
 static bool read_row(reader *in)
 {
     mcsa_log_row row = {NAN, NAN, (uint32_t)lines_of(in)->number, .next_state = MCSA_NO_LABEL};
-    uint32_t name = in->name;
-    if (!read_name(in, &row, &name) || !read_step(in, &row))
-        return false;
-    if (has_label(in, MCSA_LOG_TIME)) {
-        const mcsa_log_row *above = in->out->count ? &in->out->rows[in->out->count - 1] : NULL;
-        compare_times(in, above && name == in->name && !mcsa_log_marks_end(above));
-    }
-    return chain(in, row, name);
+    uint32_t name = in->name, env = MCSA_NO_LABEL;
+    return read_name(in, &row, &name, &env) && read_step(in, &row) && note_restart(in, &row, env) &&
+           (mcsa_unknown_columns_read(in->out, in->log->table.row.cells) || out_of_memory(in)) &&
+           chain(in, row, name);
 }
 
-mcsa_status mcsa_log_rows_read(mcsa_arena *arena, mcsa_lines lines, mcsa_episode_log *log,
-                               mcsa_log_rows *rows)
+mcsa_status mcsa_log_rows_read(mcsa_arena *arena, mcsa_lines lines, mcsa_model_options options,
+                               mcsa_episode_log *log, mcsa_log_rows *rows)
 {
     static const char *const discount[] = {"discount", "gamma", NULL};
     reader in = {arena,
@@ -330,22 +335,21 @@ mcsa_status mcsa_log_rows_read(mcsa_arena *arena, mcsa_lines lines, mcsa_episode
                  rows,
                  .pair_keys.arena = arena,
                  .name_parts.arena = arena,
-                 .names.arena = arena,
-                 .time_as_number = NAN};
-    MCSA_TRY(start_table(arena, lines, &log->table));
-    MCSA_TRY(find_columns(&in));
+                 .names.arena = arena};
+    MCSA_TRY(find_columns(&in, lines, options.columns));
     uint32_t unknown;
     bool sound = mcsa_table_setting(&log->table, discount, &log->gamma) &&
                  number_pair(&in, (mcsa_pair_labels){MCSA_NO_LABEL, MCSA_NO_LABEL}, &unknown);
+    log->gamma = options.gamma ? *options.gamma : log->gamma;
     while (sound && mcsa_table_next(&log->table))
         sound = read_row(&in);
+    mcsa_blame_ignored(lines_of(&in), log->ignored);
     MCSA_TRY(lines_of(&in)->status);
-    /* A clock may go back now and then, as at midnight. In shuffled rows it does half the time. */
-    if (3 * in.falls > in.rises)
+    if (in.restart_is_elsewhere && !in.restart_is_step)
         return mcsa_bad_input(
-            "%s: the time often goes back within an episode; sort the rows by it, "
-            "or rename its column to have it ignored",
-            lines_of(&in)->name);
+            "%s: each row that follows the end of an episode pays 0, so it may only reset its "
+            "environment. Leave those rows out or, if they are steps, add --columns run='%.60s'",
+            lines.name, log->table.names[rows->roles.column[MCSA_LOG_ENV]]);
     if (2 * in.empty > rows->count && in.zeros == 0)
         return mcsa_bad_input("%s: most rewards are empty and none is 0, so an empty cell may mean "
                               "0 or unknown; write 0 or NA in them",

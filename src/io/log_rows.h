@@ -3,6 +3,7 @@
 #define MCSA_IO_LOG_ROWS_H
 
 #include "io/episode_log.h"
+#include "io/roles.h"
 
 /* The first three together name a row's episode. */
 typedef enum {
@@ -17,7 +18,7 @@ typedef enum {
     MCSA_LOG_TERMINATED,
     MCSA_LOG_TRUNCATED,
     MCSA_LOG_IS_LAST,
-    MCSA_LOG_TIME,
+    MCSA_LOG_DISCOUNT,
     MCSA_LOG_FIELDS
 } mcsa_log_field;
 
@@ -26,7 +27,10 @@ typedef enum {
 typedef struct {
     double step, reward; /* NaN if missing */
     uint32_t line;
-    uint32_t earlier;    /* the row before it that has the same name, or MCSA_NO_ROW */
+    union {
+        uint32_t earlier; /* the row before it that has the same name, or MCSA_NO_ROW */
+        uint32_t index;   /* in a copy that has left that chain: of the row itself */
+    };
     uint32_t next_state; /* a label's number, or MCSA_NO_LABEL */
     uint32_t pair : 24;
     bool has_action : 1, terminated : 1, truncated : 1;
@@ -34,8 +38,13 @@ typedef struct {
     bool resumes : 1; /* rows with other names lie between it and `earlier` */
 } mcsa_log_row;
 
+typedef struct mcsa_unknown_columns mcsa_unknown_columns;
+
 typedef struct {
-    size_t columns[MCSA_LOG_FIELDS];
+    mcsa_roles roles;
+    mcsa_unknown_columns *unknown;
+    bool marks_ends;       /* so an episode with no mark is unfinished */
+    bool done_means_ended; /* by a time limit too, as in the old Gym */
     mcsa_log_row *rows;
     size_t count, unnamed;
     uint32_t *latest; /* by name: its last row */
@@ -44,7 +53,7 @@ typedef struct {
 
 static inline bool mcsa_log_has(const mcsa_log_rows *rows, mcsa_log_field field)
 {
-    return rows->columns[field] != MCSA_NO_COLUMN;
+    return rows->roles.column[field] != MCSA_NO_COLUMN;
 }
 
 static inline bool mcsa_log_marks_end(const mcsa_log_row *row)
@@ -52,8 +61,27 @@ static inline bool mcsa_log_marks_end(const mcsa_log_row *row)
     return row->terminated || row->truncated;
 }
 
+/* Makes room for the item at `index`. */
+static inline void *mcsa_grown(mcsa_arena *arena, void *items, size_t index, size_t size,
+                               size_t *room)
+{
+    if (index < *room)
+        return items;
+    *room = 2 * (index + 1);
+    return mcsa_resize(arena, items, *room, size);
+}
+
 /* Fills in the log's table, discount, labels and pairs as well. */
-mcsa_status mcsa_log_rows_read(mcsa_arena *arena, mcsa_lines lines, mcsa_episode_log *log,
-                               mcsa_log_rows *rows);
+mcsa_status mcsa_log_rows_read(mcsa_arena *arena, mcsa_lines lines, mcsa_model_options options,
+                               mcsa_episode_log *log, mcsa_log_rows *rows);
+
+/* log_unknown.c: the columns that have no role. `read` takes each row, before it is counted, and
+ * `try` each episode; they give NULL or false if memory runs out. `judge` then may refuse one. */
+mcsa_unknown_columns *mcsa_unknown_columns_new(mcsa_arena *arena, const mcsa_table *table,
+                                               const mcsa_roles *roles);
+bool mcsa_unknown_columns_read(const mcsa_log_rows *log, const char *const *cells);
+bool mcsa_unknown_columns_try(const mcsa_log_rows *log, const mcsa_log_row *rows, size_t count,
+                              bool cut_short);
+void mcsa_unknown_columns_judge(const mcsa_log_rows *log, mcsa_table *table);
 
 #endif

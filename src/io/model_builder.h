@@ -28,6 +28,8 @@ typedef struct {
     mcsa_labels states, actions;
     mcsa_model model;
     int threads;
+    const char *columns;    /* as in the options */
+    size_t end_mark;        /* a column with no role that could end episodes, or MCSA_NO_COLUMN */
     double gamma;           /* NaN until the file gives one */
     bool bare_states_end;   /* a state with no transitions is terminal, not a mistake */
     const char *how_to_end; /* the format's way to declare a terminal state */
@@ -56,7 +58,7 @@ static inline mcsa_transition mcsa_terminated(mcsa_transition t)
 }
 
 /* The formats. Each reads builder->lines to its end, and leaves any failure there. */
-void mcsa_read_transition_table(mcsa_model_builder *builder);
+void mcsa_read_transition_table(mcsa_arena *arena, mcsa_model_builder *builder);
 void mcsa_read_gymnasium(mcsa_model_builder *builder);
 void mcsa_read_cs747(mcsa_model_builder *builder);
 void mcsa_read_grid_map(mcsa_arena *arena, mcsa_model_builder *builder);

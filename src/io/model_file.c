@@ -7,6 +7,7 @@
 #include "io/builtin_models.h"
 #include "io/file.h"
 #include "io/model_builder.h"
+#include "io/roles.h"
 
 /* Whether the first line that is not blank or a comment starts with this. */
 static bool opens_with(const mcsa_lines *lines, const char *word)
@@ -30,7 +31,7 @@ static void read_any_format(mcsa_arena *arena, mcsa_model_builder *builder)
     else if (opens_with(lines, "numStates") || opens_with(lines, "numActions"))
         mcsa_read_cs747(builder);
     else
-        mcsa_read_transition_table(builder);
+        mcsa_read_transition_table(arena, builder);
 }
 
 static bool names_a_file(const char *name)
@@ -64,11 +65,19 @@ mcsa_status mcsa_model_read(mcsa_arena *arena, mcsa_lines lines, mcsa_model_opti
                                   .actions = {.arena = &scratch},
                                   .model = {.start = MCSA_NO_STATE},
                                   .gamma = NAN,
-                                  .threads = options.threads};
+                                  .threads = options.threads,
+                                  .columns = options.columns,
+                                  .end_mark = MCSA_NO_COLUMN};
     *builder.lines = lines;
     read_any_format(arena, &builder);
+    if (options.columns && !builder.model.ignored)
+        mcsa_lines_check(builder.lines, mcsa_bad_input("--columns applies only to a table"));
     if (builder.lines->status.code == MCSA_OK)
         mcsa_builder_finish(arena, &builder, options);
+    mcsa_blame_ignored(builder.lines, builder.model.ignored);
+    if (builder.end_mark != MCSA_NO_COLUMN)
+        mcsa_refuse_column(&builder.table, builder.end_mark, "mark where episodes end",
+                           "terminated");
     *model = builder.model;
     return builder.lines->status;
 }

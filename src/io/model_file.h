@@ -16,9 +16,10 @@ typedef struct {
     /* The file's own states come first. One more may follow, which is terminal and not to be
      * shown: it is where Gymnasium's terminated transitions lead. */
     size_t visible_states;
-    size_t start;    /* or MCSA_NO_STATE */
-    bool costs;      /* the rewards are the file's costs, negated */
-    mcsa_grid *grid; /* NULL unless the file is a map */
+    size_t start;         /* or MCSA_NO_STATE */
+    bool costs;           /* the rewards are the file's costs, negated */
+    mcsa_grid *grid;      /* NULL unless the file is a map */
+    const char **ignored; /* a table's columns that are not read, and then NULL; or NULL */
 } mcsa_model;
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
     const char *terminal; /* optional: states to make terminal, as in "won,lost" */
     int threads;          /* 0 for one on each core */
     size_t skip;          /* lines to pass over at the top of the file */
+    const char *columns;  /* optional: a table's own headings, as in "state=stage,ignore=note" */
 } mcsa_model_options;
 
 /* Reads a file, or else the built-in model of that name. */

@@ -4,47 +4,65 @@
 
 #include "io/model_builder.h"
 #include "io/records.h"
+#include "io/roles.h"
 
 enum { STATE, ACTION, NEXT, PROBABILITY, REWARD, FIELDS, DONE = FIELDS };
 
-/* Each field's heading, and then the other that it may have: CRAAM's for the first three. */
-static const char *const headings[] = {"state",      "idstatefrom", "action",      "idaction",
-                                       "next_state", "idstateto",   "probability", "prob",
-                                       "reward",     "cost",        NULL};
+/* CRAAM has the second heading of the first three. Beside "terminated", "done" also covers episodes
+ * that were cut off. */
+static mcsa_role headings[] = {
+    [STATE] = {"state", "idstatefrom"},
+    [ACTION] = {"action", "idaction"},
+    [NEXT] = {"next_state", "idstateto"},
+    [PROBABILITY] = {"probability", "prob"},
+    [REWARD] = {"reward", "cost"},
+    [DONE] = {"terminated", "is_terminated", "terminal", "is_terminal", "terminals", "done",
+              "is_done", "dones"},
+};
 
-static bool find_column(mcsa_model_builder *builder, const char *name, size_t *column)
-{
-    builder->lines->status = mcsa_table_find(&builder->table, name, column);
-    return builder->lines->status.code == MCSA_OK;
-}
+/* With no column for DONE, any other that holds only true and false could be one. Each has a bit.
+ */
+typedef uint32_t flag_set;
+enum { MOST_FLAGS = 32 };
 
-static bool find_columns(mcsa_model_builder *builder, size_t *columns)
+typedef struct {
+    mcsa_model_builder *builder;
+    mcsa_roles roles;
+    size_t flag_count, flag_columns[MOST_FLAGS];
+    flag_set flags;  /* those that have held nothing else so far */
+    flag_set *marks; /* by transition: those that are true */
+    size_t room;
+} layout;
+
+static bool find_columns(mcsa_arena *arena, layout *in)
 {
+    mcsa_model_builder *builder = in->builder;
     const mcsa_table *table = &builder->table;
-    for (size_t field = 0; field < FIELDS; field++) {
-        const char *usual = headings[2 * field], *other = headings[2 * field + 1];
-        bool has_usual = mcsa_table_has(table, usual), has_other = mcsa_table_has(table, other);
-        if (!has_usual && !has_other)
-            return mcsa_lines_fail(builder->lines,
-                                   "there is no column '%s'. " MCSA_MODEL_FORMATS
-                                   ". Save a matrix with one row for each entry",
-                                   usual);
-        if (field == REWARD && has_usual && has_other)
-            return mcsa_lines_fail(builder->lines, "there is both a reward and a cost; keep one");
-        if (!find_column(builder, has_usual ? usual : other, &columns[field]))
-            return false;
-        builder->bare_states_end |= field == NEXT && !has_usual;
-        builder->model.costs |= field == REWARD && !has_usual;
+    const mcsa_roles *roles = &in->roles;
+    for (size_t field = 0; field < FIELDS; field++)
+        if (!roles->read_as[field])
+            return mcsa_lines_fail(
+                builder->lines,
+                "there is no column '%s'. " MCSA_MODEL_FORMATS
+                "; estimate also reads a log of episode,state,action,reward. For other headings, "
+                "add "
+                "--columns %s=HEADING,... Save a matrix with one row for each entry",
+                headings[field][0], headings[field][0]);
+    builder->bare_states_end = strcmp(roles->read_as[NEXT], "idstateto") == 0;
+    builder->model.costs = strcmp(roles->read_as[REWARD], "cost") == 0;
+    const char **ignored = builder->model.ignored =
+        MCSA_NEW(arena, const char *, table->columns + 1);
+    for (size_t i = 0; ignored && roles->ignored[i]; i++)
+        ignored[i] = mcsa_format(arena, "%s", roles->ignored[i]);
+    for (size_t i = 0; i < roles->unknown_count && !roles->read_as[DONE]; i++) {
+        size_t c = roles->unknown[i];
+        if (in->flag_count < MOST_FLAGS && !(c == 0 && table->first_counts && table->numeric[0])) {
+            in->flags |= 1U << in->flag_count;
+            in->flag_columns[in->flag_count++] = c;
+        }
     }
-    /* In order of preference: beside "terminated", "done" also covers episodes that were cut off.
-     */
-    static const char *const endings[] = {"terminated", "is_terminated", "terminal", "is_terminal",
-                                          "terminals",  "done",          "is_done",  "dones"};
-    columns[DONE] = MCSA_NO_COLUMN;
-    for (size_t i = 0; i < MCSA_COUNT(endings); i++)
-        if (mcsa_table_has(table, endings[i]))
-            return find_column(builder, endings[i], &columns[DONE]);
-    return true;
+    return mcsa_lines_check(builder->lines, mcsa_arena_status(arena)) &&
+           (builder->lines->status = mcsa_check_no_cost(table, roles)).code == MCSA_OK;
 }
 
 static bool has_only_a_state(const char **cells, const size_t *columns)
@@ -55,22 +73,29 @@ static bool has_only_a_state(const char **cells, const size_t *columns)
     return true;
 }
 
-typedef struct {
-    mcsa_model_builder *builder;
-    size_t columns[DONE + 1];
-} layout;
-
 /* A row as it is parsed. A label that is new has MCSA_NO_LABEL for its number, until it is taken.
  */
 typedef struct {
     mcsa_transition t;
     const char *state, *action, *next;
     bool is_blank, done;
+    flag_set marks, not_flags;
 } record;
+
+static void parse_flags(const layout *in, const char **cells, record *row)
+{
+    for (size_t i = 0; i < in->flag_count; i++) {
+        bool flag = false;
+        const char *cell = cells[in->flag_columns[i]];
+        if (in->flags >> i & 1 && !mcsa_cell_is_missing(cell) && !mcsa_read_flag(cell, &flag))
+            row->not_flags |= 1U << i;
+        row->marks |= (flag_set)flag << i;
+    }
+}
 
 static bool parse_outcome(const layout *in, mcsa_table *table, record *row)
 {
-    const size_t *columns = in->columns;
+    const size_t *columns = in->roles.column;
     mcsa_lines *lines = &table->row.lines;
     if (!*row->action)
         return mcsa_lines_fail(lines, "the action is missing");
@@ -91,15 +116,16 @@ static bool parse_row(const void *context, mcsa_table *table, void *parsed)
     const char **cells = table->row.cells;
     record *row = parsed;
     *row = (record){{.action = MCSA_NO_ACTIONS},
-                    .state = cells[in->columns[STATE]],
-                    .action = cells[in->columns[ACTION]],
-                    .next = cells[in->columns[NEXT]]};
-    bool terminal = has_only_a_state(cells, in->columns);
+                    .state = cells[in->roles.column[STATE]],
+                    .action = cells[in->roles.column[ACTION]],
+                    .next = cells[in->roles.column[NEXT]]};
+    bool terminal = has_only_a_state(cells, in->roles.column);
     /* A blank row that has been through pandas or R keeps its index. */
     row->is_blank = terminal && (!*row->state || strcmp(row->state, "NA") == 0);
     if (!*row->state && !terminal)
         return mcsa_lines_fail(&table->row.lines, "the state is missing");
     row->t.state = mcsa_labels_find(&in->builder->states, row->state);
+    parse_flags(in, cells, row);
     return terminal || parse_outcome(in, table, row);
 }
 
@@ -109,6 +135,41 @@ static void find_next_state(const void *context, void *parsed)
     record *row = parsed;
     bool is_named = row->t.action != MCSA_NO_ACTIONS && *row->next;
     row->t.next = is_named ? mcsa_labels_find(states, row->next) : MCSA_EPISODE_ENDS;
+}
+
+static bool keep_marks(layout *in, const record *row)
+{
+    mcsa_model_builder *builder = in->builder;
+    if (!(in->flags &= ~row->not_flags))
+        return true;
+    if (in->room < builder->capacity) {
+        in->room = builder->capacity;
+        in->marks = mcsa_resize(builder->scratch, in->marks, in->room, sizeof *in->marks);
+    }
+    if (in->marks)
+        in->marks[builder->count - 1] = row->marks;
+    return in->marks || mcsa_lines_check(builder->lines, mcsa_no_memory());
+}
+
+/* An end mark would matter if it is on a move to a state where something can still happen. */
+static void find_end_mark(const layout *in)
+{
+    mcsa_model_builder *builder = in->builder;
+    bool *active = MCSA_NEW(builder->scratch, bool, builder->states.count + 1);
+    if (!mcsa_lines_check(builder->lines, mcsa_arena_status(builder->scratch)) || !active)
+        return;
+    const mcsa_transition *all = builder->transitions;
+    flag_set matter = 0, everywhere = in->flags;
+    for (const mcsa_transition *t = all; t < all + builder->count; t++)
+        active[t->state] |= t->action != MCSA_NO_ACTIONS && (t->next != t->state || t->reward != 0);
+    for (size_t i = 0; i < builder->count; i++)
+        if (all[i].action != MCSA_NO_ACTIONS) {
+            matter |= active[all[i].next] ? in->marks[i] : 0;
+            everywhere &= in->marks[i];
+        }
+    for (size_t i = in->flag_count; i-- > 0;)
+        if ((in->flags & matter & ~everywhere) >> i & 1)
+            builder->end_mark = in->flag_columns[i];
 }
 
 static bool take_row(void *context, const void *parsed)
@@ -121,25 +182,29 @@ static bool take_row(void *context, const void *parsed)
     return (t.state != MCSA_NO_LABEL || mcsa_builder_state(builder, row->state, &t.state)) &&
            (t.action != MCSA_NO_LABEL || mcsa_builder_action(builder, row->action, &t.action)) &&
            (t.next != MCSA_NO_LABEL || mcsa_builder_state(builder, row->next, &t.next)) &&
-           mcsa_builder_add(builder, row->done ? mcsa_terminated(t) : t);
+           mcsa_builder_add(builder, row->done ? mcsa_terminated(t) : t) &&
+           keep_marks(context, row);
 }
 
-void mcsa_read_transition_table(mcsa_model_builder *builder)
+void mcsa_read_transition_table(mcsa_arena *arena, mcsa_model_builder *builder)
 {
     static const char *const discount[] = {"discount", "gamma", NULL};
     mcsa_table *table = &builder->table;
     layout in = {.builder = builder};
     double gamma = NAN;
     builder->how_to_end = "add a row with only its name, or use --terminal";
-    mcsa_status started = mcsa_table_start(builder->scratch, *builder->lines, headings, table);
+    mcsa_status started = mcsa_roles_find(builder->scratch, *builder->lines, MCSA_COUNT(headings),
+                                          headings, builder->columns, table, &in.roles);
     builder->lines->status = started;
-    if (started.code == MCSA_BAD_INPUT)
+    if (started.code == MCSA_BAD_INPUT && !in.roles.ignored && !builder->columns)
         builder->lines->status = mcsa_bad_input(
             "%s: the format is not recognised. " MCSA_MODEL_FORMATS ". As a table, it fails at %s",
             builder->lines->name, started.message);
-    if (started.code != MCSA_OK || !find_columns(builder, in.columns) ||
+    if (started.code != MCSA_OK || !find_columns(arena, &in) ||
         !mcsa_table_setting(table, discount, &gamma) || !mcsa_builder_discount(builder, gamma))
         return;
     mcsa_table_read_records(table, (mcsa_record_job){sizeof(record), parse_row, find_next_state,
                                                      take_row, &in, builder->threads});
+    if (in.flags && builder->lines->status.code == MCSA_OK)
+        find_end_mark(&in);
 }

@@ -296,6 +296,14 @@ bool mcsa_cell_is_logical(const char *cell)
     return strcasecmp(cell, "true") == 0 || strcasecmp(cell, "false") == 0;
 }
 
+bool mcsa_read_flag(const char *cell, bool *flag)
+{
+    double value = strcasecmp(cell, "true") == 0;
+    bool known = mcsa_cell_is_logical(cell) || mcsa_read_quantity(cell, &value);
+    *flag = value == 1;
+    return known && (value == 0 || value == 1);
+}
+
 bool mcsa_cell_is_word(const char *cell)
 {
     return !mcsa_cell_is_missing(cell) && !mcsa_cell_is_amount(cell);

@@ -237,10 +237,7 @@ bool mcsa_table_next(mcsa_table *table)
 bool mcsa_table_flag(mcsa_table *table, size_t column, bool *flag)
 {
     const char *cell = table->row.cells[column];
-    double value = strcasecmp(cell, "true") == 0;
-    bool known = value == 1 || strcasecmp(cell, "false") == 0 || mcsa_read_quantity(cell, &value);
-    *flag = value == 1;
-    return (known && (value == 0 || value == 1)) ||
+    return mcsa_read_flag(cell, flag) ||
            mcsa_lines_fail(&table->row.lines, "%s is '%.40s'; write true or false, or 1 or 0",
                            table->names[column], cell);
 }

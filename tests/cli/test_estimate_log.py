@@ -157,7 +157,35 @@ class EstimateLog(CommandTest):
                       [f"2024-05-0{day}T12:00" for day in range(1, 6)]):
             rows = [f"{row},{time}" for row, time in zip(SMALL, times)]
             self.assertEqual(self.estimate(rows, header=timed)["q"], self.estimate(SMALL)["q"])
-            self.refuses(rows[::-1], "goes back", header=timed)
+            self.refuses(rows[::-1], "sort the rows", header=timed)
+
+    def test_rlds_pads_its_last_row_and_ends_an_episode_by_its_discount(self):
+        header = HEADER + ",is_last,discount"
+        rows = ["1,x,a,2,0,0", "1,end,a,7,1,0", "2,x,a,4,0,1", "2,y,a,9,1,0"]
+        answer = self.estimate(rows, header=header)
+        self.assertEqual(([q["estimate"] for q in answer["q"]], answer["unfinished"]), ([3], 1))
+        self.refuses(["1,x,a,2,0,0.9"], "own discount", header=header)
+        self.estimate(["1,x,a,2,0,0.5"], header=header)
+
+    def test_rows_that_only_reset_a_vector_environment_are_refused(self):
+        header = "env,obs,action,reward,done"
+        lap = [f"{env},{step}" for step in ("x,a,0,0", "y,a,1,1") for env in (0, 1)]
+        self.assertEqual(self.estimate(lap * 3, header=header)["episodes"], 6)
+        for final in "goal", "y":
+            resets = [f"{env},{final},a,0,0" for env in (0, 1)]
+            self.refuses(lap + resets + lap, "only reset", header=header)
+        self.estimate(lap + resets + lap, "--columns", "run=env", header=header)
+
+    def test_headings_of_one_s_own(self):
+        header, roles = "pupil,stage,hint,price,state", "episode=pupil,state=Stage,a=hint"
+        rows = [row + ",Ohio" for row in SMALL]
+        answer = self.estimate(rows, "--columns", roles, "--columns", "cost=price", header=header)
+        self.assertEqual((answer["q"], answer["costs"], answer["ignored_columns"]),
+                         (self.estimate(SMALL)["q"], True, ["state"]))
+        for slip, naming in [("", "reward=HEADING"), ("prize=price", "no role 'prize'"),
+                             ("reward=prize", "nearest is 'price'"), ("reward", "role=heading"),
+                             ("reward=hint", "twice"), ("action=price", "twice")]:
+            self.refuses(rows, naming, "--columns", f"{roles},{slip}", header=header)
 
     def test_logs_that_cannot_be_trusted_are_refused(self):
         for a, b in ("1", "2"), ("7", "3"), ("one", "two"):

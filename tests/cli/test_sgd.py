@@ -115,6 +115,22 @@ class Sgd(CommandTest):
         self.assert_close(result["root"], [-3, 4, 2])
         self.refused("sgd", "--loss", "(w + linear - y)^2", "--data", "data.csv", naming="w1")
 
+    def test_linear_keeps_a_quantity_called_k_and_reads_true_as_one(self):
+        flags = [True, False, False, True, False, True]
+        for ks in [2.5, 1.0, 7.25, 4.0, 3.5, 9.0], [12, 30, 7, 41, 18, 25]:
+            ys = [1 + 2 * k + 3 * flag for k, flag in zip(ks, flags)]
+            result = self.sgd("(linear - y)^2", *self.table("K,member,y", ks, flags, ys))
+            self.assert_close(result["root"], [1, 2, 3])
+        result = self.sgd("(linear - y)^2", *self.table("k,member,y", range(6), flags, ys))
+        self.assertEqual(result["left_out"], "k (an index)")
+
+    def test_a_far_start_does_not_excuse_a_poor_fit(self):
+        data, _ = self.line(0, 1)
+        for loss in "(linear - y)^2", "abs(linear - y)":
+            found = self.sgd(loss, *data, "--start", 1e6, "--paths", 128)["loss"]
+            self.assertLess(found["final"], 1.02 * found["minimum"])
+        self.sgd("(linear - y)^2", *data, "--start", 1e6, "--step", "1/(k+9)", status="not-yet")
+
     def test_a_column_called_linear_is_that_column(self):
         self.assertAlmostEqual(self.sgd("(w - linear)^2", *self.table("linear", [1, 3]))["root"], 2)
 

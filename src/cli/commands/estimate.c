@@ -186,8 +186,8 @@ static mcsa_status estimate(cli_call *call)
     mcsa_lines lines;
     MCSA_TRY(mcsa_plot_check(cli_text(call, "plot")));
     MCSA_TRY(mcsa_model_open(call->arena, call->operands[0], cli_count(call, "skip"), &lines));
-    return mcsa_is_episode_log(&lines) ? cli_estimate_log(call, lines)
-                                       : estimate_model(call, lines);
+    return mcsa_is_episode_log_with(&lines, cli_model_options(call)) ? cli_estimate_log(call, lines)
+                                                                     : estimate_model(call, lines);
 }
 
 static const cli_option options[] = {

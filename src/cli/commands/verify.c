@@ -37,8 +37,9 @@ static mcsa_status run_claims(cli_call *call, mcsa_run *run)
     mcsa_model model = {0};
     if (cli_has(call, "model"))
         MCSA_TRY(cli_load_model(call, cli_text(call, "model"), &model));
-    else if (cli_has(call, "gamma") || cli_has(call, "terminal"))
-        return mcsa_bad_input("--gamma and --terminal describe a model; name one with --model");
+    else if (cli_has(call, "gamma") || cli_has(call, "terminal") || cli_has(call, "columns"))
+        return mcsa_bad_input(
+            "--columns, --gamma and --terminal describe a model; name one with --model");
     if (model.mdp && call->operand_count == 0)
         MCSA_TRY(select_model_items(call));
     mcsa_selection selection;
