@@ -24,6 +24,7 @@ dependencies:
   # Grading
   - python >=3.10
   - numpy
+  - ipython
   - bubblewrap
   # The tests
   - cmocka

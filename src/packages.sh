@@ -29,6 +29,7 @@ pdf      texlive-fonts-recommended  tex      t1txtt.fd
 python   python3           module   sys
 course   pandoc            command  pandoc
 course   bubblewrap        command  bwrap
+course   python3-ipython   module   IPython
 unit     libcmocka-dev     header   cmocka.h
 test     python3-numpy     module   numpy
 test     poppler-utils     command  pdffonts
@@ -54,7 +55,7 @@ END
 formula_of() {
     case $1 in
     gcc | g++ | libc6-dev | patch | locales | chromium | firefox-esr | clang | libclang-rt-dev) ;;
-    bubblewrap | dieharder | clang-tidy) ;;
+    bubblewrap | python3-ipython | dieharder | clang-tidy) ;;
     libgsl-dev) echo gsl ;;
     libsleef-dev) echo sleef ;;
     libjansson-dev) echo jansson ;;

@@ -10,16 +10,26 @@
 static const char *const parts[] = {"handout.md", "reference.py", "cases.py", "wrong.txt",
                                     "rubric.csv"};
 
-/* The title is the handout's first heading. */
+/* The title is the handout's first heading that is not in a comment. */
+static const char *first_heading(const char *text)
+{
+    const char *heading = strstr(text, "# "), *comment = strstr(text, "<!--");
+    while (heading && comment && comment < heading && (text = strstr(comment, "-->"))) {
+        heading = strstr(text, "# ");
+        comment = strstr(text, "<!--");
+    }
+    return heading ? heading + strspn(heading, "# ") : NULL;
+}
+
 static mcsa_status open_folder(mcsa_arena *arena, const char *path, course_assignment *assignment)
 {
     mcsa_bytes handout;
     MCSA_TRY(course_read(arena, mcsa_format(arena, "%s/handout.md", path), &handout));
     MCSA_TRY(course_full_path(arena, path, &assignment->folder));
-    const char *name = mcsa_file_name(assignment->folder), *heading = strstr(handout.at, "# ");
+    const char *name = mcsa_file_name(assignment->folder), *heading = first_heading(handout.at);
     assignment->name = mcsa_plain(arena, name, strlen(name));
     assignment->title =
-        heading ? mcsa_plain(arena, heading + 2, strcspn(heading + 2, "\r\n")) : assignment->name;
+        heading ? mcsa_plain(arena, heading, strcspn(heading, "\r\n")) : assignment->name;
     return mcsa_arena_status(arena);
 }
 

@@ -1,7 +1,9 @@
 #include "course/files.h"
 
+#include <csv.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "io/data_path.h"
 #include "io/output.h"
@@ -29,23 +31,55 @@ mcsa_status course_read_material(mcsa_arena *arena, const char *name, mcsa_bytes
     return course_read(arena, path, bytes);
 }
 
-mcsa_status course_save_draft(FILE *draft, const char *folder, const char *name)
+mcsa_status course_read_if_any(mcsa_arena *arena, const char *folder, const char *name,
+                               const char **text)
 {
-    MCSA_SCRATCH(scratch);
-    const char *path = mcsa_format(&scratch, "%s/%s", folder, name);
-    MCSA_TRY(mcsa_arena_status(&scratch));
-    MCSA_TRY(
-        mcsa_make_folder(mcsa_format(&scratch, "%.*s", (int)(strrchr(path, '/') - path), path)));
-    return mcsa_draft_save(draft, path);
+    mcsa_bytes bytes = {"", 0};
+    const char *path = folder ? mcsa_format(arena, "%s/%s", folder, name) : name;
+    if (access(path, F_OK) == 0)
+        MCSA_TRY(course_read(arena, path, &bytes));
+    *text = bytes.at;
+    return strlen(*text) == bytes.length
+               ? mcsa_ok()
+               : mcsa_bad_input("%s is not UTF-8 text; save it as that, or move it", path);
 }
 
 mcsa_status course_save(mcsa_bytes bytes, const char *folder, const char *name)
 {
     MCSA_SCRATCH(scratch);
     FILE *draft;
+    const char *path = mcsa_format(&scratch, "%s/%s", folder, name);
     MCSA_TRY(mcsa_draft_open(&scratch, &draft));
     fwrite(bytes.at, 1, bytes.length, draft);
-    return course_save_draft(draft, folder, name);
+    MCSA_TRY(
+        mcsa_make_folder(mcsa_format(&scratch, "%.*s", (int)(strrchr(path, '/') - path), path)));
+    return mcsa_draft_save(draft, path);
+}
+
+mcsa_status course_save_text(const char *text, const char *folder, const char *name)
+{
+    return course_save((mcsa_bytes){text, strlen(text)}, folder, name);
+}
+
+bool course_text_open(mcsa_arena *arena, course_text *text)
+{
+    text->out = open_memstream(&text->at, &text->length);
+    arena->failed |= !text->out;
+    return text->out != NULL;
+}
+
+const char *course_text_close(mcsa_arena *arena, course_text *text)
+{
+    arena->failed |= fclose(text->out) != 0;
+    return mcsa_adopt(arena, text->at, free) ? text->at : "";
+}
+
+void course_write_cell(FILE *out, const char *cell)
+{
+    if (strpbrk(cell, ",;\"\t\r\n#`"))
+        csv_fwrite(out, cell, strlen(cell));
+    else
+        fputs(cell, out);
 }
 
 static void free_pattern(void *pattern)

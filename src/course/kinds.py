@@ -61,9 +61,18 @@ def number_text(number: float) -> str:
     return repr(float(number)).removesuffix(".0")
 
 
+def row_words(row: Sequence[float], holds_floats: bool) -> list[str]:
+    """A float keeps its point, so that Python reads it as one. A move's states and action are
+    whole, and can index a list."""
+    if not holds_floats:
+        return [number_text(number) for number in row]
+    wholes = Move._fields.index("probability") if isinstance(row, Move) else 0
+    return [*map(number_text, row[:wholes]), *(repr(float(number)) for number in row[wholes:])]
+
+
 def protocol_line(name: str, kind: Kind, value: Any) -> str:
     rows = as_rows(kind, value)
     if len({len(row) for row in rows}) != 1:
         raise ValueError(f"the argument {name} needs at least one row, and rows of one length")
-    numbers = " ".join(number_text(number) for row in rows for number in row)
+    numbers = " ".join(word for row in rows for word in row_words(row, kind.name == "table"))
     return f"{kind.name} {name} {len(rows)} {len(rows[0])} {numbers}"

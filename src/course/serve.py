@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import json
 import os
+import re
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,16 @@ from .handout import starter
 from .support import repeatable, runner
 
 Json = dict[str, Any]
+
+
+def require_ipython(folder: Path) -> None:
+    """A missing tool is not the student's fault."""
+    script = folder / "solution.py"
+    if not find_spec("IPython") and (
+            (folder / "solution.ipynb").exists()
+            or script.exists() and re.search(rb"(?m)^[ \t]*[%!][%a-z]", script.read_bytes())):
+        raise BadAssignment("notebooks and their magics need IPython. Install it with: "
+                            "sudo apt-get install python3-ipython")
 
 
 class Server:
@@ -30,6 +42,7 @@ class Server:
     def pose(self, request: Json) -> Json:
         """Puts the runner beside a submission, and gives the calls for each function."""
         functions, out = self.assignment.functions, Path(request["out"])
+        require_ipython(out)
         files = starter.support_files(request["language"], functions, False)
         starter.save_files(out, files)
         starter.save_bytecode(out, files)

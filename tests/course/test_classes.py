@@ -29,11 +29,10 @@ class Classes(CourseTest):
     def assert_marks(self, rows, column, maximum):
         """Every other cell is as it was."""
         self.assertEqual([float(row[column]) for row in rows], [maximum * s for _, _, s in CLASS])
-        changed = {column, "Feedback comments"}
-        before = [{k: v for k, v in row.items() if k not in changed}
-                  for row in self.table("roster.csv")]
+        kept = set(rows[0]) - {column, "Feedback comments"}
+        before = [{key: row[key] for key in kept} for row in self.table("roster.csv")]
         for row in rows:
-            self.assertIn({k: v for k, v in row.items() if k not in changed}, before)
+            self.assertIn({key: row[key] for key in kept}, before)
 
     def test_canvas(self):
         files = {f"o_neil{i}_{'LATE_' * (i == 1)}{400 + i}_{9000 + i}_"
@@ -81,6 +80,9 @@ class Classes(CourseTest):
         _, named = self.upload(CANVAS_HEADER.replace("Halves", "Week 3") + rows,
                                "one_7_1000_solution.py", "--upload-column", "week 3")
         self.assertEqual([row["Week 3 (71)"] for row in named], ["20", "20", "EX"])
+        self.write("roster.csv", "Student,ID,Section,Midterm (3)\nOne,7,A,\nTwo,8,A,71\n")
+        self.refused("grade", "halves", "one_7_1000_solution.py", "--roster", "roster.csv",
+                     "--upload", "upload.csv", naming=["--upload-column", "Midterm (3)"])
         _, added = self.upload("Student,ID,Section\nPoints Possible,,\nOne,7,A\n",
                                "one_7_1000_solution.py")
         self.assertEqual([row["halves"] for row in added], ["10", "10"])
@@ -108,14 +110,48 @@ class Classes(CourseTest):
             ("z@x.org", "graded"), ("a@x.org", "missing"), ("b@x.org", "missing"),
             ("Participant 1", "unknown")])
 
-    def test_only_a_comment_of_ours_is_replaced(self):
+    def test_only_a_comment_of_ours_is_replaced_and_only_when_asked(self):
         self.write("A_1_assignsubmission_file_solution.py", HALF)
-        _, rows = self.upload(WORKSHEET +
-                              "Participant 1,A,a@x.org,,0,10,-,<pre>0 points (x)</pre>\n"
-                              "Participant 2,B,b@x.org,,,10,-,See me\n",
-                              "A_1_assignsubmission_file_solution.py")
-        self.assertIn("10 of 10", rows[0]["Feedback comments"])
-        self.assertEqual(rows[1]["Feedback comments"], "See me")
+        ours = "<pre>Halves, A: 0 of 10 points (graded)\n</pre>"
+        comments = [ours, "See me", ours.replace("</", "See me\n</")]
+        sheet = WORKSHEET + "".join(f'Participant {i},A{i},{i}@x.org,,0,10,-,"{comment}"\n'
+                                    for i, comment in enumerate(comments, 1))
+        for asked in ([], ["--replace-marks"]):
+            _, rows = self.upload(sheet, "A_1_assignsubmission_file_solution.py", *asked)
+            self.assertIn(": 10 of 10" if asked else ours, rows[0]["Feedback comments"])
+            self.assertEqual([row["Feedback comments"] for row in rows[1:]], comments[1:])
+
+    def test_moodle_s_drafts_extensions_and_scales(self):
+        until = "Extension granted until: Monday 3 May"
+        cases = [("Draft (not submitted)", "draft", ""),
+                 (f"Submitted for grading - {until}", "graded", "10"),
+                 (f"No submission - {until}", "extension", ""),
+                 (f"No submission - Assignment is overdue by: 2 days - {until}", "missing", "0")]
+        work = [self.write(f"A_{i}_assignsubmission_file_solution.py", HALF) for i in (0, 1)]
+        sheet = WORKSHEET + "".join(f"Participant {i},A{i},{i}@x.org,{case[0]},,10,-,\n"
+                                    for i, case in enumerate(cases))
+        results, rows = self.upload(sheet, *work, "--csv", "marks.csv")
+        self.assertEqual([(result["status"], row["Grade"]) for result, row in zip(results, rows)],
+                         [case[1:] for case in cases])
+        self.assertEqual([row["score"] for row in self.table("marks.csv")], ["10", "10", "", "0"])
+        self.write("roster.csv", sheet.replace('"Maximum Grade"', "Scale"))
+        self.refused("grade", "halves", *work, "--roster", "roster.csv", "--upload", "new.csv",
+                     naming="Scale")
+
+    def test_two_numbered_files_of_one_canvas_submission_are_both_graded(self):
+        self.write("all.zip", zipped({"a_7_1000_hw-1.py": HALF, "a_7_1001_hw-2.py": WRONG,
+                                      "b_8_1002_hw-1.py": WRONG, "b_8_1003_hw-2.py": HALF}))
+        for result in self.grade(self.small_assignment(), "all.zip"):
+            self.assertEqual((result["score"], result["status"]), (10, "ambiguous"))
+            self.assertRegex(result["output"], "hw-2.py gets .*hw-1.py gets")
+
+    def test_a_repository_with_classroom_s_suffix_finds_its_student(self):
+        for name in ("hw-al-1", "hw-bo-2", "hw-cy", "hw-cy-1"):
+            self.write(f"clones/{name}/solution.py", HALF)
+        results, _ = self.upload("identifier,github_username\na,al\nb,bo\nb2,bo-2\nc,cy\n",
+                                 "clones")
+        self.assertEqual([(r["student"], r["status"]) for r in results], [
+            ("a", "graded"), ("b", "missing"), ("b2", "graded"), *[("c", "duplicate")] * 2])
 
     def test_a_gap_among_the_ids_is_reported_and_not_filled_from_another_column(self):
         for roster in ["id,email\n1,a@x.org\n,b@x.org\n", "Student,ID,Section\nA,1,X\nB,,X\n"]:

@@ -1,5 +1,5 @@
 """Finding the work, the rows of the gradebook, the secret seed and the rubric."""
-from tests.course.coursework import HALF, PART, CourseTest
+from tests.course.coursework import PART, CourseTest
 
 
 class Gradebook(CourseTest):
@@ -28,7 +28,7 @@ class Gradebook(CourseTest):
         self.write("both/solution.c", "")
         self.write("large/solution.py", PART + "#" * (17 << 20))
         self.assertEqual(self.rows("nested", "renamed/", "both", "large"), [
-            ("nested", "2", "graded"), ("renamed", "2", "graded"), ("both", "0", "unreadable"),
+            ("nested", "2", "graded"), ("renamed", "2", "graded"), ("both", "2", "ambiguous"),
             ("large", "0", "unreadable")])
 
     def test_a_file_with_any_extension_reaches_its_student(self):
@@ -74,29 +74,12 @@ class Gradebook(CourseTest):
         result = self.grade("robbins-monro", "s001.py", "--rubric", "rubric.csv")[0]
         self.assertEqual((result["score"], result["max_score"]), (7.5, 9.5))
 
-    def test_a_teacher_s_marks_survive_a_regrade_and_are_never_lost(self):
-        self.write("rubric.csv", "function,points,criterion,Marked by\nplot,4,Clear,Teacher\n"
-                   "half,6,Halves,\n")
-        self.write("roster.csv", "id\ns1\ns2\n")
-        work = [self.write("s1.py", HALF), self.write("s2.py", HALF.replace("2", "3"))]
-        options = ["--rubric", "rubric.csv", "--csv", "marks.csv"]
-        whole = [self.small_assignment(), *work, *options, "--roster", "roster.csv", "--upload",
-                 "up.csv"]
-        self.grade(*whole)
-        self.assertEqual([row["halves"] for row in self.table("up.csv")], ["", ""])
-        header = "student;score;max_score;status;half;plot\r\n"
-        self.write("marks.csv", header + "s2;0;10;graded;0;2,5\r\ns1;6;10;graded;6;\r\n")
-        self.write("s2.py", HALF)
-        for _ in range(2):
-            self.grade(*whole)
-            self.assertEqual([(row["score"], row["plot"]) for row in self.table("marks.csv")],
-                             [("6", ""), ("8.5", "2.5")])
-        self.assertEqual([row["halves"] for row in self.table("up.csv")], ["", "8.5"])
-        self.assertIn("plot: 2.5 of 4", (self.folder / "marks-feedback/s2.txt").read_text())
-        self.refused("grade", "halves", "s1.py", *options, naming="your mark for s2 would be lost")
-        self.assertEqual(self.table("marks.csv")[1]["plot"], "2.5")
-        self.write("marks.csv", header + "s1;6;10;graded;6;5\r\n")
-        self.refused("grade", *whole, naming="line 2: plot must be from 0 to 4")
+    def test_a_class_s_report_ends_with_its_commonest_mistakes(self):
+        for name, wrong in [("a", "0.5 < power < 1"), ("b", "0.5 <= power <= 1"),
+                            ("c", "0.5 <= power <= 1")]:
+            self.write(f"{name}.py", f"def steps_qualify(power):\n    return {wrong}\n")
+        said = self.mcsa("grade", "robbins-monro", "a.py", "b.py", "c.py", "--no-sandbox").stdout
+        self.assertRegex(said, r"commonest.*\n +2  steps_qualify: .*squares.*\n +1  .*\n$")
 
     def test_bad_requests_are_refused(self):
         self.write("s001.py", PART)

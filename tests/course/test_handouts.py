@@ -4,11 +4,16 @@ import re
 import subprocess
 import sys
 
+from browser import Browser
 from harness import ROOT
 from tests.course.coursework import (ASSIGNMENTS, PLAIN, PROJECTS, CourseTest, edited, in_c,
                                      rounds_of_mistakes, with_mistakes)
 
 NUMBER = r"-?\d+\.?\d*(?:e[-+]?\d+)?|True|False"
+CUT_OFF = """[...document.querySelectorAll("math, math *, table, dd, h3")].filter(each => {
+    const box = each.getBoundingClientRect(), page = document.body.getBoundingClientRect();
+    return box.width && (box.left < page.left - 1 || box.right > page.right + 1);
+}).map(each => each.textContent)"""
 
 
 def examples_in(folder):
@@ -64,6 +69,18 @@ class Handouts(CourseTest):
                     self.assertEqual(len(numbers_in(output)), len(numbers_in(answer)), output)
                     for ours, theirs in zip(numbers_in(answer) * is_fixed, numbers_in(output)):
                         self.assertAlmostEqual(ours, theirs, delta=1e-5 * abs(ours))
+
+    def test_a_handout_fits_a_phone_and_follows_its_theme(self):
+        browser = Browser()
+        self.addCleanup(browser.close)
+        browser.resize(375)
+        for name in ASSIGNMENTS + PROJECTS:
+            browser.open(self.hand_out(name, "c") / "handout.html")
+            self.assertEqual(browser.value(CUT_OFF), [], name)
+        for scheme, paper in [("light", "rgb(255, 255, 255)"), ("dark", "rgb(26, 26, 26)")]:
+            browser.prefer(scheme)
+            self.assertEqual(browser.value("getComputedStyle(document.body).backgroundColor"),
+                             paper)
 
     def test_both_self_checks_agree_with_the_grader(self):
         wrong_c = edited(in_c("mc-basic"), "q.at[a] >= q.at[best]", "q.at[a] <= q.at[best]")
@@ -123,6 +140,19 @@ done </dev/stdin
         folder = self.hand_out("sgd", "c", "--student", "<b><!--blank rubric-->&")
         page = (folder / "handout.html").read_text()
         self.assertIn("&lt;b&gt;&lt;!--blank rubric--&gt;&amp;", page)
+
+    def test_a_teacher_s_comments_stay_with_the_teacher(self):
+        self.small_assignment()
+        text = ("<!--\n# SECRET\n-->\n# Halves\n\n### half\n\n"
+                "Do it.<!-- SECRET --> `<!-- shown -->`\n"
+                "\n<!--\n## SECRET\n```\nSECRET\n```\n-->\n\n$$x % SECRET\n+ 1$$\n")
+        self.write("halves/handout.md", text)
+        folder = self.hand_out("halves", "python")
+        for name in ("handout.html", "solution.py", "solution.ipynb"):
+            self.assertNotIn("SECRET", (folder / name).read_text())
+        self.assertIn("&lt;!-- shown", (folder / "handout.html").read_text())
+        self.write("halves/handout.md", text + "<!-- SECRET\n")
+        self.refused("assignment", "test", "halves", naming="never closed")
 
     def test_work_is_never_overwritten(self):
         folder = self.hand_out("sgd", "python")

@@ -1,5 +1,6 @@
 """Correct functions in untidy files, and regrading work that seeds its own generator."""
 import json
+import textwrap
 
 from tests.course.coursework import HALF, CourseTest, failures
 
@@ -74,6 +75,29 @@ class Loading(CourseTest):
                   "cells.ipynb": notebook("%%bash\nls -l /", "def broken(:", HALF, "half?")}
         for name, result in self.grade_texts(self.small_assignment(), texts).items():
             self.assertEqual(failures(result), {}, name)
+
+    def test_a_notebook_runs_as_jupyter_would_run_it(self):
+        old = HALF.replace("2", "3")
+        uses = "def half(x):\n    return np.divide(x, two)\n"
+        books = {"indented": [textwrap.indent(HALF, "  ")],
+                 "continued": ["!pip install a \\\n  b c\n" + HALF],
+                 "timed": ["%time import numpy as np", "two = %time 1 + 1", "%%time\n" + uses],
+                 "disabled": [HALF, "%%script false\n" + old, "# Old\n%%script false\n" + old],
+                 "saved": [HALF, "%%writefile old.py\n" + old, "%%writefile solution.py\n" + old],
+                 "imported": ["%%writefile mine.py\n" + HALF, "from mine import half"],
+                 "shown": ["%ls", "from IPython.display import HTML\nHTML('').a.b()", HALF]}
+        texts = {f"{name}.ipynb": notebook(*cells) for name, cells in books.items()}
+        for name, result in self.grade_texts(self.small_assignment(), texts).items():
+            self.assertEqual(failures(result), {}, name)
+
+    def test_the_best_of_two_possible_solutions_counts_and_is_flagged(self):
+        self.write("s1/solution.py", "def half(x):\n    pass\n")
+        self.write("s1/work.ipynb", notebook(HALF))
+        self.write("s2/solution.py", HALF)
+        self.write("s2/draft.py", "def half(x):\n    pass\n")
+        results = self.grade(self.small_assignment(), "s1", "s2")
+        self.assertEqual([(r["score"], r["status"]) for r in results],
+                         [(10, "ambiguous"), (10, "graded")])
 
     def test_the_feedback_says_what_was_skipped(self):
         work = "import scipi\ndef half(x):\n    return scipi.half(x)\n"

@@ -1,10 +1,8 @@
 #include "course/gradebook/gradebook.h"
 
 #include <math.h>
+#include <stdarg.h>
 #include <string.h>
-
-#include "io/sheet.h"
-#include "io/table.h"
 
 static void free_arena(void *arena)
 {
@@ -48,7 +46,8 @@ mcsa_status course_gradebook_open(mcsa_arena *arena, const course_rubric *rubric
     course_works works;
     MCSA_TRY(course_collect(arena, count, paths, roster, student != NULL, &works));
     *book =
-        (course_gradebook){rubric, 0, MCSA_NEW(arena, course_entry, works.count + roster->count)};
+        (course_gradebook){rubric, 0, MCSA_NEW(arena, course_entry, works.count + roster->count),
+                           mcsa_adopt_json(arena, json_array())};
     if (!book->entries)
         return mcsa_no_memory();
     for (size_t place = 0; place < roster->count; place++)
@@ -71,67 +70,23 @@ mcsa_status course_gradebook_open(mcsa_arena *arena, const course_rubric *rubric
     return mcsa_arena_status(arena);
 }
 
-/* A student with duplicates has several rows, which go to their entries in turn. */
-static course_entry *entry_for_row(course_gradebook book, const char *student, bool *taken)
-{
-    course_entry *found = NULL;
-    for (size_t e = 0; e < book.count; e++)
-        if (strcmp(book.entries[e].student, student) == 0) {
-            found = &book.entries[e];
-            if (!taken[e]) {
-                taken[e] = true;
-                break;
-            }
-        }
-    return found;
-}
-
-static bool keep_mark(mcsa_table *table, const course_part *part, const char *student,
-                      course_mark *mark)
-{
-    size_t column;
-    double points;
-    mcsa_lines *lines = &table->row.lines;
-    if (!mcsa_table_has(table, part->name))
-        return true;
-    if (!mcsa_lines_check(lines, mcsa_table_find(table, part->name, &column)))
-        return false;
-    if (!*table->row.cells[column])
-        return true;
-    if (!mcsa_table_number(table, column, &points))
-        return false;
-    if (!(points >= 0 && points <= part->points))
-        return mcsa_lines_fail(lines, "%s must be from 0 to %g", part->name, part->points);
-    if (!mark)
-        return mcsa_lines_fail(lines,
-                               "your mark for %s would be lost, since this run does not include "
-                               "them; grade the whole class, or save to another file",
-                               student);
-    if (!isnan(mark->points) && mark->points != points)
-        return mcsa_lines_fail(lines, "%s has two marks for %s; delete one", student, part->name);
-    mark->points = points;
-    return true;
-}
-
-mcsa_status course_keep_teacher_marks(course_gradebook book, const char *path)
+void course_note(course_gradebook book, const char *format, ...)
 {
     MCSA_SCRATCH(scratch);
-    const course_rubric *rubric = book.rubric;
-    static const char *const headers[] = {"student", "score", "max_score", "status", NULL};
-    mcsa_table table;
-    size_t id_column;
-    bool *taken = MCSA_NEW(&scratch, bool, book.count);
-    if (!taken)
-        return mcsa_no_memory();
-    MCSA_TRY(mcsa_table_open(&scratch, path, headers, &table));
-    MCSA_TRY(mcsa_table_find(&table, "student", &id_column));
-    while (mcsa_table_next(&table)) {
-        const char *student = mcsa_cell_unguarded(table.row.cells[id_column]);
-        course_entry *entry = entry_for_row(book, student, taken);
-        for (size_t part = rubric->functions; part < rubric->count; part++)
-            keep_mark(&table, &rubric->parts[part], student, entry ? &entry->marks[part] : NULL);
-    }
-    return table.row.lines.status;
+    char note[BUFSIZ];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(note, sizeof note, format, arguments);
+    va_end(arguments);
+    json_array_append_new(book.notes, json_string(mcsa_plain(&scratch, note, strlen(note))));
+}
+
+const char *course_pending(const course_entry *entry)
+{
+    const course_student *student = entry->work.student;
+    if (student && student->is_draft)
+        return "draft";
+    return student && student->has_extension && !entry->work.path ? "extension" : NULL;
 }
 
 const char *course_status_of(const course_entry *entry)
@@ -144,16 +99,21 @@ const char *course_status_of(const course_entry *entry)
         [COURSE_TIMEOUT] = "timeout",         [COURSE_OUT_OF_MEMORY] = "out-of-memory",
         [COURSE_FLOODED] = "too-much-output", [COURSE_NOT_COMPILED] = "does-not-compile",
         [COURSE_UNREADABLE] = "unreadable",   [COURSE_KILLED] = "killed"};
-    return entry->enrolment == COURSE_IN_ORDER ? endings[entry->ending]
-                                               : enrolments[entry->enrolment];
+    if (course_pending(entry))
+        return course_pending(entry);
+    if (entry->enrolment != COURSE_IN_ORDER)
+        return enrolments[entry->enrolment];
+    return entry->choice ? "ambiguous" : endings[entry->ending];
 }
 
 double course_score_of(const course_rubric *rubric, const course_entry *entry)
 {
+    if (entry->total.overridden)
+        return entry->total.points;
     double score = 0;
     for (size_t part = 0; part < rubric->count; part++)
         score += isnan(entry->marks[part].points) ? 0 : entry->marks[part].points;
-    return score;
+    return score == 0 && course_pending(entry) && !entry->work.path ? NAN : score;
 }
 
 bool course_awaits_teacher(const course_rubric *rubric, const course_entry *entry)
@@ -161,5 +121,5 @@ bool course_awaits_teacher(const course_rubric *rubric, const course_entry *entr
     bool unmarked = false;
     for (size_t part = rubric->functions; part < rubric->count; part++)
         unmarked |= isnan(entry->marks[part].points);
-    return unmarked && entry->work.path;
+    return unmarked && entry->work.path && !entry->total.overridden;
 }

@@ -33,6 +33,7 @@ typedef enum { COURSE_IN_ORDER, COURSE_MISSING, COURSE_DUPLICATE, COURSE_UNKNOWN
 typedef struct {
     double points;        /* NaN for a part that the teacher has yet to mark */
     const char *feedback; /* NULL unless a function failed */
+    bool overridden;      /* the teacher has replaced mcsa's points */
     const char *mistake;  /* the hint of the known one that it seems to be, or NULL */
 } course_mark;
 
@@ -44,7 +45,11 @@ typedef struct {
     /* Set by grading. */
     course_ending ending; /* the first that was not a normal one */
     const char *remark;   /* why no function could be called, or NULL */
+    const char *choice;   /* which file was graded, if several could be the solution; or NULL */
     course_mark *marks;   /* by part */
+    /* Set from the saved gradebook. */
+    course_mark total; /* which counts if it is overridden */
+    bool has_typed_status;
     mcsa_arena arena;
 } course_entry;
 
@@ -52,6 +57,7 @@ typedef struct {
     const course_rubric *rubric;
     size_t count;
     course_entry *entries;
+    json_t *notes; /* sentences for the teacher, on what was kept or needs a look */
 } course_gradebook;
 
 /* One entry for each submission, in that order. With a roster they are in its order, with an entry
@@ -61,45 +67,79 @@ mcsa_status course_gradebook_open(mcsa_arena *arena, const course_rubric *rubric
                                   const char *const *paths, const char *student,
                                   const course_roster *roster, course_gradebook *book);
 
-/* Takes the marks that the teacher has typed into an earlier gradebook. Refuses to lose any. */
-mcsa_status course_keep_teacher_marks(course_gradebook book, const char *path);
+void course_note(course_gradebook book, const char *format, ...) MCSA_PRINTF(2);
 
+/* "draft" or "extension" if the student has yet to hand in their work; else NULL. */
+const char *course_pending(const course_entry *entry);
 const char *course_status_of(const course_entry *entry);
+
+/* NaN for a student who may yet hand in work. */
 double course_score_of(const course_rubric *rubric, const course_entry *entry);
 
 /* Whether work was handed in, and some part of it has yet to be marked. */
 bool course_awaits_teacher(const course_rubric *rubric, const course_entry *entry);
 
-/* A graded class, written out for the teacher, for each student and for Gradescope. */
+/* report.c */
 
-/* student, score, max_score, status, the points for each part, and then late if any work is. */
-mcsa_status course_sheet(mcsa_arena *arena, course_gradebook book, mcsa_sheet *sheet);
+enum { COURSE_STUDENT, COURSE_SCORE, COURSE_MAX_SCORE, COURSE_STATUS, COURSE_FIRST_PART };
 
-void course_write_feedback(FILE *out, const course_rubric *rubric, const course_entry *entry);
-
-/* As ID.txt. A student with several entries has the feedback for all of them in that file. */
-mcsa_status course_save_feedback(course_gradebook book, const char *folder);
+/* Those columns, the points for each part, and then late if any work is, or if `always_late`. */
+mcsa_status course_sheet(mcsa_arena *arena, course_gradebook book, bool always_late,
+                         mcsa_sheet *sheet);
 
 /* With the keys of Gradescope's results.json among its own. */
 json_t *course_entry_json(const course_rubric *rubric, const course_entry *entry);
 
-/* The roster again, in its own layout, with the marks filled in for its system to import. */
+void course_print_commonest_mistakes(FILE *out, course_gradebook book);
+
+/* feedback.c */
+
+/* Beside a gradebook. All are NULL for a pipe or a device. */
+typedef struct {
+    const char *feedback, *record;
+    const char *replaced; /* for feedback that had no record, and so may hide a teacher's words */
+} course_folders;
+
+/* For all of the student's entries. */
+const char *course_feedback(mcsa_arena *arena, course_gradebook book, const char *student);
+const char *course_lines_like_feedback(mcsa_arena *arena, const char *text);
+
+/* As ID.txt, keeping what the teacher has added there. */
+mcsa_status course_save_feedback(course_gradebook book, course_folders folders,
+                                 const char *student);
+
+/* Appends the student's rows as mcsa last wrote them: objects by column, in which a mark that is
+ * the teacher's is null. */
+mcsa_status course_recorded_rows(course_folders folders, const char *student, json_t *rows);
+
+/* merge.c */
+
+typedef struct course_merge course_merge;
+
+/* Gives graded entries the marks that the teacher has typed at `path`, if it exists. Fails if
+ * anything that they typed could not be kept. */
+mcsa_status course_merge_open(mcsa_arena *arena, course_gradebook book, const char *path,
+                              course_folders folders, course_merge **merge);
+mcsa_status course_merge_save(course_merge *merge);
+
+/* upload.c: the roster again, with the marks filled in for its system to import. */
 
 typedef struct {
     const course_roster *roster;
     size_t column; /* one past the last, for a new one */
     const char *heading;
     double maximum; /* the system's, which the marks are scaled to */
-    /* Set by saving: the students whose marks were written, and those left for the teacher. */
+    bool replaces;  /* a different mark that the roster has */
+    /* Set by filling: the students whose marks were written, and those left for the teacher. */
     size_t filled, held_back;
+    const char *text;
 } course_upload;
 
 /* Chooses the column: the one named, which is added if need be; or, for NULL, the evident one. */
 mcsa_status course_upload_plan(const course_roster *roster, const course_rubric *rubric,
                                const char *heading, course_upload *upload);
 
-/* A student with duplicates, or with parts still to be marked, keeps the cell that they had. So
- * does one who handed in nothing, unless it is empty. */
-mcsa_status course_upload_save(course_upload *upload, course_gradebook book, const char *path);
+/* Notes each student whose cell is left as it was, and why. */
+mcsa_status course_upload_fill(mcsa_arena *arena, course_upload *upload, course_gradebook book);
 
 #endif

@@ -35,16 +35,29 @@ typedef struct {
     const char *file; /* its name within the work */
     bool by_system;   /* Canvas or Moodle named it */
     uint64_t upload;
+    const char *numbered;
 } label;
+
+/* A repository is ASSIGNMENT-USERNAME, and either part may have hyphens. */
+static const course_student *repository_owner(const course_roster *roster, const char *name)
+{
+    const course_student *student = NULL;
+    for (const char *hyphen = name; !student && (hyphen = strchr(hyphen, '-'));)
+        student = course_roster_find(roster, COURSE_BY_GITHUB_NAME, ++hyphen);
+    return student;
+}
 
 static const course_student *student_called(const course_roster *roster, const char *name)
 {
     const course_student *student = course_roster_find(roster, COURSE_BY_ID, name);
     student = student ? student : course_roster_find(roster, COURSE_BY_OTHER_ID, name);
-    /* A repository is ASSIGNMENT-USERNAME, and either part may have hyphens. */
-    for (const char *hyphen = name; !student && (hyphen = strchr(hyphen, '-'));)
-        student = course_roster_find(roster, COURSE_BY_GITHUB_NAME, ++hyphen);
-    return student;
+    student = student ? student : repository_owner(roster, name);
+    /* Classroom adds -1, -2 and so on to a repository's name if it is taken. */
+    MCSA_SCRATCH(scratch);
+    const char *last = strrchr(name, '-');
+    if (student || !last || last[1 + strspn(last + 1, "0123456789")])
+        return student;
+    return repository_owner(roster, mcsa_format(&scratch, "%.*s", (int)(last - name), name));
 }
 
 static label canvas_label(const collector *c, const char *name, const regmatch_t *groups)
@@ -59,9 +72,12 @@ static label canvas_label(const collector *c, const char *name, const regmatch_t
     const course_student *student = course_roster_find(c->roster, COURSE_BY_CANVAS_ID, user);
     course_work work = {user, student ? student : course_roster_find(c->roster, COURSE_BY_ID, user),
                         .late = strcasestr(before, "_LATE_") != NULL};
-    return (label){work, mcsa_format(c->arena, "canvas/%s", user),
-                   *file && *file != '.' ? file : name, true,
-                   strtoull(name + groups[CANVAS_UPLOAD].rm_so, NULL, 10)};
+    return (label){work,
+                   mcsa_format(c->arena, "canvas/%s", user),
+                   *file && *file != '.' ? file : name,
+                   true,
+                   strtoull(name + groups[CANVAS_UPLOAD].rm_so, NULL, 10),
+                   course_group(c->arena, name, groups[CANVAS_FILE])};
 }
 
 static label moodle_label(const collector *c, const char *name, const regmatch_t *groups)
@@ -128,6 +144,7 @@ static mcsa_status add_file(collector *c, course_file file, const char *path)
     MCSA_TRY(work_for(c, whose, path, &work));
     file.name = whose.file;
     file.upload = whose.upload;
+    file.numbered = whose.numbered;
     return course_add_file(c->arena, &work->files, file);
 }
 
@@ -224,6 +241,7 @@ static mcsa_status add_path(collector *c, const char *given, bool one_each)
     course_work *work;
     file.name = whose.file;
     file.upload = whose.upload;
+    file.numbered = whose.numbered;
     MCSA_TRY(work_for(c, whose, given, &work));
     if (S_ISREG(about.st_mode))
         MCSA_TRY(course_add_file(c->arena, &work->files, file));

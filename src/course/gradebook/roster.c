@@ -111,7 +111,7 @@ static void add_other_keys(course_roster *roster, size_t row)
     add_key(roster, COURSE_BY_GITHUB_NAME, cell_of(roster, row, "github username"));
 
     const char *identifier = cell_of(roster, row, "identifier");
-    if (course_roster_column(roster, "maximum grade") < roster->columns)
+    if (roster->is_worksheet)
         add_key(roster, COURSE_BY_PARTICIPANT, identifier + strcspn(identifier, "0123456789"));
 
     const char *first = cell_of(roster, row, "first name");
@@ -133,8 +133,12 @@ static mcsa_status enrol(course_roster *roster, size_t row, size_t id_column)
         return mcsa_bad_input("a roster may list at most %d students", COURSE_LARGEST_CLASS);
     add_key(roster, COURSE_BY_ID, id);
     add_other_keys(roster, row);
-    bool late = strstr(cell_of(roster, row, "status"), " late") != NULL;
-    roster->students[roster->count++] = (course_student){id, row, late};
+    /* Moodle adds "overdue" once an extension has run out. */
+    const char *status = cell_of(roster, row, "status");
+    roster->students[roster->count++] = (course_student){
+        id, row, .late = strstr(status, " late") != NULL,
+        .is_draft = roster->is_worksheet && (strstr(status, "Draft") || strstr(status, "Reopened")),
+        .has_extension = strstr(status, "Extension granted") && !strstr(status, "overdue")};
     return mcsa_ok();
 }
 
@@ -179,6 +183,8 @@ static mcsa_status read_table(mcsa_arena *arena, mcsa_table *table, size_t most_
     }
     MCSA_TRY(table->row.lines.status);
     MCSA_TRY(mcsa_arena_status(arena));
+    roster->is_worksheet = mcsa_table_has(table, "maximum grade") ||
+                           (mcsa_table_has(table, "identifier") && mcsa_table_has(table, "scale"));
     roster->is_canvas = mcsa_table_has(table, "id") && mcsa_table_has(table, "section") &&
                         (mcsa_table_has(table, "student") || mcsa_table_has(table, "last name"));
     return mcsa_ok();

@@ -23,7 +23,7 @@ typedef enum {
 typedef struct {
     const char *id;
     size_t row;
-    bool late; /* as Moodle's worksheet says */
+    bool late, is_draft, has_extension; /* as Moodle's worksheet says */
 } course_student;
 
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
     /* The whole table, to be written out again. Not every row is a student. */
     size_t columns, row_count;
     const char **names, ***rows;
-    bool is_canvas;
+    bool is_canvas, is_worksheet;
     json_t *places[COURSE_KEY_KINDS]; /* from keys to places among the students */
 } course_roster;
 

@@ -1,12 +1,9 @@
 #include "course/gradebook/gradebook.h"
 
-#include <csv.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "io/number.h"
-#include "io/output.h"
 #include "io/row.h"
 
 /* Canvas heads an assignment's column with its name and its number: "Homework 3 (5501)". This is
@@ -45,7 +42,10 @@ static mcsa_status choose_canvas_column(const course_roster *roster, const char 
             all = mcsa_format(&scratch, "%s%s'%s'", all, count++ ? ", " : "", roster->names[c]);
             last = c;
         }
-    if (count > 1 || (count == 1 && wanted))
+    bool has_marks = false;
+    for (size_t i = 0; i < roster->count; i++)
+        has_marks |= *roster->rows[roster->students[i].row][last] != '\0';
+    if (count > 1 || (count == 1 && (wanted || has_marks)))
         return mcsa_bad_input(
             "say which column of %s takes the marks, with --upload-column: %.300s", roster->path,
             all);
@@ -62,24 +62,29 @@ static bool is_points_row(const course_roster *roster, size_t row)
 }
 
 /* Either system may write a decimal comma. */
-static double maximum_in(const char *cell, double otherwise)
+static double number_in(const char *cell)
 {
     MCSA_SCRATCH(scratch);
     char *text = (char *)mcsa_format(&scratch, "%s", cell), *comma = strchr(text, ',');
-    double maximum;
+    double number;
     if (comma && strchr(text, '.'))
         memmove(comma, comma + 1, strlen(comma));
     else if (comma)
         *comma = '.';
-    return mcsa_read_number(text, &maximum) && maximum > 0 ? maximum : otherwise;
+    return mcsa_read_number(text, &number) ? number : NAN;
 }
 
 mcsa_status course_upload_plan(const course_roster *roster, const course_rubric *rubric,
                                const char *heading, course_upload *upload)
 {
     size_t maximum_column = course_roster_column(roster, "maximum grade");
-    bool is_worksheet = maximum_column < roster->columns;
-    const char *name = heading ? heading : is_worksheet ? "Grade" : rubric->assignment.name;
+    if (roster->is_worksheet && maximum_column == roster->columns)
+        return mcsa_bad_input("%s has a Scale in place of a Maximum Grade, so Moodle would ignore "
+                              "numbers; set the assignment's grade type to Point, and download "
+                              "the worksheet again",
+                              roster->path);
+    const char *usual = roster->is_worksheet ? "Grade" : rubric->assignment.name;
+    const char *name = heading ? heading : usual;
     size_t column = column_called(roster, name);
     if (column == roster->columns && !heading)
         column = column_called(roster, rubric->assignment.title);
@@ -91,16 +96,18 @@ mcsa_status course_upload_plan(const course_roster *roster, const course_rubric 
             maximum = roster->rows[row][column];
     *upload =
         (course_upload){roster, column, column < roster->columns ? roster->names[column] : name,
-                        .maximum = maximum_in(maximum, rubric->total)};
+                        .maximum = number_in(maximum) > 0 ? number_in(maximum) : rubric->total};
     return mcsa_ok();
 }
 
-/* An empty comment, or just the feedback from an earlier upload. */
-static bool is_ours_to_replace(const char *comment)
+/* Canvas imports every column, so any but these would bring back the marks of an old export. */
+static bool goes_back(const course_upload *upload, size_t column)
 {
-    const char *end = strstr(comment, "</pre>");
-    return !*comment || (strstr(comment, "<pre>") == comment && strstr(comment, " points (") &&
-                         end && strcmp(end, "</pre>") == 0);
+    static const char *const identity[] = {
+        "student",      "last name",      "first name",   "id",      "sis user id",
+        "sis login id", "integration id", "root account", "section", NULL};
+    return !upload->roster->is_canvas || column == upload->column ||
+           mcsa_name_is_among(upload->roster->names[column], identity);
 }
 
 /* The other cells go back as they came, since the system that wrote them must know them again. */
@@ -109,76 +116,110 @@ static void write_row(FILE *out, const course_upload *upload, const char *const 
 {
     const course_roster *roster = upload->roster;
     size_t comment_column = course_roster_column(roster, "feedback comments");
-    for (size_t c = 0; c < mcsa_max(roster->columns, upload->column + 1); c++) {
-        const char *cell = cells[c];
+    for (size_t c = 0, written = 0; c < mcsa_max(roster->columns, upload->column + 1); c++) {
+        if (!goes_back(upload, c))
+            continue;
+        fputs(written++ ? "," : "", out);
         if (c == upload->column && mark)
-            cell = mark;
-        else if (c == comment_column && comment && is_ours_to_replace(cell))
-            cell = comment;
-        fputs(c ? "," : "", out);
-        if (strpbrk(cell, ",\"\r\n"))
-            csv_fwrite(out, cell, strlen(cell));
+            course_write_cell(out, mark);
         else
-            fputs(cell, out);
+            course_write_cell(out, c == comment_column && comment ? comment : cells[c]);
     }
     fputc('\n', out);
 }
 
-/* Moodle shows a comment as HTML. */
-static const char *comment_for(mcsa_arena *arena, const course_rubric *rubric,
-                               const course_entry *entry)
+/* Whether a comment is only the feedback from an earlier upload. */
+static bool is_feedback(mcsa_arena *arena, const char *comment)
 {
-    char *plain = NULL, *page = NULL;
-    size_t size;
-    FILE *out = open_memstream(&plain, &size);
-    if (!out)
-        return NULL;
-    course_write_feedback(out, rubric, entry);
-    fclose(out);
-    if (!mcsa_adopt(arena, plain, free) || !(out = open_memstream(&page, &size)))
-        return NULL;
-    fputs("<pre>", out);
-    mcsa_write_markup(out, plain);
-    fputs("</pre>", out);
-    fclose(out);
-    return mcsa_adopt(arena, page, free);
+    const char *inside = comment + mcsa_min(strlen("<pre>"), strlen(comment));
+    const char *own = course_lines_like_feedback(arena, inside);
+    return strcmp(comment, mcsa_format(arena, "<pre>%s</pre>", own)) == 0;
 }
 
-static void write_student(FILE *out, course_upload *upload, const course_rubric *rubric,
+/* Moodle shows a comment as HTML. NULL to keep the one that is there. */
+static const char *comment_for(mcsa_arena *arena, const course_upload *upload,
+                               course_gradebook book, const course_entry *entry)
+{
+    course_text page;
+    size_t column = course_roster_column(upload->roster, "feedback comments");
+    const char *present = upload->roster->rows[entry->work.student->row][column];
+    bool is_free = !*present || (upload->replaces && is_feedback(arena, present));
+    if (column == upload->roster->columns || !is_free || !course_text_open(arena, &page))
+        return NULL;
+    fputs("<pre>", page.out);
+    mcsa_write_markup(page.out, course_feedback(arena, book, entry->student));
+    fputs("</pre>", page.out);
+    return course_text_close(arena, &page);
+}
+
+/* Why the student's cell must stay as it is, or NULL. */
+static const char *reason_to_hold(const course_upload *upload, const course_rubric *rubric,
+                                  const course_entry *entry, double mark)
+{
+    const char **cells = upload->roster->rows[entry->work.student->row];
+    const char *present = cells[upload->column];
+    bool is_settled = entry->total.overridden;
+    if (entry->enrolment == COURSE_DUPLICATE)
+        return "there are duplicates";
+    if (course_awaits_teacher(rubric, entry))
+        return "you have parts to mark";
+    if (course_pending(entry) && !is_settled)
+        return entry->work.student->is_draft ? "the work is a draft" : "they have an extension";
+    if (entry->has_typed_status && !is_settled)
+        return "you typed a status, and no score";
+    if (mcsa_names_match(cells[course_roster_column(upload->roster, "grade can be changed")], "no"))
+        return "Moodle has locked it";
+    if (!*present || number_in(present) == mark)
+        return NULL;
+    if (isnan(number_in(present)))
+        return "it is not a number";
+    if (entry->enrolment == COURSE_MISSING && !is_settled)
+        return "nothing was handed in";
+    return upload->replaces ? NULL : "it differs, and --replace-marks would replace it";
+}
+
+static void write_student(FILE *out, course_upload *upload, course_gradebook book,
                           const course_entry *entry)
 {
     MCSA_SCRATCH(scratch);
+    const course_rubric *rubric = book.rubric;
     const char **cells = upload->roster->rows[entry->work.student->row];
-    if (entry->enrolment == COURSE_DUPLICATE || course_awaits_teacher(rubric, entry) ||
-        (entry->enrolment == COURSE_MISSING && *cells[upload->column])) {
-        upload->held_back++;
-        write_row(out, upload, cells, NULL, NULL);
+    double share = rubric->total > 0 ? course_score_of(rubric, entry) / rubric->total : 0;
+    double mark = round(100 * share * upload->maximum) / 100;
+    const char *reason = reason_to_hold(upload, rubric, entry, mark);
+    if (!reason) {
+        upload->filled++;
+        write_row(out, upload, cells, mcsa_rounded(mark, 10).text,
+                  comment_for(&scratch, upload, book, entry));
         return;
     }
-    double share = rubric->total > 0 ? course_score_of(rubric, entry) / rubric->total : 0;
-    double hundredths = round(100 * share * upload->maximum);
-    upload->filled++;
-    write_row(out, upload, cells, mcsa_format(&scratch, "%.10g", hundredths / 100),
-              comment_for(&scratch, rubric, entry));
+    upload->held_back++;
+    write_row(out, upload, cells, NULL, NULL);
+    if (*cells[upload->column])
+        course_note(book, "%s keeps '%.40s' in the upload: %s.", entry->student,
+                    cells[upload->column], reason);
+    else if (!course_awaits_teacher(rubric, entry))
+        course_note(book, "%s has no mark in the upload: %s.", entry->student, reason);
 }
 
-mcsa_status course_upload_save(course_upload *upload, course_gradebook book, const char *path)
+mcsa_status course_upload_fill(mcsa_arena *arena, course_upload *upload, course_gradebook book)
 {
-    MCSA_SCRATCH(scratch);
     const course_roster *roster = upload->roster;
     const course_entry *entry = book.entries, *end = book.entries + book.count;
-    FILE *out;
-    MCSA_TRY(mcsa_draft_open(&scratch, &out));
-    write_row(out, upload, roster->names, upload->heading, NULL);
+    course_text text;
+    if (!course_text_open(arena, &text))
+        return mcsa_no_memory();
+    write_row(text.out, upload, roster->names, upload->heading, NULL);
     for (size_t row = 0; row < roster->row_count; row++) {
         while (entry < end && entry->work.student && entry->work.student->row < row)
             entry++;
         bool needs_points = is_points_row(roster, row) && upload->column == roster->columns;
         if (entry < end && entry->work.student && entry->work.student->row == row)
-            write_student(out, upload, book.rubric, entry);
+            write_student(text.out, upload, book, entry);
         else
-            write_row(out, upload, roster->rows[row],
-                      needs_points ? mcsa_format(&scratch, "%g", upload->maximum) : NULL, NULL);
+            write_row(text.out, upload, roster->rows[row],
+                      needs_points ? mcsa_rounded(upload->maximum, 6).text : NULL, NULL);
     }
-    return mcsa_draft_save(out, path);
+    upload->text = course_text_close(arena, &text);
+    return mcsa_arena_status(arena);
 }

@@ -12,7 +12,8 @@ typedef struct {
     const char *path;    /* on disk; or NULL, and then */
     struct zip *archive; /* it is this member */
     uint64_t index;
-    uint64_t upload; /* the number that Canvas gave it, which rises with time; or 0 */
+    uint64_t upload;      /* the number that Canvas gave it, which rises with time; or 0 */
+    const char *numbered; /* its name with the number that Canvas may have added; or NULL */
 } course_file;
 
 /* Starts as {0}, and grows in one arena. */

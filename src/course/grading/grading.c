@@ -82,8 +82,8 @@ static void record_mark(course_entry *entry, size_t part, double points, const j
         if (entry->ending == COURSE_FINISHED)
             entry->ending = run->ending == COURSE_FINISHED ? COURSE_CRASHED : run->ending;
     }
-    entry->marks[part] =
-        (course_mark){*feedback ? 0 : points, *feedback ? feedback : NULL, *hint ? hint : NULL};
+    entry->marks[part] = (course_mark){*feedback ? 0 : points, *feedback ? feedback : NULL,
+                                       .mistake = *hint ? hint : NULL};
 }
 
 static mcsa_status examine(const grading *job, course_python *python,
@@ -133,20 +133,75 @@ static mcsa_status grade_work(const grading *job, course_python *python,
                                    json_object_get(posed, "calls"), entry);
 }
 
+/* A fault in what was handed in is the student's, and does not stop the class. */
+static mcsa_status mark_unreadable(course_entry *entry, mcsa_status cause)
+{
+    entry->ending = COURSE_UNREADABLE;
+    entry->remark = mcsa_plain(&entry->arena, cause.message, strlen(cause.message));
+    return cause.code == MCSA_NO_MEMORY ? cause : mcsa_ok();
+}
+
+/* Afresh, with only the entry's memory and the teacher's parts carried over. */
+static mcsa_status grade_file(const grading *job, course_python *python,
+                              const course_file *solution, course_files files, course_entry *entry)
+{
+    MCSA_SCRATCH(scratch);
+    const course_rubric *rubric = job->book.rubric;
+    course_submission work;
+    course_mark *marks = MCSA_NEW(&entry->arena, course_mark, rubric->count);
+    if (!marks)
+        return mcsa_no_memory();
+    for (size_t part = rubric->functions; part < rubric->count; part++)
+        marks[part] = entry->marks[part];
+    entry->marks = marks;
+    entry->ending = COURSE_FINISHED;
+    entry->remark = NULL;
+    mcsa_status read = course_submission_read(&scratch, solution, files, &work);
+    return read.code == MCSA_OK ? grade_work(job, python, &work, entry)
+                                : mark_unreadable(entry, read);
+}
+
+static bool passed_all(const course_rubric *rubric, const course_entry *entry)
+{
+    bool passed = !entry->remark;
+    for (size_t part = 0; part < rubric->functions; part++)
+        passed &= !entry->marks[part].feedback;
+    return passed;
+}
+
+/* Each file that could be the solution is graded, and the best counts. The choice is reported
+ * unless the names alone would have led to the same score. */
 static mcsa_status grade_entry(const grading *job, course_python *python, course_entry *entry)
 {
     MCSA_SCRATCH(scratch);
-    course_submission work;
-    if (!entry->work.path)
-        return mcsa_ok();
-    mcsa_status read = course_submission_read(&scratch, job->book.rubric, entry->work.files, &work);
-    if (read.code == MCSA_BAD_INPUT) {
-        entry->ending = COURSE_UNREADABLE;
-        entry->remark = mcsa_plain(&entry->arena, read.message, strlen(read.message));
-    } else {
-        MCSA_TRY(read);
-        MCSA_TRY(grade_work(job, python, &work, entry));
+    const course_rubric *rubric = job->book.rubric;
+    course_candidates found;
+    mcsa_status read = course_find_candidates(&scratch, rubric, entry->work.files, &found);
+    if (read.code != MCSA_OK)
+        return mark_unreadable(entry, read);
+    course_entry best = *entry;
+    const char *scores = "";
+    bool matters = false;
+    for (size_t i = 0; i < found.count; i++) {
+        const course_file *file = found.at[i];
+        if (i >= found.equals && passed_all(rubric, &best))
+            break;
+        MCSA_TRY(grade_file(job, python, file, found.files, entry));
+        double score = course_score_of(rubric, entry),
+               gain = score - course_score_of(rubric, &best);
+        matters |= i > 0 && (gain > 0 || (gain < 0 && i < found.equals));
+        if (i == 0 || gain > 0)
+            best = *entry;
+        const char *name = file->numbered ? file->numbered : file->name;
+        scores = mcsa_format(&scratch, "%s%s%s gets %g", scores, i ? ", " : "",
+                             mcsa_plain(&scratch, name, strlen(name)), score);
     }
+    best.arena = entry->arena;
+    *entry = best;
+    if (matters)
+        entry->choice = mcsa_format(
+            &entry->arena, "More than one file could be the solution, and the best counts: %s.",
+            scores);
     return mcsa_arena_status(&entry->arena);
 }
 
@@ -162,7 +217,7 @@ static mcsa_status grade_entries(const void *context, const mcsa_block *block)
             block->progress((double)next / (double)count);
         if (!python)
             status = course_python_start(block->arena, job->book.rubric, &python);
-        if (status.code == MCSA_OK)
+        if (status.code == MCSA_OK && job->book.entries[next].work.path)
             status = grade_entry(job, python, &job->book.entries[next]);
     }
     atomic_store(job->next_entry, count); /* after a failure, the other threads stop too */

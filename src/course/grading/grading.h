@@ -36,10 +36,21 @@ typedef struct {
     course_content *files; /* the solution under its standard name, then what lies beside it */
 } course_submission;
 
-/* Opens any zips among the files. Fails with MCSA_BAD_INPUT, and a message for the student, if
- * there is nothing to run. */
-mcsa_status course_submission_read(mcsa_arena *arena, const course_rubric *rubric,
-                                   course_files handed_in, course_submission *submission);
+enum { COURSE_MOST_CANDIDATES = 4 };
+
+/* The files that could be the solution, likeliest first. */
+typedef struct {
+    course_files files; /* all that was handed in, out of its zips */
+    size_t count;
+    const course_file *at[COURSE_MOST_CANDIDATES];
+    size_t equals; /* how many of the first are as likely as each other */
+} course_candidates;
+
+/* These fail with a message for the student if there is nothing to run. */
+mcsa_status course_find_candidates(mcsa_arena *arena, const course_rubric *rubric,
+                                   course_files handed_in, course_candidates *found);
+mcsa_status course_submission_read(mcsa_arena *arena, const course_file *solution,
+                                   course_files files, course_submission *submission);
 
 /* Copies it into a folder. */
 mcsa_status course_submission_stage(const course_submission *submission, const char *folder);

@@ -6,22 +6,23 @@
 #include "io/file.h"
 
 /* With no calls to answer, it only loads the solution. */
-#define PYTHON_RUNNER                                                                              \
+#define PYTHON_RUNNER(file)                                                                        \
     {                                                                                              \
         "python3", "-I", "-B", "-X", "utf8", "-c",                                                 \
-            "import sys; sys.path.append('.'); from support import runner; runner.serve()"         \
+            "import sys; sys.path.append('.'); from support import runner; runner.serve('" file    \
+            "')"                                                                                   \
     }
 
 static const course_language languages[] = {
-    {"python", "solution.py", ".py", "def ", "raise NotImplementedError", .prepare = PYTHON_RUNNER,
-     .run = PYTHON_RUNNER},
+    {"python", "solution.py", ".py", "def ", "raise NotImplementedError",
+     .prepare = PYTHON_RUNNER("solution.py"), .run = PYTHON_RUNNER("solution.py")},
     {"c", "solution.c", ".c", " ", "TODO(", .compiled = true,
      .prepare = {"cc", "-O1", "-w", "-Wfatal-errors", "-o", "support/serve", "support/calls.c",
                  "support/runner.c", "support/clock.c", "support/serve.c", "-lm"},
      .run = {"support/serve"}},
     {"other", "run", .run = {"./run"}},
     {"notebook", "solution.ipynb", ".ipynb", "def ", "raise NotImplementedError",
-     .prepare = PYTHON_RUNNER, .run = PYTHON_RUNNER},
+     .prepare = PYTHON_RUNNER("solution.ipynb"), .run = PYTHON_RUNNER("solution.ipynb")},
 };
 
 const course_language *course_language_of(const char *path)

@@ -53,8 +53,8 @@ typedef enum { STANDARD_NAME, DEFINES_FUNCTIONS, UNTOUCHED_STARTER, OTHER_CODE }
 
 typedef struct {
     const course_file *file;
-    likelihood likelihood;
     size_t depth;
+    likelihood likelihood;
     bool is_notebook; /* which gives way to the script that was exported from it */
 } candidate;
 
@@ -81,54 +81,74 @@ static mcsa_status weigh(const course_rubric *rubric, const course_file *file, c
     return mcsa_arena_status(&scratch);
 }
 
-/* Two downloads from Canvas may both have a file, or two versions of it. */
-static bool is_upload_of(const course_file *file, const course_file *other)
+static bool is_later_upload(const course_file *later, const course_file *file)
 {
-    return file->upload && other->upload && strcmp(file->name, other->name) == 0;
+    return later->upload && file->upload && strcmp(later->name, file->name) == 0 &&
+           (later->upload > file->upload || (later->upload == file->upload && later > file));
+}
+
+static bool came_together(const course_file *a, const course_file *b)
+{
+    if (!a->path || !b->path)
+        return a->archive == b->archive;
+    size_t folder = (size_t)(mcsa_file_name(a->path) - a->path);
+    return mcsa_file_name(b->path) == b->path + folder && strncmp(a->path, b->path, folder) == 0;
+}
+
+/* Two downloads from Canvas may both have a file, or two versions of it. Within one download,
+ * hw-1.py and hw-2.py are both the student's present work. */
+static bool is_superseded(const course_file *file, course_files files, bool within_download)
+{
+    for (const course_file *other = files.at; other < files.at + files.count; other++)
+        if (is_later_upload(other, file) && (within_download || !came_together(file, other)))
+            return true;
+    return false;
 }
 
 /* Negative if the first is the likelier. */
-static int compare(candidate a, candidate b)
+static int compare(const candidate *a, const candidate *b)
 {
-    if (a.likelihood != b.likelihood)
-        return a.likelihood < b.likelihood ? -1 : 1;
-    if (a.depth != b.depth)
-        return a.depth < b.depth ? -1 : 1;
-    if (is_upload_of(a.file, b.file))
-        return a.file->upload > b.file->upload ? -1 : 1;
-    return a.is_notebook - b.is_notebook;
+    if (a->likelihood != b->likelihood)
+        return a->likelihood < b->likelihood ? -1 : 1;
+    if (a->depth != b->depth)
+        return a->depth < b->depth ? -1 : 1;
+    return a->is_notebook - b->is_notebook;
 }
 
-static mcsa_status choose_solution(const course_rubric *rubric, course_files files,
-                                   const course_file **solution)
+static int by_likelihood(const void *first, const void *second)
 {
-    candidate best = {0}, next;
-    const course_file *rival = NULL;
+    const candidate *a = first, *b = second;
+    return compare(a, b) ? compare(a, b) : (a->file < b->file) - (a->file > b->file);
+}
+
+static mcsa_status rank_files(const course_rubric *rubric, course_candidates *found)
+{
+    candidate ranked[MOST_FILES];
+    course_files files = found->files;
+    size_t count = 0;
     uint64_t code = 0;
     for (const course_file *file = files.at; file < files.at + files.count; file++) {
-        if (!course_language_of(file->name))
+        if (!course_language_of(file->name) || is_superseded(file, files, false))
             continue;
         code += file->size <= (uint64_t)MOST_MEGABYTES << 20 ? file->size : 0;
         if (code > (uint64_t)MOST_MEGABYTES_OF_CODE << 20)
             return mcsa_bad_input("There is more than %d MB of code.", MOST_MEGABYTES_OF_CODE);
-        MCSA_TRY(weigh(rubric, file, &next));
-        int order = best.file ? compare(next, best) : -1;
-        if (order <= 0)
-            rival = order == 0 ? file : NULL;
-        if (order < 0)
-            best = next;
+        MCSA_TRY(weigh(rubric, file, &ranked[count++]));
     }
-    if (!best.file)
+    if (!count)
         return mcsa_bad_input("There is no Python file, notebook, C file or script called run. "
                               "Links are not followed, and the only archives opened are zips.");
-    if (rival && strcmp(rival->name, best.file->name) == 0)
-        return mcsa_bad_input("There are two versions of %s. Grade just one.", rival->name);
-    if (rival)
-        return mcsa_bad_input("Either %s or %s could be the solution. Hand in just one.",
-                              best.file->name, rival->name);
-    if (best.file->size > (uint64_t)MOST_MEGABYTES << 20)
-        return mcsa_bad_input("%s is larger than %d MB.", best.file->name, MOST_MEGABYTES);
-    *solution = best.file;
+    qsort(ranked, count, sizeof *ranked, by_likelihood);
+    for (size_t i = 0; i < count; i++) {
+        bool is_equal = compare(ranked, &ranked[i]) == 0;
+        found->equals += is_equal;
+        if (found->count < COURSE_MOST_CANDIDATES &&
+            (is_equal || ranked[i].likelihood != OTHER_CODE))
+            found->at[found->count++] = ranked[i].file;
+    }
+    if (found->equals > found->count)
+        return mcsa_bad_input("Any of %zu files could be the solution. Hand in just one.",
+                              found->equals);
     return mcsa_ok();
 }
 
@@ -136,14 +156,6 @@ static int by_size(const void *first, const void *second)
 {
     const course_file *a = first, *b = second;
     return a->size != b->size ? (a->size < b->size ? -1 : 1) : strcmp(a->name, b->name);
-}
-
-static bool is_superseded(const course_file *file, course_files files)
-{
-    for (const course_file *other = files.at; other < files.at + files.count; other++)
-        if (is_upload_of(file, other) && other->upload > file->upload)
-            return true;
-    return false;
 }
 
 /* What lies beside and below the solution, smallest first, for as long as there is room. So a large
@@ -160,7 +172,7 @@ static mcsa_status read_neighbours(mcsa_arena *arena, course_file solution, cour
         const char *name = file->name + folder_length;
         bool is_rival = name == mcsa_file_name(name) && course_has_standard_name(name) &&
                         course_language_of(name)->extension && submission->language->extension;
-        if (is_rival || strcmp(file->name, solution.name) == 0 || is_superseded(file, files))
+        if (is_rival || strcmp(file->name, solution.name) == 0 || is_superseded(file, files, true))
             continue;
         course_content *content = &submission->files[submission->count++];
         content->name = name;
@@ -170,15 +182,21 @@ static mcsa_status read_neighbours(mcsa_arena *arena, course_file solution, cour
     return mcsa_ok();
 }
 
-static mcsa_status read_files(mcsa_arena *arena, const course_rubric *rubric,
-                              course_files handed_in, course_submission *submission)
+mcsa_status course_find_candidates(mcsa_arena *arena, const course_rubric *rubric,
+                                   course_files handed_in, course_candidates *found)
 {
-    course_files files = {0};
-    const course_file *solution = NULL;
-    MCSA_TRY(open_zips(arena, handed_in, &files));
-    if (files.at)
-        qsort(files.at, files.count, sizeof *files.at, by_size);
-    MCSA_TRY(choose_solution(rubric, files, &solution));
+    *found = (course_candidates){0};
+    MCSA_TRY(open_zips(arena, handed_in, &found->files));
+    if (found->files.at)
+        qsort(found->files.at, found->files.count, sizeof *found->files.at, by_size);
+    return rank_files(rubric, found);
+}
+
+mcsa_status course_submission_read(mcsa_arena *arena, const course_file *solution,
+                                   course_files files, course_submission *submission)
+{
+    if (solution->size > (uint64_t)MOST_MEGABYTES << 20)
+        return mcsa_bad_input("%s is larger than %d MB.", solution->name, MOST_MEGABYTES);
     *submission = (course_submission){course_language_of(solution->name), 1,
                                       MCSA_NEW(arena, course_content, files.count)};
     if (!submission->files)
@@ -186,13 +204,6 @@ static mcsa_status read_files(mcsa_arena *arena, const course_rubric *rubric,
     submission->files->name = submission->language->file;
     MCSA_TRY(course_read_file(arena, solution, &submission->files->bytes));
     return read_neighbours(arena, *solution, files, submission);
-}
-
-mcsa_status course_submission_read(mcsa_arena *arena, const course_rubric *rubric,
-                                   course_files handed_in, course_submission *submission)
-{
-    mcsa_status status = read_files(arena, rubric, handed_in, submission);
-    return status.code == MCSA_SYSTEM_ERROR ? mcsa_with_code(MCSA_BAD_INPUT, status) : status;
 }
 
 /* Archives and upload forms lose the mark that a file can be run. */

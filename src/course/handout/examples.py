@@ -6,7 +6,7 @@ import textwrap
 from typing import Any, Sequence
 
 from ..assignment import Function
-from ..kinds import Kind, as_rows, number_text
+from ..kinds import Kind, as_rows, row_words
 
 MOST_ROWS, MOST_ENTRIES, LONGEST_CALL = 24, 40, 4000
 WIDTH = 76
@@ -18,20 +18,22 @@ def listed(items: Sequence[str], most: int | None = None) -> str:
     return ", ".join([*items[:most], *["..."] * (len(items) > len(items[:most]))])
 
 
-def numbers_text(row: Sequence[float], most: int | None = None) -> str:
-    return listed([number_text(number) for number in row], most)
+def numbers_text(row: Sequence[float], most: int | None = None, floats: bool = False) -> str:
+    return listed(row_words(row, floats), most)
 
 
 def python_value(kind: Kind, value: Any, brief: bool) -> str:
     rows = as_rows(kind, value)
     most_rows, most_entries = (MOST_ROWS, MOST_ENTRIES) if brief else (None, None)
+    floats = kind.name in ("number", "list", "table")  # as the runner passes them
     if kind.name == "episodes":
-        return "[%s]" % listed(["[%s]" % listed([f"({numbers_text(visit)})" for visit in episode])
-                                for episode in value])
+        return "[%s]" % listed(["[%s]" % listed([f"({s:.0f}, {a:.0f}, {float(r)})"
+                                                 for s, a, r in episode]) for episode in value])
     if kind.name in ("table", "model"):
-        table = "[%s]" % listed([f"[{numbers_text(row, most_entries)}]" for row in rows], most_rows)
+        table = "[%s]" % listed([f"[{numbers_text(row, most_entries, floats)}]" for row in rows],
+                                most_rows)
         return table if kind.name == "table" else f"model({table})"
-    text = numbers_text(rows[0], most_entries)
+    text = numbers_text(rows[0], most_entries, floats)
     return f"curve({text})" if kind.name == "curve" else f"[{text}]" if kind.c == "List" else text
 
 
@@ -53,8 +55,8 @@ def table_files(function: Function, arguments: Sequence[Any]) -> dict[str, str]:
     tables = {name: as_rows(kind, value)
               for (name, kind), value in zip(function.parameters.items(), arguments)
               if kind.name in ("table", "model")}
-    return {name: "".join(" ".join(map(number_text, row)) + "\n"
-                          for row in [(len(rows), len(rows[0])), *rows])
+    return {name: f"{len(rows)} {len(rows[0])}\n"
+            + "".join(" ".join(row_words(row, True)) + "\n" for row in rows)
             for name, rows in tables.items() if len(rows) > MOST_ROWS}
 
 

@@ -1,6 +1,8 @@
 """Writes each student's folder: a handout, starter code, and a self-check with its cases."""
 from __future__ import annotations
 
+import re
+from itertools import product
 from pathlib import Path
 from typing import Any, Iterator, NamedTuple
 
@@ -40,17 +42,26 @@ def make_part(assignment: Assignment, function: Function, student: str, language
     return Part("\n".join(case_lines(paper)), page.example_html(first, language), files)
 
 
+def is_untouched(path: Path, blank: str) -> bool:
+    """Whichever self-check a notebook carries."""
+    packed = re.compile(rb"b64decode\([^)]*\)")
+    return packed.sub(b"", path.read_bytes()) == packed.sub(b"", blank.encode())
+
+
 def hand_out(assignment: Assignment, title: str, rubric: list[dict[str, Any]], language: str,
              folders: dict[str, Path]) -> None:
     """Refuses to replace a solution that has been worked on."""
     functions = assignment.functions
     file = "solution.c" if language == "c" else "solution.py"
     blank = (starter.c_starter if language == "c" else starter.python_starter)(title, functions)
-    for folder in folders.values():
-        if (folder / file).exists() and (folder / file).read_bytes() != blank.encode():
-            raise BadAssignment(f"{folder / file} holds other work; move it, or choose another "
+    support = starter.support_files(language, functions, True)
+    starters = {file: blank}
+    if language == "python":
+        starters["solution.ipynb"] = starter.notebook_starter(title, functions, {})
+    for folder, (name, text) in product(folders.values(), starters.items()):
+        if (folder / name).exists() and not is_untouched(folder / name, text):
+            raise BadAssignment(f"{folder / name} holds other work; move it, or choose another "
                                 "--out")
-    common = starter.support_files(language, functions, True) | {file: blank}
     html = page.render(assignment, title, language)
     points = {row["function"]: row["points"] for row in rubric}
     parts: dict[str, Part] = {}
@@ -61,6 +72,8 @@ def hand_out(assignment: Assignment, title: str, rubric: list[dict[str, Any]], l
         files = {path: text for part in parts.values() for path, text in part.files.items()}
         files["support/cases.txt"] = "".join(f"function {name} {points[name]}\n{part.cases}\nend\n"
                                              for name, part in parts.items())
+        if language == "python":
+            starters["solution.ipynb"] = starter.notebook_starter(title, functions, support | files)
         files["handout.html"] = page.fill(html, student, rubric,
                                           {name: part.example for name, part in parts.items()})
-        starter.save_files(folder, common | files)
+        starter.save_files(folder, support | starters | files)

@@ -15,6 +15,28 @@ from .examples import MOST_ENTRIES, c_example, listed, python_example
 HERE = Path(__file__).resolve().parent
 MOST_ROWS_PRINTED = 8
 BLANK = re.compile(r"<!--blank (\w+)-->")
+CODE = r"(?sm)^(```|~~~).*?^\1|`[^`\n]*`"
+CODE_OR_COMMENT = re.compile(CODE + r"|(?P<comment><!--(.*?-->)?)")
+CODE_OR_DISPLAY = re.compile(CODE + r"|\$\$(?P<tex>.+?)\$\$")
+# Pandoc passes on comments, and keeps each formula's TeX with any comment in it.
+UNSEEN = re.compile(r"<!--(?!blank \w+-->).*?-->|<annotation\b.*?</annotation>", re.S)
+
+
+def unless_comment(found: re.Match[str]) -> str:
+    if found["comment"] == "<!--":
+        raise BadAssignment("a comment in handout.md is never closed with -->")
+    return "" if found["comment"] else found[0]
+
+
+def in_pieces(found: re.Match[str]) -> str:
+    """Formulas that are set side by side go below each other where the screen is narrow."""
+    pieces = (found["tex"] or "").split(r"\qquad")
+    if len(pieces) == 1 or any(
+            piece.count(opening) != piece.count(closing) for piece in pieces
+            for opening, closing in [("{", "}"), (r"\begin", r"\end"), (r"\left", r"\right")]):
+        return found[0]
+    return '<span class="formulas">%s</span>' % "".join(f"$${piece.strip()}$$" for piece in pieces
+                                                        if piece.strip())
 
 
 def blank(name: str) -> str:
@@ -25,7 +47,8 @@ def with_blanks(assignment: Assignment) -> str:
     """A heading that names a function gets its arguments, and its section ends with an example."""
     unseen = {function.name: function for function in assignment.functions}
     lines, pending, fenced = [], "", False
-    for line in read_text(assignment.folder / "handout.md").splitlines():
+    text = CODE_OR_COMMENT.sub(unless_comment, read_text(assignment.folder / "handout.md"))
+    for line in CODE_OR_DISPLAY.sub(in_pieces, text).splitlines():
         fenced ^= line.startswith(("```", "~~~"))
         heading = None if fenced else re.fullmatch(r"(#+) +`?(.*?)`? *", line)
         if heading:
@@ -64,7 +87,8 @@ def render(assignment: Assignment, title: str, language: str) -> str:
         capture_output=True, text=True)
     if done.returncode:
         raise BadAssignment(f"pandoc cannot convert handout.md: {done.stderr.strip()}")
-    return re.sub(r"<math\b.*?</math>", with_plain_brackets, done.stdout, flags=re.S)
+    page = UNSEEN.sub("", done.stdout)
+    return re.sub(r"<math\b.*?</math>", with_plain_brackets, page, flags=re.S)
 
 
 def answer_text(question: Question, language: str) -> str:

@@ -1,8 +1,12 @@
 """Starter code, from the reference's signatures and summaries, and the files that go beside it."""
 from __future__ import annotations
 
+import base64
+import html
+import json
 import marshal
 import textwrap
+import zlib
 from functools import cache
 from importlib.util import MAGIC_NUMBER, cache_from_source
 from pathlib import Path
@@ -22,6 +26,19 @@ from support.check import main
 if __name__ == "__main__":
     sys.exit(main(sys.argv[1:]))
 '''
+UNPACK_CELL = '''# @title Run this cell first. It unpacks the self-check.
+if __name__ == "__main__":
+    import base64, json, pathlib, sys, tempfile, zlib
+    sys.path.insert(0, tempfile.mkdtemp())
+    pathlib.Path(sys.path[0], "support").mkdir()
+    for _name, _text in json.loads(zlib.decompress(base64.b64decode("{packed}"))).items():
+        pathlib.Path(sys.path[0], _name).write_text(_text, encoding="utf-8")
+'''
+CHECK_CELL = '''# Checks the cells that you have run. Run it as often as you like.
+if __name__ == "__main__":
+    from support.check import check_cells
+    check_cells(In)
+'''
 C_BLANKS = {"number": "0", "list": "new_list(0)", "table": "new_table(0, 0)"}
 
 
@@ -32,12 +49,11 @@ def signature(opening: str, parameters: list[str], closing: str) -> str:
                          break_on_hyphens=False).replace("\0", " ")
 
 
-def python_starter(title: str, functions: list[Function]) -> str:
+def python_cells(functions: list[Function]) -> list[str]:
+    """The names of the types, and then each function."""
     used = [kind for each in functions for kind in (*each.parameters.values(), each.returns)]
     aliases = "".join(kind.alias + "\n" for kind in KINDS if kind.alias and kind in used)
-    opening = f"# {title}. Read handout.html, then check your work with: python3 check.py\n"
-    opening += "from typing import Callable\n" if "Callable" in aliases else ""
-    parts = [opening + (aliases and "\n" + aliases)]
+    parts = ["from typing import Callable\n\n" * ("Callable" in aliases) + aliases]
     for function in functions:
         heading = signature(f"def {function.name}(",
                             [f"{name}: {kind.python}"
@@ -47,7 +63,31 @@ def python_starter(title: str, functions: list[Function]) -> str:
         docstring = textwrap.fill(f'"""{summary}"""', WIDTH, initial_indent="    ",
                                   subsequent_indent="    ")
         parts.append(f"{heading}\n{docstring}\n    raise NotImplementedError\n")
-    return "\n\n".join(parts)
+    return parts
+
+
+def python_starter(title: str, functions: list[Function]) -> str:
+    aliases, *definitions = python_cells(functions)
+    opening = f"# {title}. Read handout.html, then check your work with: python3 check.py\n"
+    gap = "\n" if aliases and not aliases.startswith("from") else ""
+    return "\n\n".join([opening + gap + aliases, *definitions])
+
+
+def notebook_starter(title: str, functions: list[Function], support: dict[str, str]) -> str:
+    """It carries the self-check within it, since Colab is given nothing else."""
+    packed = base64.b64encode(zlib.compress(json.dumps(support).encode())).decode()
+    opening = (f"# {html.escape(title)}\n\nRead `handout.html`. Run the first cell, write and run "
+               "the functions, and run the last cell to check them. Hand in this notebook.")
+    hidden = {"cellView": "form", "jupyter": {"source_hidden": True}}
+    sources = [UNPACK_CELL.format(packed=packed), *filter(None, python_cells(functions)),
+               CHECK_CELL]
+    cells = [{"cell_type": "code", "metadata": hidden if source is sources[0] else {},
+              "source": source.strip().splitlines(True), "execution_count": None, "outputs": []}
+             for source in sources]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {"kernelspec": kernel},
+                       "cells": [{"cell_type": "markdown", "metadata": {}, "source": [opening]},
+                                 *cells]}, indent=1)
 
 
 def c_comment(text: str) -> str:

@@ -2,13 +2,14 @@
  *
  * A test observes the length of an answer, a weighted sum of its numbers, or how many of a series
  * of such sums fall in an interval. The observation must lie between two limits. */
+#define _POSIX_C_SOURCE 200809L /* NOLINT: the name is POSIX's */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "runner.h"
 
-enum { LONGEST_TEXT = 8192, MOST_SWEEPS = 1000 };
+enum { LONGEST_TEXT = 8192, MOST_SWEEPS = 1000, SECONDS = 20 };
 #define TEXT " %8191[^\r\n]"
 
 static FILE *cases;
@@ -179,6 +180,35 @@ static int check_case(void)
     return passed;
 }
 
+#ifdef _WIN32
+#define check_case_in_time check_case
+#else
+#include <setjmp.h>
+#include <signal.h>
+#include <unistd.h>
+
+static sigjmp_buf before_case;
+
+static void give_up(int signal_number)
+{
+    siglongjmp(before_case, signal_number);
+}
+
+static int check_case_in_time(void)
+{
+    const char *limit = getenv("CHECK_SECONDS");
+    if (sigsetjmp(before_case, 1)) {
+        puts("  error     stopped for taking too long. Is there an endless loop?");
+        return 0;
+    }
+    signal(SIGALRM, give_up);
+    alarm(limit ? (unsigned)strtoul(limit, NULL, 10) : SECONDS);
+    int passed = check_case();
+    alarm(0);
+    return passed;
+}
+#endif
+
 /* Stops calling the function at the first case that it fails. */
 static int check_function(void)
 {
@@ -186,7 +216,7 @@ static int check_function(void)
     int passed = 1;
     while (fscanf(cases, RUNNER_WORD, word) == 1 && strcmp(word, "end") != 0) {
         if (passed)
-            passed = check_case();
+            passed = check_case_in_time();
         else
             need(fscanf(cases, "%*[^\n]") != EOF);
     }

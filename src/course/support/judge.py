@@ -18,6 +18,7 @@ from .runner import Outcomes, outcomes_of, rows_of
 Terms = tuple[tuple[int, int, float], ...]
 Answers = list[list[float]]
 LONGEST_ERROR, LONGEST_ANSWER = 400, 1 << 23
+REPLY = re.compile(r"@(answer|error) ([0-9]{1,9})(?![0-9])(.*)\n")
 MOST_SWEEPS = 1000
 ROUNDING = 2.0**-30
 
@@ -60,8 +61,7 @@ class NoAnswer(Exception):
 def find_replies(output: str) -> dict[int, tuple[str, str]]:
     """Picks the replies out from whatever else was printed. A line cut short is no reply."""
     replies: dict[int, tuple[str, str]] = {}
-    for mark, number, rest in re.findall(r"@(answer|error) ([0-9]{1,9})(?![0-9])(.*)\n",
-                                         output[:output.rfind("\n") + 1]):
+    for mark, number, rest in REPLY.findall(output[:output.rfind("\n") + 1]):
         replies.setdefault(int(number), (mark, rest.strip()))
     return replies
 

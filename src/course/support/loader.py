@@ -5,17 +5,22 @@ from __future__ import annotations
 import __future__
 import ast
 import io
+import os
 import signal
 import sys
 import time
-from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
+from functools import cache
+from importlib import import_module, invalidate_caches
+from importlib.machinery import FileFinder, ModuleSpec, PathFinder, SourceFileLoader
+from itertools import takewhile
 from types import ModuleType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Iterator
+    from typing import Any, Iterable, Iterator
 
 PLOTTING = {"matplotlib", "mpl_toolkits", "seaborn", "plotly", "IPython", "tqdm"}
+WRAPPERS = {"time", "capture", "prun"}  # magics that run their code as if they were not there
 # Seconds of processor time: for all the experiments at the top level, and for each one after that.
 PATIENCE, LEAST_PATIENCE = 2.0, 0.05
 
@@ -26,23 +31,40 @@ class TooSlow(BaseException):
     """Not an Exception, so that `except Exception` lets it by."""
 
 
-def is_magic(line: str) -> bool:
-    """Whether a line is for IPython: %magic, !command, name? or name = !command."""
-    return (line.lstrip().startswith(("%", "!", "?")) or line.rstrip().endswith("?")
-            or line.partition("=")[2].lstrip().startswith(("%", "!")))
-
-
 def parse(text: str, path: str) -> list[ast.stmt]:
-    lines = text.split("\n")
-    while True:
-        try:
-            return ast.parse("\n".join(lines), path).body
-        except SyntaxError as error:
-            place = min(error.lineno or 1, len(lines)) - 1
-            line = lines[place]
-            if not is_magic(line):
-                raise
-            lines[place] = line[:len(line) - len(line.lstrip())] + "pass"
+    """What is not Python may be for IPython, which is slow to import and so is asked only then."""
+    try:
+        return ast.parse(text, path).body
+    except SyntaxError:
+        if not PathFinder.find_spec("IPython"):
+            raise
+    blank_lines = text[:len(text) - len(text.lstrip())].count("\n")  # which IPython drops
+    return ast.parse("\n" * blank_lines + transformer().transform_cell(text), path).body
+
+
+@cache
+def transformer() -> Any:
+    """IPython's own. The solution still finds only a blank under that name."""
+    def take_package() -> dict[str, ModuleType]:
+        return {name: sys.modules.pop(name) for name in list(sys.modules)
+                if name.split(".")[0] == "IPython"}
+    blanks = take_package()
+    PLOTTING.remove("IPython")
+    try:
+        return import_module("IPython.core.inputtransformer2").TransformerManager()
+    finally:
+        PLOTTING.add("IPython")
+        take_package()
+        sys.modules.update(blanks)
+
+
+def is_not_misplaced_magic(statement: ast.stmt) -> bool:
+    """A %%magic below a cell's first line stops the cell in Jupyter. Colab obeys it."""
+    call = getattr(statement, "value", None)
+    if not (isinstance(call, ast.Call) and getattr(call.func, "attr", "") == "run_line_magic"):
+        return True
+    name = str(getattr(call.args[0], "value", "")) if call.args else ""
+    return not name.startswith("%") or name[1:] in WRAPPERS
 
 
 def statements_of(path: str) -> Iterator[ast.stmt]:
@@ -55,7 +77,7 @@ def statements_of(path: str) -> Iterator[ast.stmt]:
     for number, cell in enumerate(json.loads(text)["cells"], 1):
         try:
             if cell["cell_type"] == "code":
-                yield from parse("".join(cell["source"]), path)
+                yield from takewhile(is_not_misplaced_magic, parse("".join(cell["source"]), path))
         except SyntaxError as error:
             skipped.append(f"cell {number} (SyntaxError: {error.msg})")
 
@@ -68,25 +90,6 @@ def set_timer(seconds: float) -> None:
     if hasattr(signal, "setitimer"):
         signal.signal(signal.SIGPROF, interrupt)
         signal.setitimer(signal.ITIMER_PROF, seconds, LEAST_PATIENCE)
-
-
-class ForgivingLoader(SourceFileLoader):
-    def exec_module(self, module: ModuleType) -> None:
-        flags, patience = 0, PATIENCE
-        for statement in list(statements_of(self.path)):
-            is_import = isinstance(statement, (ast.Import, ast.ImportFrom))
-            began = time.process_time()
-            try:
-                try:
-                    code = compile(ast.Module([statement], []), self.path, "exec", flags, True)
-                    flags |= code.co_flags & __future__.annotations.compiler_flag
-                    set_timer(0 if is_import else max(patience, LEAST_PATIENCE))
-                    exec(code, module.__dict__)
-                finally:
-                    set_timer(0)
-            except (Exception, SystemExit, TooSlow) as error:
-                skipped.append(f"line {statement.lineno} ({type(error).__name__}: {error})")
-            patience -= 0 if is_import else time.process_time() - began
 
 
 class Blank(ModuleType):
@@ -129,6 +132,58 @@ class Progress(Blank):
         return iter(self.shown)
 
 
+class Shell(Blank):
+    """Runs a module's statements, and stands in for IPython's shell there. A magic does nothing
+    unless it would define something."""
+
+    def __init__(self, module: ModuleType, path: str) -> None:
+        super().__init__("shell")
+        self.scope, self.path = module.__dict__, path
+        self.flags, self.patience = 0, PATIENCE
+        self.scope["get_ipython"] = lambda: self
+
+    def run(self, statements: Iterable[ast.stmt]) -> None:
+        set_timer(0)
+        for statement in list(statements):
+            is_import = isinstance(statement, (ast.Import, ast.ImportFrom))
+            began, patience = time.process_time(), self.patience
+            try:
+                try:
+                    code = compile(ast.Module([statement], []), self.path, "exec", self.flags, True)
+                    self.flags |= code.co_flags & __future__.annotations.compiler_flag
+                    set_timer(0 if is_import else max(patience, LEAST_PATIENCE))
+                    exec(code, self.scope)
+                finally:
+                    set_timer(0)
+            except (Exception, SystemExit, TooSlow) as error:
+                skipped.append(f"line {statement.lineno} ({type(error).__name__}: {error})")
+            if not is_import and self.patience == patience:  # else a magic has counted its own
+                self.patience -= time.process_time() - began
+
+    def run_cell_magic(self, name: str, line: str, cell: str) -> None:
+        if name in WRAPPERS:
+            set_timer(0)
+            self.run(parse(cell, self.path))
+        elif name == "writefile" and line.strip() != "solution.py":
+            with open(line.strip(), "x", encoding="utf-8") as file:  # for a later cell to import
+                file.write(cell)
+            invalidate_caches()
+
+    def run_line_magic(self, name: str, line: str) -> Any:
+        if name == "run":
+            path = next(word for word in line.split() if not word.startswith("-"))
+            return self.run(statements_of(path if "." in path else path + ".py"))
+        statements = parse(line, self.path) if name in WRAPPERS else []
+        if len(statements) == 1 and isinstance(statements[0], ast.Expr):
+            return eval(line, self.scope, sys._getframe(1).f_locals)
+        return self.run(statements)
+
+
+class ForgivingLoader(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        Shell(module, self.path).run(statements_of(self.path))
+
+
 class NoPlots(SourceFileLoader):
     def find_spec(self, fullname: str, path: Any, target: Any = None) -> ModuleSpec | None:
         return ModuleSpec(fullname, self) if fullname.split(".")[0] in PLOTTING else None
@@ -140,11 +195,15 @@ class NoPlots(SourceFileLoader):
         pass
 
 
-def load(folder: str) -> ModuleType:
-    """The folder's solution.py or solution.ipynb."""
+def load(path: str) -> ModuleType:
+    """Imports the file or notebook as `solution`. It may import others from the working folder."""
+    folder = os.getcwd()
     sys.dont_write_bytecode = True
     sys.stdin = io.StringIO()
     sys.meta_path.insert(0, NoPlots("", ""))
     sys.path.insert(0, folder)
     sys.path_importer_cache[folder] = FileFinder(folder, (ForgivingLoader, [".py", ".ipynb"]))
-    return __import__("solution")
+    module = sys.modules["solution"] = ModuleType("solution")
+    module.__file__ = os.path.abspath(path)
+    ForgivingLoader("solution", module.__file__).exec_module(module)
+    return module

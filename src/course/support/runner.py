@@ -59,10 +59,15 @@ def curve(root: float, slope: float, bend: float) -> Callable[[float], float]:
     return partial(curve_at, root, slope, bend)
 
 
+def as_written(word: str) -> float:
+    """In a table, states and actions are written as whole numbers, and all else with a point."""
+    return int(word) if word.lstrip("-").isdigit() else float(word)
+
+
 def read_table(path: str) -> list[list[float]]:
     """From a file of the assignment, which begins with the numbers of rows and columns."""
     with open(os.path.join(FOLDER, path), encoding="utf-8") as file:
-        return [[float(word) for word in line.split()] for line in file][1:]
+        return [[as_written(word) for word in line.split()] for line in file][1:]
 
 
 def as_episodes(rows: Rows) -> list[list[tuple[int, int, float]]]:
@@ -74,8 +79,9 @@ def as_episodes(rows: Rows) -> list[list[tuple[int, int, float]]]:
 
 @lru_cache(maxsize=16)
 def rows_of(line: str) -> Rows:
-    _, _, rows, columns, *words = line.split()
-    numbers, width = [float(word) for word in words], int(columns)
+    kind, _, rows, columns, *words = line.split()
+    numbers = [as_written(word) if kind == "table" else float(word) for word in words]
+    width = int(columns)
     return [numbers[row * width:(row + 1) * width] for row in range(int(rows))]
 
 
@@ -123,14 +129,14 @@ def call(function: Callable[..., Any], seed: int, arguments: Sequence[str]) -> A
     return function(*map(read_argument, arguments))
 
 
-def describe(error: BaseException, folder: str = FOLDER) -> str:
+def describe(error: BaseException, folder: str = os.getcwd()) -> str:
     """One line, with the place in the folder's files where the error arose."""
     if isinstance(error, NotImplementedError):
         return "not written yet"
     place, trace = "", error.__traceback__
     while trace:
         within, name = os.path.split(trace.tb_frame.f_code.co_filename)
-        if within == folder and name != "check.py":
+        if within == folder or name == "solution.ipynb":
             place = f" ({name}, line {trace.tb_lineno})"
         trace = trace.tb_next
     if isinstance(error, (NameError, AttributeError)) and loader.skipped:
@@ -138,11 +144,11 @@ def describe(error: BaseException, folder: str = FOLDER) -> str:
     return " ".join(f"{type(error).__name__}: {error}{place}".split())
 
 
-def load(seed: int) -> Any:
-    repeatable.install(FOLDER)
+def load(path: str, seed: int) -> Any:
+    repeatable.install(os.getcwd())
     repeatable.restart(~seed)
     try:
-        return loader.load(FOLDER)
+        return loader.load(path)
     except Exception as error:
         sys.exit(describe(error))
 
@@ -161,11 +167,11 @@ def replies(solution: Any, calls: str) -> Iterator[str]:
             yield f"@error {number} {describe(error)}\n"
 
 
-def serve() -> None:
+def serve(path: str) -> None:
     """Answers the calls on standard input. With none, it only loads the solution."""
     out, calls = sys.stdout, sys.stdin.read()
     with open(os.devnull, "w") as sys.stdout:
-        solution = load(int(calls.split(maxsplit=4)[3]) if calls else 0)
+        solution = load(path, int(calls.split(maxsplit=4)[3]) if calls else 0)
     sys.stdout = out
     for reply in replies(solution, calls):
         print(reply, end="", file=out, flush=True)
