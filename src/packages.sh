@@ -87,7 +87,7 @@ groups_of() {
     install) echo build figures python course ;;
     test* | sanitize | distcheck) echo build figures book python course unit test extra ;;
     calibrate) echo build python ;;
-    mutants) echo build python unit ;;
+    *mutants | coverage) echo build figures python unit test ;;
     bench) echo build figures ;;
     macos) echo build unit ;;
     fuzz) echo build clang ;;

@@ -1,92 +1,146 @@
-"""Plant each bug in a copy of the tree, and see that it is noticed: mutants.py BUILD SEED GLOB
+"""Plant bugs one at a time, and see that each is noticed: python -m tests.mutants.mutants COUNT
 
-A bug in an algorithm must fail `mcsa verify`. A bug in the harness must fail the harness's tests.
-GLOB chooses bugs by name or by file.
+The bugs are a sample, chosen by $SEED, of every small change to the files in $MUTATE. With COUNT
+"listed" they are those of listed.py instead, which `verify` must catch alone.
 """
-import fnmatch
-import json
+import functools
 import os
+import random
+import re
 import shutil
 import subprocess
 import sys
+import threading
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tests.mutants import bugs, harness_bugs, late_bugs
+from tests.mutants import listed
+from tests.mutants.coverage import CORES, WORK, all_tests, chosen_files, claims, coverage_of
+from tests.mutants.operators import mutants_of
+from tests.mutants.variant import Variant, affected_sources
 
-HARNESS_TESTS = [f"build/{path.with_suffix('')}" for folder in ("check", "stats", "oracles")
-                 for path in sorted(Path("tests", folder).glob("test_*.c"))]
-MOST_SECONDS = 600
-
-
-def copy_tree(build):
-    """With its object files and their dates, so that only a changed file is compiled again."""
-    tree = build / "mutants"
-    shutil.rmtree(tree, ignore_errors=True)
-    for folder in ["src", "proofs_checks", "figures", "chapters", "tests", "docs", ".ci"]:
-        shutil.copytree(folder, tree / folder)
-    for folder in ["obj", "stamps", "found"]:
-        shutil.copytree(build / folder, tree / "build" / folder)
-    for file in ["Makefile", "LICENSE"]:
-        shutil.copy2(file, tree)
-    return tree
+CAUGHT, SAME_CODE, EQUIVALENT = "caught", "same object code", "equivalent"
+SURVIVED, NOT_RUN, INVALID = "SURVIVED", "NEVER RUN", "does not compile"
+WANTED_SHARE = 0.95
+STARTING_SECONDS = 0.1  # to link and start a test
 
 
-def make(tree, goal):
-    environment = {name: value for name, value in os.environ.items() if "MAKE" not in name}
-    subprocess.run(["make", "BUILD=build", goal], cwd=tree, env=environment, check=True,
-                   stdout=subprocess.DEVNULL)
+def known_equivalents():
+    lines = Path(__file__).with_name("equivalent.txt").read_text().splitlines()
+    return {line.strip() for line in lines if line.startswith(" ")}
 
 
-def fails(tree, seed, *command):
-    return subprocess.run(command, cwd=tree, env=dict(os.environ, SEED=seed), capture_output=True,
-                          timeout=MOST_SECONDS).returncode != 0
+def own_folder(name):
+    return WORK / f"{name}-{threading.get_ident()}"
 
 
-def failing_claim(tree, seed, file=""):
-    """A claim has the same verdict alone as among the rest. Those about the file go first."""
-    make(tree, "program")
-    claims = json.loads(subprocess.check_output(["build/mcsa", "list", "--json"], cwd=tree))
-    stem = f"src/{file}"[:-1]
-    for claim in sorted(claims["claims"], key=lambda claim: stem not in " ".join(claim["modules"])):
-        if fails(tree, seed, "build/mcsa", "verify", claim["id"], "--seed", seed):
-            return claim["id"]
+@functools.cache
+def sound_code(source):
+    return Variant(own_folder("sound")).compile(source, ["-O2"]).read_bytes()
 
 
-def failing_test(tree, seed, _=""):
-    for test in HARNESS_TESTS:
-        make(tree, test)
-        if fails(tree, seed, test):
-            return Path(test).name
+def tests_reaching(mutant, coverage):
+    """Those that run the statement. A constant's line has no count, nor has a drawing's."""
+    def ran(record, file, lines=None):
+        counts = record["counts"].get(str(file), {})
+        return [taken[0] for line, taken in counts.items() if not lines or int(line) in lines]
+
+    places = [(mutant.path.with_suffix(".c"), None)]
+    if mutant.path.suffix == ".gp":
+        places.append(("figures/figure.c", None))
+    else:
+        places.insert(0, (mutant.path, mutant.lines))
+    for place in places:
+        found = {test: ran(record, *place) for test, record in coverage.items()}
+        if any(found.values()):
+            reaching = [test for test in found if any(found[test])]
+            # A header's function is counted only where the chosen files call it.
+            return reaching or ([] if mutant.path.suffix == ".c" else list(coverage))
+    return list(coverage)
 
 
-def outcome_of(bug, judge, tree, seed):
-    path = bug.path(tree)
-    sound = path.read_text()
-    path.write_text(sound.replace(bug.sound, bug.broken))
-    try:
-        objector = judge(tree, seed, bug.file)
-        return f"caught by {objector}" if objector else "SURVIVED"
-    except subprocess.CalledProcessError:
-        return "DID NOT BUILD"
-    finally:
-        path.write_text(sound)
+class Trial:
+    def __init__(self, coverage, budget):
+        self.coverage, self.budget = coverage, budget
+        self.catches = Counter()  # by file and test
+        self.equivalents = known_equivalents()
+
+    def cost_of_a_catch(self, test, path):
+        """A test is likelier to catch a bug if it is named for the file, or has caught one there."""
+        named = path.stem in test.name.replace("-", "_")
+        beside = path.parent.name in Path(test.name).parent.parts
+        likelihood = 1 + 20 * named + 4 * beside + 10 * self.catches[path, test]
+        return (self.coverage[test]["seconds"] + STARTING_SECONDS) / likelihood
+
+    def first_to_fail(self, mutant, variant, tests):
+        spent = 0
+        for tried, test in enumerate(tests):
+            if spent > self.budget:
+                return SURVIVED, f"the first {tried} of {len(tests)} tests"
+            passed, seconds = test.run(variant, 2 + 3 * self.coverage[test]["seconds"])
+            if not passed:
+                self.catches[mutant.path, test] += 1
+                return CAUGHT, test.name
+            spent += seconds + STARTING_SECONDS
+        return SURVIVED, f"{len(tests)} tests"
+
+    def outcome(self, mutant):
+        variant, sources = Variant(own_folder("mutant"), mutant), affected_sources(mutant)
+        try:
+            if sources and all(variant.compile(source, ["-O2"]).read_bytes() == sound_code(source)
+                               for source in sources):
+                return SAME_CODE, ""
+            if f"{mutant.path}: {mutant.change}" in self.equivalents:
+                return EQUIVALENT, ""
+            tests = tests_reaching(mutant, self.coverage)
+            if not tests:
+                return NOT_RUN, ""
+            for source in sources:
+                variant.replace(source)
+        except subprocess.CalledProcessError:
+            return INVALID, ""
+        tests.sort(key=lambda test: self.cost_of_a_catch(test, mutant.path))
+        return self.first_to_fail(mutant, variant, tests)
 
 
-def main(build, seed, pattern):
-    tree = copy_tree(Path(build))
-    planted = caught = 0
-    for judge, offered in [(failing_claim, bugs.BUGS + late_bugs.BUGS),
-                           (failing_test, harness_bugs.BUGS)]:
-        chosen = [bug for bug in offered if fnmatch.filter([bug.name, bug.file], pattern or "*")]
-        if chosen and (objector := judge(tree, seed)):
-            sys.exit(f"{objector} fails before any bug is planted")
-        for bug in chosen:
-            outcome = outcome_of(bug, judge, tree, seed)
-            planted += 1
-            caught += outcome.startswith("caught")
-            print(f"{bug.name:56}", outcome, flush=True)
-    print(f"{caught} of {planted} planted bugs were caught")
-    return 0 if caught == planted > 0 else 1
+def try_in_turn(trial, mutants, count):
+    """Until so many have compiled. The sample does not depend on the number of cores."""
+    totals = Counter()
+    with ThreadPoolExecutor(len(CORES)) as pool:
+        while batch := mutants[:count - totals.total() + totals[INVALID]]:
+            mutants = mutants[len(batch):]
+            for mutant, (outcome, by) in zip(batch, pool.map(trial.outcome, batch)):
+                totals[outcome] += 1
+                print(f"{outcome:17}{mutant.path}:{mutant.line_at(mutant.start)}: {mutant.change}",
+                      f"({by})" if by else "", flush=True)
+    for folder in [*WORK.glob("sound-*"), *WORK.glob("mutant-*")]:
+        shutil.rmtree(folder)
+    return totals
+
+
+def main(count):
+    files, is_listed = chosen_files(), count == "listed"
+    if is_listed:
+        mutants = listed.mutants()
+        files = sorted({mutant.path for mutant in mutants})
+    else:
+        mutants = [mutant for file in files for mutant in mutants_of(file, file.read_text())]
+        random.Random(int(os.environ["SEED"])).shuffle(mutants)
+    mutants = [mutant for mutant in mutants if re.search(
+        os.environ["ONLY"], f"{mutant.path}:{mutant.line_at(mutant.start)}: {mutant.change}")]
+    if not mutants:
+        sys.exit("There is nothing to change in those files.")
+    trial = Trial(coverage_of(claims() if is_listed else all_tests(), files),
+                  float("inf" if is_listed else os.environ["PATIENCE"]))
+    totals = try_in_turn(trial, mutants, len(mutants) if is_listed else int(count))
+    planted = totals.total() - (0 if is_listed else totals[INVALID])
+    settled = totals[CAUGHT] + totals[SAME_CODE] + totals[EQUIVALENT]
+    print(f"Of {planted} bugs from {len(mutants)}: {totals[CAUGHT]} caught, {totals[SAME_CODE]} with "
+          f"the same object code, {totals[EQUIVALENT]} in equivalent.txt, {totals[SURVIVED]} "
+          f"survived, {totals[NOT_RUN]} never run.\n"
+          f"Caught or shown to change nothing: {settled / max(planted, 1):.1%}")
+    return 0 if planted and settled >= (1 if is_listed else WANTED_SHARE) * planted else 1
 
 
 if __name__ == "__main__":
