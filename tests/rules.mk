@@ -4,6 +4,7 @@
 UNIT_SOURCES := $(sort $(wildcard tests/*/test_*.c))
 UNIT_PROGRAMS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 SUPPORT_OBJECTS := $(call objects,$(wildcard tests/support/*.c))
+TEST_LIBS := -lcmocka $(if $(filter Darwin,$(SYSTEM)),,-Wl$(comma)--wrap=calloc)
 
 # The program without its main, so that a test can reach the checks, figures and grader.
 $(BUILD)/lib/libprogram.a: $(filter-out %/cli/main.o,$(PROGRAM_OBJECTS)) $(SOURCES_STAMP)
@@ -14,7 +15,7 @@ $(call objects,$(UNIT_SOURCES)) $(SUPPORT_OBJECTS): | $(call needs,unit)
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT_OBJECTS) $(BUILD)/lib/libprogram.a \
 		$(BUILD)/lib/libmcsa.a
 	$(call say,link)
-	$(Q)$(LINK) $^ -lcmocka $(PROGRAM_LIBS) -o $@
+	$(Q)$(LINK) $^ $(TEST_LIBS) $(PROGRAM_LIBS) -o $@
 
 # A program of its own on top of the library.
 $(BUILD)/tools/%: $(BUILD)/obj/tests/%.o $(BUILD)/lib/libmcsa.a

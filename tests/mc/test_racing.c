@@ -1,6 +1,7 @@
 #include "mc/learner.h"
 #include "solver/evaluation.h"
 #include "solver/solve.h"
+#include "stats/tails.h"
 #include "tests/mdp/models.h"
 
 static mcsa_learner raced(mcsa_arena *arena, const mcsa_mdp *mdp, uint64_t horizon)
@@ -48,12 +49,46 @@ TEST(a_rare_prize_is_found_and_kept)
     assert_true(learner.iterations < 20);
 }
 
+/* If two rounds shared their episodes, these errors would not be independent
+ * standard normals. Twin actions with noisy rewards keep the race going to its budget. */
+TEST(every_round_draws_new_episodes)
+{
+    enum { RACES = 150 };
+    mcsa_mdp *mdp = MODEL(1, 0, {0, 0, 0, 1, 0}, {0, 1, 0, 1, 0});
+    mdp->reward_noise = mcsa_normal(0, 1);
+    const mcsa_sampler *sampler = sampler_of(arena, mdp);
+    mcsa_policy policy = uniform_policy(arena, mdp);
+    double squares = 0;
+    for (uint64_t i = 0; i < RACES; i++) {
+        mcsa_race race;
+        bool settled;
+        mcsa_source source = mcsa_source_numbered(test_source("rounds"), i);
+        assert_ok(mcsa_race_open(arena, sampler, (mcsa_episode_plan){0, 99, 2}, source, &race));
+        assert_ok(mcsa_race_step(&race, 0, &policy, &settled));
+        mcsa_moments_merge(&race.returns[0], race.returns[1]);
+        squares += pow(race.returns[0].mean, 2) * (double)race.returns[0].count;
+    }
+    assert_true(mcsa_two_sided(mcsa_chi_square_tails(squares, RACES)) > 1e-9);
+}
+
+TEST(actions_that_differ_only_by_rounding_tie_and_get_no_more_episodes)
+{
+    mcsa_mdp *mdp =
+        MODEL(2, 1, {0, 0, 1, 1, -1}, {0, 1, 1, 1, -1 + 0x1.8p-44}, {0, 2, 1, 1, -1 - 0x1.8p-43});
+    mcsa_learner learner = raced(arena, mdp, 0);
+    assert_int_equal(mcsa_policy_action(&learner.greedy, 0), 0);
+    assert_memory_equal(learner.tied, ((bool[]){true, true, false}), 3 * sizeof(bool));
+    assert_int_equal(learner.returns.visits[1], learner.returns.visits[2]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(random_models_are_solved),
         UNIT(close_actions_get_the_episodes),
         UNIT(a_rare_prize_is_found_and_kept),
+        UNIT(every_round_draws_new_episodes),
+        UNIT(actions_that_differ_only_by_rounding_tie_and_get_no_more_episodes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

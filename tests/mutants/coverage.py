@@ -43,10 +43,11 @@ def claims():
 
 
 def all_tests():
-    figures = [Test(name, MAIN, os.environ["REPRODUCE"].replace("NAME", name))
+    python = f'"{sys.executable}" -B -m'
+    figures = [Test(name, MAIN, f'{python} figures.reproduce "$MCSA" "$OUT" {name}')
                for name in from_make("FIGURES")]
     files = [Test(name, Path(name), '"$MCSA"') if name.endswith(".c") else
-             Test(name, MAIN, f'"{sys.executable}" -B -m unittest --failfast {name}')
+             Test(name, MAIN, f"{python} unittest --failfast {name}")
              for name in from_make("TESTS")]
     return claims() + figures + files
 

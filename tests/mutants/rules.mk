@@ -19,13 +19,11 @@ MUTATION_TARGETS := mutants listed-mutants coverage
 $(MUTATION_TARGETS): $(MCSA) $(FENCE) $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(MUTANT_TESTS))) \
 	$(BUILD)/lib/libprogram.a | $(call needs,python) $(call needs,figures)
 quoted = '$(subst ','\'',$(1))'
-REPRODUCE = "$$MCSA" figure NAME --out "$$OUT" --format none; \
-	sh figures/hashes.sh compare figures/hashes.txt "$$OUT/NAME.csv" | grep "^NAME *same"
 LIBRARIES = $(FENCE) -Wl,--wrap=mcsa_alloc $(BUILD)/lib/libprogram.a $(BUILD)/lib/libmcsa.a \
-	$(PROGRAM_LIBS) -lcmocka
-MUTATION = $(foreach name,BUILD SEED MUTATE ONLY PATIENCE FIGURES REPRODUCE COMPILE LINK LIBRARIES, \
-	$(name)=$(call quoted,$($(name)))) TESTS='$(MUTANT_TESTS)' TEST_SUPPORT='$(SUPPORT_OBJECTS)' \
-	$(PYTHON) -B -m tests.mutants
+	$(PROGRAM_LIBS)
+MUTATION = $(foreach name,BUILD SEED MUTATE ONLY PATIENCE FIGURES COMPILE LINK LIBRARIES, \
+	$(name)=$(call quoted,$($(name)))) TESTS='$(MUTANT_TESTS)' \
+	TEST_SUPPORT='$(SUPPORT_OBJECTS) $(TEST_LIBS)' $(PYTHON) -B -m tests.mutants
 
 mutants: ## plant bugs made from SEED, and count those noticed (MUTANTS=, MUTATE=, ONLY=REGEX)
 	@$(MUTATION).mutants $(MUTANTS)

@@ -139,6 +139,62 @@ TEST(impossible_laws_are_refused)
     assert_refused(mcsa_law_validate(mcsa_law_of(MCSA_STUDENT, 0, 1)), "degrees of freedom");
 }
 
+TEST(each_law_has_the_mean_and_variance_of_the_tables)
+{
+    const struct {
+        mcsa_family family;
+        double shape, mean, variance;
+    } standard[] = {{MCSA_CONSTANT, 0, 0, 0},
+                    {MCSA_NORMAL, 0, 0, 1},
+                    {MCSA_UNIFORM, 0, 0, 1 / 3.0},
+                    {MCSA_SIGN, 0, 0, 1},
+                    {MCSA_EXPONENTIAL, 0, 1, 1},
+                    {MCSA_INDEX, 6, 2.5, 35 / 12.0},
+                    {MCSA_INDEX, 1, 0, 0},
+                    {MCSA_STUDENT, 2.5, 0, 5},
+                    {MCSA_STUDENT, 1.5, 0, INFINITY},
+                    {MCSA_STUDENT, 1, NAN, INFINITY},
+                    {MCSA_STUDENT, 0.5, NAN, INFINITY},
+                    {MCSA_CAUCHY, 0, NAN, INFINITY}};
+    for (size_t i = 0; i < MCSA_COUNT(standard); i++) {
+        mcsa_law law = {standard[i].family, -7, 3, standard[i].shape};
+        double mean = mcsa_law_mean(law), variance = mcsa_law_variance(law);
+        assert_ok(mcsa_law_validate(law));
+        assert_true(isnan(standard[i].mean) ? isnan(mean) : mean == -7 + 3 * standard[i].mean);
+        assert_close(1 / (1 + variance), 1 / (1 + 9 * standard[i].variance), 1e-15);
+    }
+}
+
+TEST(a_law_is_refused_just_beyond_each_limit)
+{
+    const mcsa_law bad[] = {{MCSA_NORMAL, NAN, 1, 0}, {MCSA_NORMAL, 0, INFINITY, 0},
+                            {MCSA_STUDENT, 0, 1, 0},  {MCSA_STUDENT, 0, 1, INFINITY},
+                            {MCSA_INDEX, 0, 1, 0.5},  {MCSA_INDEX, 0, 1, 0x1p31 + 1}};
+    for (size_t i = 0; i < MCSA_COUNT(bad); i++)
+        assert_refused(mcsa_law_validate(bad[i]), "needs");
+    assert_ok(mcsa_law_validate((mcsa_law){MCSA_INDEX, 0, 0, 0x1p31}));
+}
+
+TEST(a_law_moves_and_stretches_the_same_draws_with_either_source)
+{
+    enum { PATHS = 3, ROWS = 200, COUNT = PATHS * ROWS };
+    for (int gsl = 0; gsl < 2; gsl++)
+        for (mcsa_family family = MCSA_CONSTANT; family <= MCSA_INDEX; family++) {
+            mcsa_source source = test_source("affine");
+            assert_ok(mcsa_source_use(&source, gsl ? "taus113" : "SFC64"));
+            assert_string_equal(mcsa_source_generator(source), gsl ? "taus113" : "sfc64");
+            double z[COUNT], x[COUNT], shape = family == MCSA_INDEX ? 0x1.8p30 : 3;
+            mcsa_draw(mcsa_stream_open(arena, source, 0, PATHS), (mcsa_law){family, 0, 1, shape},
+                      ROWS, z);
+            for (int scale = 1; scale <= 3; scale += 2) {
+                mcsa_draw(mcsa_stream_open(arena, source, 0, PATHS),
+                          (mcsa_law){family, 1, scale, shape}, ROWS, x);
+                for (size_t i = 0; i < COUNT; i++)
+                    assert_close(x[i], 1 + scale * z[i], 1e-14 * (1 + fabs(x[i])));
+            }
+        }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -148,6 +204,9 @@ int main(void)
         UNIT(a_large_index_is_even),
         UNIT(an_alias_table_holds_exactly_its_weights),
         UNIT(impossible_laws_are_refused),
+        UNIT(each_law_has_the_mean_and_variance_of_the_tables),
+        UNIT(a_law_is_refused_just_beyond_each_limit),
+        UNIT(a_law_moves_and_stretches_the_same_draws_with_either_source),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

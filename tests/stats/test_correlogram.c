@@ -1,5 +1,7 @@
 #include <math.h>
+#include <stdlib.h>
 
+#include "random/law.h"
 #include "stats/correlogram.h"
 #include "stats/moments.h"
 #include "tests/support/testing.h"
@@ -95,12 +97,52 @@ TEST(a_constant_or_a_single_sample_has_no_inflation)
     }
 }
 
+TEST(batches_are_the_means_of_the_latest_samples_however_they_arrive)
+{
+    enum { COUNT = 20000 };
+    double *x = MCSA_NEW(arena, double, COUNT);
+    mcsa_stream *stream = test_stream(arena, "pieces");
+    mcsa_draw(stream, mcsa_normal(3, 1), COUNT, x);
+    /* A batch doubles only while 16 of them would still fit in the span. */
+    const double spans[] = {31, 32, 127, 128, 1e9}, sizes[] = {1, 2, 4, 8, 16};
+    for (size_t i = 0; i < MCSA_COUNT(spans); i++) {
+        mcsa_batches batches = {0};
+        for (size_t done = 0, piece; done < COUNT; done += piece) {
+            piece = mcsa_min(COUNT - done, mcsa_next_index(stream, 40));
+            mcsa_batches_add(&batches, piece, x + done, spans[i]);
+        }
+        size_t size = (size_t)1 << batches.doublings;
+        assert_int_equal(size, sizes[i]);
+        assert_in_range(batches.count, MCSA_MOST_BATCHES / 2, MCSA_MOST_BATCHES - 1);
+        const double *kept = x + COUNT - batches.pending - batches.count * size;
+        for (size_t b = 0; b < batches.count; b++)
+            assert_close(batches.means[b], mcsa_sum(size, kept + b * size) / sizes[i], 1e-13);
+    }
+}
+
+TEST(the_inflation_is_the_variance_of_a_sum_and_lies_between_one_and_the_span)
+{
+    mcsa_correlogram found = {.batch = 4, .lags = 3, .covariance = {3, 2, 0.5, 99}};
+    for (int batches = 1; batches < 9; batches++) {
+        double variance = 0;
+        for (int i = 0; i < batches; i++)
+            for (int j = 0; j < batches; j++)
+                variance += abs(i - j) < 3 ? found.covariance[abs(i - j)] : 0;
+        assert_close(mcsa_variance_inflation(&found, 4 * batches), variance / batches, 1e-14);
+    }
+    assert_close(mcsa_variance_inflation(&found, 2), 2, 0);
+    found.covariance[0] = 0.5;
+    assert_close(mcsa_variance_inflation(&found, 4), 1, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(two_standard_errors_cover_the_mean_of_a_correlated_series),
         UNIT(independent_samples_nearly_always_keep_their_usual_error),
         UNIT(a_constant_or_a_single_sample_has_no_inflation),
+        UNIT(batches_are_the_means_of_the_latest_samples_however_they_arrive),
+        UNIT(the_inflation_is_the_variance_of_a_sum_and_lies_between_one_and_the_span),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,10 +28,20 @@ TEST(a_constant_has_no_spread_and_one_value_has_no_variance)
     assert_true(isnan(mcsa_variance(mcsa_moments_of(1, (double[]){0.1}))));
 }
 
+TEST(an_empty_sample_changes_nothing_even_if_its_mean_is_undefined)
+{
+    mcsa_moments sample = mcsa_moments_of(2, (double[]){1, 7});
+    mcsa_moments_merge(&sample, (mcsa_moments){.mean = NAN});
+    assert_close(mcsa_standard_error(sample), 3, 0);
+    assert_close(mcsa_mean_square_about(sample, 1), 18, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(merged_pieces_match_the_whole_even_far_from_zero),
-        UNIT(a_constant_has_no_spread_and_one_value_has_no_variance)};
+        UNIT(a_constant_has_no_spread_and_one_value_has_no_variance),
+        UNIT(an_empty_sample_changes_nothing_even_if_its_mean_is_undefined),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

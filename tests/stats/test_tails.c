@@ -76,11 +76,30 @@ TEST(nonsense_gets_a_p_value_of_zero)
     assert_close(mcsa_two_sided(mcsa_binomial_tails(1, 10, 0)), 0, 0);
 }
 
+TEST(the_ends_of_each_range_have_certain_or_undefined_tails)
+{
+    const mcsa_tails found[] = {mcsa_chi_square_tails(0, 3),  mcsa_chi_square_tails(INFINITY, 3),
+                                mcsa_binomial_tails(0, 2, 0), mcsa_binomial_tails(1, 2, 0),
+                                mcsa_binomial_tails(2, 2, 1), mcsa_binomial_tails(1, 2, 1)};
+    const mcsa_tails certain[] = {{0, 1}, {1, 0}, {1, 1}, {1, 0}, {1, 1}, {0, 1}};
+    assert_memory_equal(found, certain, sizeof found);
+    const mcsa_tails undefined[] = {mcsa_binomial_tails(3, 2, 0.5), mcsa_binomial_tails(1, 2, 1.5),
+                                    mcsa_binomial_tails(1, 2, -0.5), mcsa_chi_square_tails(1, 0),
+                                    mcsa_chi_square_tails(-1, 2)};
+    for (size_t i = 0; i < MCSA_COUNT(undefined); i++)
+        assert_true(isnan(undefined[i].at_most) && isnan(undefined[i].at_least));
+    assert_close(mcsa_binomial_rate(0.1, 0, 5), 0, 0);
+    assert_close(mcsa_binomial_rate(0.1, 6, 5), 1, 0);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {UNIT(binomial_tails_hold_from_ten_trials_to_a_billion),
-                                       UNIT(chi_square_tails_hold_from_one_degree_to_a_million),
-                                       UNIT(points_invert_their_tails),
-                                       UNIT(nonsense_gets_a_p_value_of_zero)};
+    const struct CMUnitTest tests[] = {
+        UNIT(binomial_tails_hold_from_ten_trials_to_a_billion),
+        UNIT(chi_square_tails_hold_from_one_degree_to_a_million),
+        UNIT(points_invert_their_tails),
+        UNIT(nonsense_gets_a_p_value_of_zero),
+        UNIT(the_ends_of_each_range_have_certain_or_undefined_tails),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

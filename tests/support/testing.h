@@ -37,6 +37,9 @@ int close_test_arena(void **state);
 mcsa_source test_source(const char *name);
 mcsa_stream *test_stream(mcsa_arena *arena, const char *name);
 
+/* Fails each of the job's allocations in turn. It must say so, or else give its usual answer. */
+void assert_survives_lack_of_memory(mcsa_status (*job)(mcsa_arena *arena, double *answer));
+
 /* The path of a file of outside data. Skips the test if SHARED is not set. */
 const char *outside_data(mcsa_arena *arena, const char *name);
 
