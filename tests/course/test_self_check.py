@@ -40,7 +40,7 @@ class SelfCheck(CourseTest):
         alone = self.write("colab/solution.ipynb", "").parent
         cells = [first, blank, last, "%%time\n" + HALF, last, HALF.replace("2", "3"), last]
         self.assertEqual(self.scores_in_kernel(alone, cells), ["0", "10", "0"])
-        notebook["cells"][2]["source"] = HALF
+        notebook["cells"].append({"cell_type": "code", "source": HALF})
         path.write_text(json.dumps(notebook))
         self.assertIn("10 of 10", self.self_check(path.parent).stdout)
         for work in (path, path.parent):

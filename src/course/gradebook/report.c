@@ -50,7 +50,7 @@ void course_print_commonest_mistakes(FILE *out, course_gradebook book)
             const char *hint = entry->marks[i].mistake;
             if (hint && !json_object_get(tally, hint))
                 json_object_set_new(tally, hint, json_object());
-            if (hint)
+            if (hint && !json_object_get(json_object_get(tally, hint), entry->student))
                 json_object_set_new(json_object_get(tally, hint), entry->student,
                                     json_string(book.rubric->parts[i].name));
         }

@@ -144,12 +144,17 @@ def check_cells(cells: list[str]) -> None:
         check_file(path, Path.cwd())
 
 
+def functions_written(path: Path) -> int:
+    text = path.read_bytes()
+    return text.count(b"def ") - text.count(b"raise NotImplementedError")
+
+
 def main(command: list[str]) -> int:
     if command:
         return check(command, Path.cwd())
     paths = [path for path in (FOLDER / "solution.py", FOLDER / "solution.ipynb") if path.exists()]
     if not paths:
         sys.exit(f"There is no solution.py or solution.ipynb in {FOLDER}.")
-    path = min(paths, key=lambda each: each.read_bytes().count(b"raise NotImplementedError"))
+    path = max(paths, key=functions_written)
     say(f"Checking {path.name}")
     return check_file(path, FOLDER)

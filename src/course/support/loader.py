@@ -32,11 +32,11 @@ class TooSlow(BaseException):
 
 
 def parse(text: str, path: str) -> list[ast.stmt]:
-    """What is not Python may be for IPython, which is slow to import and so is asked only then."""
+    """What is not Python may be for IPython."""
     try:
         return ast.parse(text, path).body
     except SyntaxError:
-        if not PathFinder.find_spec("IPython"):
+        if not transformer():
             raise
     blank_lines = text[:len(text) - len(text.lstrip())].count("\n")  # which IPython drops
     return ast.parse("\n" * blank_lines + transformer().transform_cell(text), path).body
@@ -44,12 +44,18 @@ def parse(text: str, path: str) -> list[ast.stmt]:
 
 @cache
 def transformer() -> Any:
-    """IPython's own. The solution still finds only a blank under that name."""
+    """IPython's own, or None. The package's __init__.py, which starts all the rest and takes a
+    third of a second, is not run. The solution still finds only a blank under that name."""
+    package = PathFinder.find_spec("IPython")
+    if not package:
+        return None
+
     def take_package() -> dict[str, ModuleType]:
         return {name: sys.modules.pop(name) for name in list(sys.modules)
                 if name.split(".")[0] == "IPython"}
     blanks = take_package()
     PLOTTING.remove("IPython")
+    sys.modules["IPython"] = import_module("importlib.util").module_from_spec(package)
     try:
         return import_module("IPython.core.inputtransformer2").TransformerManager()
     finally:
