@@ -77,7 +77,7 @@ static void judge_bound(mcsa_check *check, const mdp_case *cases)
 static void truncation_bias(mcsa_check *check)
 {
     need_discounting(check);
-    mcsa_support(check, "steady-reward", "when every step pays the same, the formula is exact");
+    mcsa_repair(check, "steady-reward", "when every step pays the same, the formula is exact");
     note_limit_resolution(check, judge_formula(check, FAST, 0, 0));
     judge_formula(check, SLOW, 0, 0);
 
@@ -91,7 +91,7 @@ static void truncation_bias(mcsa_check *check)
     mcsa_expect(check, BIAS, bias_of(check, alternating, 1), MCSA_EQUAL,
                 printed_bias(FAST, 1, MEAN_REWARD), bias_tolerance(alternating));
 
-    mcsa_repair(check, "as-a-bound", "that bias is at most the formula with the larger reward");
+    mcsa_support(check, "as-a-bound", "that bias is at most the formula with the larger reward");
     judge_bound(check, case_of(check, alternating));
 
     mcsa_control(check, "one-step-short", "episodes end at T - 1, so the exponent is T");
@@ -153,7 +153,13 @@ static void digits_at_200(mcsa_check *check)
     judge_digits(check, decimal_places, HORIZON);
     mcsa_note_number(check, "bias-at-99", bias_of(check, steady(check, SLOW), HORIZON));
 
-    mcsa_repair(check, "relative-errors", "the bias over the value is gamma^201");
+    mcsa_repair(check, "the-biases", "for a reward of 1, they round to 6.3e-9 and 13");
+    expect_between(check, "the bias at 0.9", bias_of(check, steady(check, FAST), HORIZON), 6.25e-9,
+                   6.35e-9);
+    expect_between(check, "the bias at 0.99", bias_of(check, steady(check, SLOW), HORIZON), 12.5,
+                   13.5);
+
+    mcsa_support(check, "relative-errors", "the bias over the value is gamma^201");
     judge_relative_bias(check, FAST, "relative-bias-at-90");
     judge_relative_bias(check, SLOW, "relative-bias-at-99");
 

@@ -118,23 +118,24 @@ static mcsa_status fill(mcsa_arena *arena, const char *path, const mcsa_result *
     return strstr(*text, "{{") ? mcsa_bad_input("%s: a {{ is not closed", path) : mcsa_ok();
 }
 
-/* The lines of a paragraph are joined, so that a part can be wrapped again. */
-static mcsa_status read_parts(mcsa_arena *arena, const char *path, mcsa_erratum *erratum)
+/* The lines of a paragraph are joined, so that a part can be wrapped again. What follows
+ * "## Check" is for `mcsa check`. */
+mcsa_status mcsa_erratum_parts(mcsa_arena *arena, const char *path, mcsa_erratum *erratum)
 {
     MCSA_SCRATCH(scratch);
     mcsa_lines lines;
     MCSA_TRY(mcsa_lines_open(&scratch, path, &lines));
     if (!mcsa_lines_next(&lines) || strncmp(lines.text, "# ", 2) != 0)
         return mcsa_bad_input("%s should begin with '# ' and a title", path);
-    erratum->title = mcsa_format(arena, "%s", lines.text + 2);
+    *erratum = (mcsa_erratum){MCSA_NOTE, mcsa_format(arena, "%s", lines.text + 2), "", "", ""};
     const char **part = &erratum->problem, *gap = "";
-    while (mcsa_lines_next(&lines)) {
+    while (mcsa_lines_next(&lines) && strcmp(lines.text, "## Check") != 0) {
         if (strcmp(lines.text, "## Counterexample") == 0)
             part = &erratum->counterexample;
         else if (strcmp(lines.text, "## Replacement") == 0)
             part = &erratum->replacement;
         else if (strncmp(lines.text, "## ", 3) == 0)
-            mcsa_lines_fail(&lines, "the headings are 'Counterexample' and 'Replacement'");
+            mcsa_lines_fail(&lines, "the headings are 'Counterexample', 'Replacement' and 'Check'");
         else if (lines.length == 0)
             gap = "\n\n";
         else {
@@ -151,8 +152,8 @@ static mcsa_status read_parts(mcsa_arena *arena, const char *path, mcsa_erratum 
 mcsa_status mcsa_erratum_read(mcsa_arena *arena, const char *path, const mcsa_claim *claim,
                               const mcsa_result *result, mcsa_erratum *erratum)
 {
-    *erratum = (mcsa_erratum){mcsa_severity_of(claim->recorded), "", "", "", ""};
-    MCSA_TRY(read_parts(arena, path, erratum));
+    MCSA_TRY(mcsa_erratum_parts(arena, path, erratum));
+    erratum->severity = mcsa_severity_of(claim->recorded);
     if (erratum->severity != MCSA_NOTE && !(*erratum->counterexample && *erratum->replacement))
         return mcsa_bad_input("%s needs a counterexample and a replacement, as the claim is %s",
                               path, mcsa_verdict_name(claim->recorded));

@@ -25,6 +25,9 @@ const mcsa_evidence *mcsa_deciding_evidence(const mcsa_arm *arm);
 /* To that many significant digits, in Markdown. A power of ten is TeX. */
 const char *mcsa_typeset_number(mcsa_arena *arena, double value, int digits, bool in_formula);
 
+/* The file as it is written, with no severity. */
+mcsa_status mcsa_erratum_parts(mcsa_arena *arena, const char *path, mcsa_erratum *erratum);
+
 /* Each {{NOTE}}, {{ARM.observed}} or {{ARM.expected}} becomes that number of the result, and it is
  * an error if there is none. With no result, each becomes a question mark. */
 mcsa_status mcsa_erratum_read(mcsa_arena *arena, const char *path, const mcsa_claim *claim,

@@ -32,10 +32,18 @@ typedef struct {
     bool covered; /* whether some claim's passage is in it, or cites it */
 } mcsa_part;
 
+/* An equation that the audited text had lost. It is unchanged if it is our reconstruction. */
+typedef struct {
+    const char *id, *name, *reconstruction;
+    mcsa_finding finding;
+    bool awaits_confirmation;
+} mcsa_lost_equation;
+
 typedef struct {
     const char *file;
-    size_t paragraph_count, item_count;
+    size_t paragraph_count, item_count, equation_count;
     mcsa_part *paragraphs, *items;
+    mcsa_lost_equation *equations;
 } mcsa_coverage;
 
 static inline const char *mcsa_passage_state_name(mcsa_passage_state state)

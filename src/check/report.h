@@ -47,7 +47,11 @@ const char *mcsa_erratum_markdown(mcsa_arena *arena, const mcsa_result *result, 
 void mcsa_report_errata(FILE *out, const mcsa_run *run);
 json_t *mcsa_errata_json(const mcsa_run *run);
 
-/* What no claim refers to. */
+/* Each that awaits confirmation beside our reconstruction, and the names of the rest. */
+void mcsa_report_equations(FILE *out, const mcsa_coverage *coverage);
+json_t *mcsa_equations_json(const mcsa_coverage *coverage);
+
+/* Those equations, and what no claim refers to. */
 void mcsa_report_coverage(FILE *out, const mcsa_coverage *coverage);
 json_t *mcsa_coverage_json(const mcsa_coverage *coverage);
 

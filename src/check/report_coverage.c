@@ -34,8 +34,58 @@ static void print_uncovered(FILE *out, const char *opening, const char *main_fil
         mcsa_print_wrapped(out, 2, "", mcsa_format(&scratch, "%s %s.", opening, list));
 }
 
+static void print_equation(FILE *out, const mcsa_lost_equation *equation)
+{
+    MCSA_SCRATCH(scratch);
+    const char *yours = equation->finding.quoted;
+    fprintf(out, "  %s: %s\n", mcsa_describe_location(&scratch, &equation->finding),
+            equation->name);
+    mcsa_report_quotation(out,
+                          mcsa_format(&scratch, "yours: %s", yours ? yours : "no longer found"));
+    mcsa_report_quotation(out, mcsa_format(&scratch, "ours:  %s", equation->reconstruction));
+    fprintf(out, "    If %s, run `mcsa confirm %s`.\n", yours ? "they say the same" : "it was cut",
+            equation->id);
+}
+
+void mcsa_report_equations(FILE *out, const mcsa_coverage *coverage)
+{
+    MCSA_SCRATCH(scratch);
+    const char *watched = "", *absent = "";
+    if (coverage->equation_count)
+        fputs("\nEquations that our copy had lost\n", out);
+    for (size_t i = 0; i < coverage->equation_count; i++) {
+        const mcsa_lost_equation *equation = &coverage->equations[i];
+        const char **list = equation->finding.quoted ? &watched : &absent;
+        if (equation->awaits_confirmation)
+            print_equation(out, equation);
+        else
+            *list = mcsa_format(&scratch, "%s%s%s", *list, **list ? ", " : "", equation->id);
+    }
+    if (*watched)
+        mcsa_print_wrapped(out, 2, "",
+                           mcsa_format(&scratch, "As ours, or confirmed: %s.", watched));
+    if (*absent)
+        mcsa_print_wrapped(out, 2, "",
+                           mcsa_format(&scratch, "Not found, so not watched: %s.", absent));
+}
+
+json_t *mcsa_equations_json(const mcsa_coverage *coverage)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < coverage->equation_count; i++) {
+        const mcsa_lost_equation *equation = &coverage->equations[i];
+        json_array_append_new(list,
+                              json_pack("{ss ss ss sb so}", "id", equation->id, "name",
+                                        equation->name, "reconstruction", equation->reconstruction,
+                                        "awaits_confirmation", equation->awaits_confirmation,
+                                        "passage", mcsa_finding_json(&equation->finding)));
+    }
+    return list;
+}
+
 void mcsa_report_coverage(FILE *out, const mcsa_coverage *coverage)
 {
+    mcsa_report_equations(out, coverage);
     fputs("\nCoverage of ", out);
     mcsa_print_plain(out, coverage->file);
     fprintf(out, ": %zu of %zu numbered items, %zu of %zu paragraphs\n",
@@ -62,9 +112,9 @@ static json_t *uncovered_json(size_t count, const mcsa_part *parts)
 
 json_t *mcsa_coverage_json(const mcsa_coverage *coverage)
 {
-    return json_pack("{so? sI sI so so}", "file", json_string(coverage->file), "items",
-                     (json_int_t)coverage->item_count, "paragraphs",
-                     (json_int_t)coverage->paragraph_count, "uncovered_items",
+    return json_pack("{so? so sI sI so so}", "file", json_string(coverage->file), "equations",
+                     mcsa_equations_json(coverage), "items", (json_int_t)coverage->item_count,
+                     "paragraphs", (json_int_t)coverage->paragraph_count, "uncovered_items",
                      uncovered_json(coverage->item_count, coverage->items), "uncovered_paragraphs",
                      uncovered_json(coverage->paragraph_count, coverage->paragraphs));
 }

@@ -1,6 +1,6 @@
 #include "manuscript/audit.h"
 
-#include <string.h>
+#include <ctype.h>
 
 #include "manuscript/coverage.h"
 #include "manuscript/search.h"
@@ -15,8 +15,7 @@ static void list_wordings(const mcsa_audit *audit, const mcsa_claim_passages *cl
     if (entry)
         wordings[CONFIRMED] = entry->wording;
     wordings[AUDITED] = claim->passages[passage];
-    if (passage == 0)
-        wordings[CORRECTED] = claim->corrected;
+    wordings[CORRECTED] = claim->corrected[passage];
 }
 
 static mcsa_sighting sighting_of(const mcsa_fingerprint *wordings, const mcsa_match *matches,
@@ -24,8 +23,11 @@ static mcsa_sighting sighting_of(const mcsa_fingerprint *wordings, const mcsa_ma
 {
     const mcsa_passage_state states[] = {entry ? entry->state : MCSA_MISSING, MCSA_UNCHANGED,
                                          MCSA_CORRECTED};
+    /* A repair that adds a sentence leaves the audited words within it. */
+    bool is_extended = matches[CORRECTED].likeness == MCSA_IDENTICAL &&
+                       matches[CORRECTED].span.first == matches[AUDITED].span.first;
     for (size_t i = 0; i < WORDINGS; i++)
-        if (matches[i].likeness == MCSA_IDENTICAL)
+        if (matches[i].likeness == MCSA_IDENTICAL && !(i == AUDITED && is_extended))
             return (mcsa_sighting){states[i], i == CONFIRMED, matches[i].span, &wordings[i]};
     const mcsa_match *best = NULL;
     for (const mcsa_match *match = matches; match < matches + WORDINGS; match++)
@@ -36,42 +38,55 @@ static mcsa_sighting sighting_of(const mcsa_fingerprint *wordings, const mcsa_ma
     return (mcsa_sighting){MCSA_MISSING, entry && entry->state == MCSA_MISSING, {0, 0}, NULL};
 }
 
-mcsa_replacement mcsa_quotation(const mcsa_manuscript *text, mcsa_span span)
+/* The first passage that awaits confirmation, or else repair; failing those, one that shows the
+ * state of the rest. The author's own repair, or a cut, speaks for all of them. */
+static const mcsa_sighting *passage_to_show(const mcsa_audited_claim *claim)
 {
-    uint32_t opening = text->symbols[span.first].code;
-    span.first += span.end - span.first > 1 && opening < 0x80 && strchr(".,;:", (int)opening);
-    return mcsa_source_of(text, span);
+    const mcsa_sighting *first = claim->sightings, *end = first + claim->audited->count;
+    for (const mcsa_sighting *seen = first; seen < end; seen++)
+        if (mcsa_awaits_confirmation(seen->state, seen->confirmed))
+            return seen;
+    for (size_t i = 0; !first->confirmed && i < claim->audited->edit_count; i++) {
+        const mcsa_sighting *edited = &first[claim->audited->edits[i].passage];
+        if (edited->state == MCSA_UNCHANGED || edited->state == MCSA_REWORDED)
+            return edited;
+    }
+    return first;
+}
+
+/* A passage as its edits leave it. They are added to the claim's changes. */
+static const char *repair(mcsa_arena *arena, const mcsa_manuscript *text, mcsa_audited_claim *claim,
+                          size_t passage)
+{
+    mcsa_span span = claim->sightings[passage].span;
+    mcsa_replacement source = mcsa_quotation(text, span);
+    mcsa_replacement *changes = claim->changes + claim->change_count;
+    size_t count = 0;
+    for (size_t i = 0; i < claim->audited->edit_count; i++)
+        if (claim->audited->edits[i].passage == passage)
+            changes[count++] = mcsa_change_for(arena, text, span, claim->audited->edits[i]);
+    if (count == 0)
+        return NULL;
+    claim->change_count += count;
+    const char *repaired = mcsa_changed_source(
+        arena, text->source, mcsa_min(source.start, changes->start), source.end, count, changes);
+    return repaired + strspn(repaired, " ");
 }
 
 static mcsa_status describe(mcsa_arena *arena, const mcsa_manuscript *text,
                             mcsa_audited_claim *claim)
 {
-    const mcsa_sighting *first = claim->sightings, *shown = first;
-    for (size_t i = claim->audited->count; i-- > 0;)
-        if (mcsa_awaits_confirmation(first[i].state, first[i].confirmed))
-            shown = &first[i];
-    mcsa_finding *finding = &claim->finding;
-    *finding =
-        (mcsa_finding){.file = text->name, .state = shown->state, .confirmed = shown->confirmed};
-    if (shown->state == MCSA_MISSING)
-        return mcsa_ok();
-    mcsa_replacement source = mcsa_quotation(text, shown->span);
-    finding->file =
-        mcsa_file_and_lines(text, source.start, source.end, &finding->line, &finding->last_line);
-    finding->is_included = finding->file != text->name;
-    finding->quoted = mcsa_changed_source(arena, text->source, source.start, source.end, 0, NULL);
-    if (shown->state != MCSA_UNCHANGED || claim->audited->edit_count == 0)
-        return mcsa_ok();
+    const mcsa_sighting *shown = passage_to_show(claim);
+    claim->finding = mcsa_finding_of(arena, text, *shown);
     claim->changes = MCSA_NEW(arena, mcsa_replacement, claim->audited->edit_count);
     if (!claim->changes)
         return mcsa_no_memory();
-    for (size_t i = 0; i < claim->audited->edit_count; i++)
-        claim->changes[claim->change_count++] =
-            mcsa_change_for(arena, text, first->span, claim->audited->edits[i]);
-    finding->repaired =
-        mcsa_changed_source(arena, text->source, mcsa_min(source.start, claim->changes->start),
-                            source.end, claim->change_count, claim->changes);
-    finding->repaired += strspn(finding->repaired, " ");
+    for (size_t i = 0; shown->state == MCSA_UNCHANGED && i < claim->audited->count; i++) {
+        bool applies = claim->sightings[i].state == MCSA_UNCHANGED;
+        const char *repaired = applies ? repair(arena, text, claim, i) : NULL;
+        if (shown == &claim->sightings[i])
+            claim->finding.repaired = repaired;
+    }
     return mcsa_ok();
 }
 
@@ -130,6 +145,7 @@ mcsa_status mcsa_audit_read(mcsa_arena *arena, const char *path, const mcsa_pass
                               path, total);
     MCSA_TRY(mcsa_find_coverage(arena, &audit->text, found, spans, &audit->coverage));
     MCSA_TRY(mcsa_check_context(&audit->text, &audit->coverage, total, sightings));
+    MCSA_TRY(mcsa_find_equations(arena, passages, found, spans, audit));
     locate_parts(&audit->text, audit->coverage.item_count, audit->coverage.items);
     locate_parts(&audit->text, audit->coverage.paragraph_count, audit->coverage.paragraphs);
     for (size_t c = 0; c < audit->count; sightings += passages->claims[c++].count) {
@@ -171,7 +187,7 @@ static mcsa_status judge_as_repaired(mcsa_arena *arena, mcsa_result *result)
 static mcsa_status judge(mcsa_arena *arena, const mcsa_finding *finding, mcsa_result *result)
 {
     result->finding = finding;
-    if (finding->state == MCSA_CORRECTED)
+    if (finding->state == MCSA_CORRECTED && result->claim->recorded != MCSA_HOLDS)
         return judge_as_repaired(arena, result);
     if (result->verdict == MCSA_FAILED || result->verdict == MCSA_NOT_APPLICABLE)
         return mcsa_ok();
@@ -187,12 +203,36 @@ static mcsa_status judge(mcsa_arena *arena, const mcsa_finding *finding, mcsa_re
     return mcsa_ok();
 }
 
+/* `list` is such as "Table 2.3 and Equations 2.1 and 2.10", and `name` such as "Equation 2.1". */
+static bool names_equation(const char *list, const char *name)
+{
+    const char *number = name + strcspn(name, " "), *at = list ? strstr(list, "Equation") : NULL;
+    while (at && *number && (at = strstr(at, number)))
+        if (!isdigit((unsigned char)*(at += strlen(number))))
+            return true;
+    return false;
+}
+
+static void judge_equations(mcsa_arena *arena, const mcsa_coverage *coverage, mcsa_result *result)
+{
+    bool has_verdict = result->verdict == result->claim->recorded;
+    for (size_t i = 0; has_verdict && i < coverage->equation_count; i++) {
+        const mcsa_lost_equation *equation = &coverage->equations[i];
+        if (equation->awaits_confirmation &&
+            names_equation(result->claim->reconstructed, equation->name)) {
+            result->verdict = MCSA_INCONCLUSIVE;
+            result->reason = mcsa_format(arena, "your %s awaits confirmation", equation->name);
+        }
+    }
+}
+
 mcsa_status mcsa_audit_judge(mcsa_arena *arena, const mcsa_audit *audit, mcsa_run *run)
 {
     for (mcsa_result *result = run->results; result < run->results + run->count; result++) {
         const mcsa_audited_claim *claim = mcsa_audit_find(audit, result->claim->id);
         if (claim)
             MCSA_TRY(judge(arena, &claim->finding, result));
+        judge_equations(arena, &audit->coverage, result);
     }
     run->coverage = &audit->coverage;
     mcsa_count_results(run);

@@ -21,6 +21,7 @@ typedef struct {
     size_t count;
     mcsa_audited_claim *claims;
     mcsa_coverage coverage;
+    mcsa_sighting *equations; /* one for each in the coverage */
 } mcsa_audit;
 
 /* It is an error if the manuscript has none of the passages. */
@@ -35,5 +36,11 @@ mcsa_status mcsa_audit_judge(mcsa_arena *arena, const mcsa_audit *audit, mcsa_ru
 
 /* The author's source for a span, without punctuation left over from the clause before. */
 mcsa_replacement mcsa_quotation(const mcsa_manuscript *text, mcsa_span span);
+
+mcsa_finding mcsa_finding_of(mcsa_arena *arena, const mcsa_manuscript *text, mcsa_sighting seen);
+
+/* Adds the lost equations to an audit. No display within the claims' own spans is one of them. */
+mcsa_status mcsa_find_equations(mcsa_arena *arena, const mcsa_passages *passages, size_t count,
+                                const mcsa_span *spans, mcsa_audit *audit);
 
 #endif

@@ -1,4 +1,4 @@
-#include "manuscript/context.h"
+#include "manuscript/audit.h"
 
 #include <ctype.h>
 
@@ -213,4 +213,24 @@ mcsa_status mcsa_check_context(const mcsa_manuscript *text, const mcsa_coverage 
     MCSA_TRY(find_redirections(text, outline, count, sightings));
     find_additions(text, outline, count, sightings);
     return mcsa_ok();
+}
+
+mcsa_replacement mcsa_quotation(const mcsa_manuscript *text, mcsa_span span)
+{
+    uint32_t opening = text->symbols[span.first].code;
+    span.first += span.end - span.first > 1 && opening < 0x80 && strchr(".,;:", (int)opening);
+    return mcsa_source_of(text, span);
+}
+
+mcsa_finding mcsa_finding_of(mcsa_arena *arena, const mcsa_manuscript *text, mcsa_sighting seen)
+{
+    mcsa_finding finding = {.file = text->name, .state = seen.state, .confirmed = seen.confirmed};
+    if (seen.state == MCSA_MISSING)
+        return finding;
+    mcsa_replacement source = mcsa_quotation(text, seen.span);
+    finding.file =
+        mcsa_file_and_lines(text, source.start, source.end, &finding.line, &finding.last_line);
+    finding.is_included = finding.file != text->name;
+    finding.quoted = mcsa_changed_source(arena, text->source, source.start, source.end, 0, NULL);
+    return finding;
 }

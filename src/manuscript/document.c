@@ -116,7 +116,7 @@ static mcsa_status add_file(reader *r, const inclusion *place, const char *path,
 
 static mcsa_status follow(reader *r, const inclusion *from, const mcsa_region *include)
 {
-    mcsa_bytes folder = include->body, label = include->label, text;
+    mcsa_bytes folder = include->body, label = include->label, text = {"", 0};
     bool needs_slash = folder.length && folder.at[folder.length - 1] != '/';
     const char *wanted =
         mcsa_format(r->arena, "%.*s%s%.*s", (int)folder.length, folder.at ? folder.at : "",
@@ -220,7 +220,7 @@ mcsa_status mcsa_document_from(mcsa_arena *arena, const char *path, mcsa_bytes t
 
 mcsa_status mcsa_document_load(mcsa_arena *arena, const char *path, mcsa_document *document)
 {
-    mcsa_bytes text;
+    mcsa_bytes text = {"", 0};
     MCSA_TRY(read_text(arena, path, &text));
     return mcsa_document_from(arena, path, text, document);
 }

@@ -118,6 +118,22 @@ static const char *with_unpaired_markup(mcsa_arena *arena, const mcsa_manuscript
     return words;
 }
 
+/* Takes in the markup next to the replaced bytes, where its other side is among them. */
+static void widen_to_pairs(const mcsa_manuscript *text, mcsa_span removed, mcsa_replacement *change)
+{
+    const mcsa_markup *first = mark_from(text, change->start), *end = mark_from(text, change->end);
+    mcsa_replacement widest = mcsa_source_of(text, removed);
+    size_t unopened = 0, unclosed = 0;
+    for (const mcsa_markup *mark = first; mark < end; mark++) {
+        unopened += !mark->opens && unclosed == 0;
+        unclosed = mark->opens ? unclosed + 1 : unclosed - (unclosed > 0);
+    }
+    for (; unopened > 0 && change->start > widest.start; unopened--)
+        change->start = (--first)->start;
+    for (; unclosed > 0 && change->end < widest.end; unclosed--)
+        change->end = (end++)->end;
+}
+
 mcsa_replacement mcsa_change_for(mcsa_arena *arena, const mcsa_manuscript *text, mcsa_span passage,
                                  mcsa_edit edit)
 {
@@ -129,6 +145,7 @@ mcsa_replacement mcsa_change_for(mcsa_arena *arena, const mcsa_manuscript *text,
     }
     mcsa_replacement change = {text->symbols[first].start,
                                text->symbols[first + edit.remove - 1].end, words};
+    widen_to_pairs(text, (mcsa_span){first, first + edit.remove}, &change);
     change.text = with_unpaired_markup(arena, text, change);
     return change;
 }

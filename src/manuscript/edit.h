@@ -4,11 +4,12 @@
 
 #include "manuscript/manuscript.h"
 
-/* Counted in symbols from the start of the passage. An insertion may follow a formula, but
- * what is removed must begin and end in ordinary words. */
+/* Counted in symbols from the start of a passage. What is removed may hold whole formulas, but no
+ * part of one. */
 typedef struct {
     size_t at, remove;
     const char *insert; /* our words, with TeX between dollars */
+    size_t passage;     /* which of the claim's, from 0 */
 } mcsa_edit;
 
 /* Bytes of the source, from `start` up to `end`, and what takes their place. */

@@ -85,14 +85,12 @@ const char *mcsa_file_and_lines(const mcsa_manuscript *text, size_t start, size_
     return first->file->path;
 }
 
-static size_t symbols_before_line(const mcsa_manuscript *text, size_t line)
+static size_t symbols_before(const mcsa_manuscript *text, size_t offset)
 {
-    if (line > text->line_count)
-        return text->symbol_count;
     size_t low = 0, high = text->symbol_count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (text->symbols[middle].start < text->line_starts[line - 1])
+        if (text->symbols[middle].start < offset)
             low = middle + 1;
         else
             high = middle;
@@ -100,9 +98,17 @@ static size_t symbols_before_line(const mcsa_manuscript *text, size_t line)
     return low;
 }
 
+mcsa_span mcsa_span_of_bytes(const mcsa_manuscript *text, size_t start, size_t end)
+{
+    return (mcsa_span){symbols_before(text, start), symbols_before(text, end)};
+}
+
 mcsa_span mcsa_span_of_lines(const mcsa_manuscript *text, size_t first, size_t last)
 {
-    return (mcsa_span){symbols_before_line(text, first), symbols_before_line(text, last + 1)};
+    size_t length = text->source.length;
+    return mcsa_span_of_bytes(text,
+                              first > text->line_count ? length : text->line_starts[first - 1],
+                              last < text->line_count ? text->line_starts[last] : length);
 }
 
 bool mcsa_follows_sentence(const mcsa_manuscript *text, size_t symbol)

@@ -58,7 +58,8 @@ const char *mcsa_file_and_lines(const mcsa_manuscript *text, size_t start, size_
 /* The line, from 1, that holds a byte. */
 size_t mcsa_line_of(const mcsa_manuscript *text, size_t offset);
 
-/* The symbols that begin on the lines from `first` to `last`. */
+/* The symbols that begin in these bytes, or on the lines from `first` to `last`. */
+mcsa_span mcsa_span_of_bytes(const mcsa_manuscript *text, size_t start, size_t end);
 mcsa_span mcsa_span_of_lines(const mcsa_manuscript *text, size_t first, size_t last);
 
 bool mcsa_is_blank_line(const mcsa_manuscript *text, size_t line);

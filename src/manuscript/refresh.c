@@ -11,6 +11,7 @@ typedef struct {
     size_t count, edit_count;
     mcsa_span *spans;
     mcsa_edit *edits;
+    mcsa_replacement *changes; /* what each edit does to the source */
 } placed_claim;
 
 static const char *member(const json_t *object, const char *key)
@@ -61,26 +62,39 @@ static mcsa_status find_passage(const mcsa_manuscript *text, const json_t *passa
                : mcsa_bad_input("a passage is not in this text; give its 'from' and 'to' again");
 }
 
-static mcsa_status find_edit(const mcsa_manuscript *text, mcsa_span passage, const json_t *given,
-                             mcsa_edit *edit)
+static mcsa_status place_edit(mcsa_arena *arena, const mcsa_manuscript *text, json_t *file,
+                              placed_claim *claim, size_t which)
 {
+    json_t *given = json_array_get(json_object_get(claim->entry, "edits"), which);
     const char *replaced = member(given, "replace"), *after = member(given, "after");
-    *edit = (mcsa_edit){(size_t)json_integer_value(json_object_get(given, "at")),
-                        (size_t)json_integer_value(json_object_get(given, "remove")),
-                        member(given, "insert")};
+    mcsa_edit *edit = &claim->edits[which];
+    *edit = mcsa_edit_of(given);
+    if (edit->passage >= claim->count)
+        return mcsa_bad_input("an edit names a passage that it does not have");
+    mcsa_span passage = claim->spans[edit->passage], words;
     if (replaced || after) {
-        mcsa_span words;
         MCSA_TRY(find_words(text, passage, replaced ? replaced : after, true, &words));
+        if (member(given, "to")) {
+            mcsa_span last, rest = {words.end, passage.end};
+            MCSA_TRY(find_words(text, rest, member(given, "to"), true, &last));
+            words.end = last.end;
+        }
         edit->at = (replaced ? words.first : words.end) - passage.first;
         edit->remove = replaced ? words.end - words.first : 0;
     }
-    size_t length = passage.end - passage.first;
-    if (!edit->insert || edit->at == 0 || edit->at >= length || edit->remove >= length - edit->at)
-        return mcsa_bad_input("an edit needs 'insert', and must lie inside the first passage");
+    if (!mcsa_edit_fits(edit, which ? edit - 1 : NULL, passage.end - passage.first))
+        return mcsa_bad_input("edits need 'insert', and must lie in order inside their passages");
+    json_auto_t *numbers =
+        json_pack("{sI sI sI ss}", "passage", (json_int_t)edit->passage + 1, "at",
+                  (json_int_t)edit->at, "remove", (json_int_t)edit->remove, "insert", edit->insert);
+    MCSA_TRY(mcsa_expand_words(arena, file, claim->id, &edit->insert));
+    claim->changes[which] = mcsa_change_for(arena, text, passage, *edit);
+    json_array_set(json_object_get(claim->entry, "edits"), which, numbers);
     return mcsa_ok();
 }
 
-static mcsa_status place(mcsa_arena *arena, const mcsa_manuscript *text, placed_claim *claim)
+static mcsa_status place(mcsa_arena *arena, const mcsa_manuscript *text, json_t *file,
+                         placed_claim *claim)
 {
     const json_t *passages = json_object_get(claim->entry, "passages");
     const json_t *edits = json_object_get(claim->entry, "edits");
@@ -88,30 +102,15 @@ static mcsa_status place(mcsa_arena *arena, const mcsa_manuscript *text, placed_
     claim->edit_count = json_array_size(edits);
     claim->spans = MCSA_NEW(arena, mcsa_span, claim->count);
     claim->edits = MCSA_NEW(arena, mcsa_edit, claim->edit_count);
-    if (!claim->spans || !claim->edits)
+    claim->changes = MCSA_NEW(arena, mcsa_replacement, claim->edit_count);
+    if (!claim->spans || !claim->edits || !claim->changes)
         return mcsa_no_memory();
     if (claim->count == 0 || !member(claim->entry, "id") || !member(claim->entry, "place"))
         return mcsa_bad_input("it needs an 'id', a 'place' and 'passages'");
     for (size_t i = 0; i < claim->count; i++)
         MCSA_TRY(find_passage(text, json_array_get(passages, i), &claim->spans[i]));
-    for (size_t i = 0; i < claim->edit_count; i++) {
-        mcsa_edit *edit = &claim->edits[i];
-        MCSA_TRY(find_edit(text, claim->spans[0], json_array_get(edits, i), edit));
-        if (i > 0 && edit->at <= edit[-1].at + edit[-1].remove)
-            return mcsa_bad_input("its edits must come in order, and not touch");
-    }
-    return mcsa_ok();
-}
-
-/* Otherwise the repair of one claim would reword another. */
-static mcsa_status check_apart(const placed_claim *edited, const placed_claim *other)
-{
-    for (const mcsa_edit *edit = edited->edits; edit < edited->edits + edited->edit_count; edit++) {
-        size_t first = edited->spans[0].first + edit->at;
-        for (size_t i = other == edited; i < other->count; i++)
-            if (first < other->spans[i].end && first + edit->remove > other->spans[i].first)
-                return mcsa_bad_input("an edit falls in a passage of '%s'", other->id);
-    }
+    for (size_t i = 0; i < claim->edit_count; i++)
+        MCSA_TRY(place_edit(arena, text, file, claim, i));
     return mcsa_ok();
 }
 
@@ -124,45 +123,61 @@ static mcsa_status add_fingerprint(const mcsa_manuscript *text, mcsa_span span, 
     return mcsa_arena_status(&scratch);
 }
 
-static mcsa_status record_edits(const mcsa_manuscript *text, const placed_claim *claim)
+/* A passage's fingerprint after a claim's edits, if any of them fall in it. */
+static mcsa_status add_corrected(const mcsa_manuscript *text, mcsa_span span,
+                                 const placed_claim *editor, json_t *list)
 {
     MCSA_SCRATCH(scratch);
-    json_auto_t *edits = json_array(), *corrected = json_array();
-    mcsa_replacement *changes = MCSA_NEW(&scratch, mcsa_replacement, claim->edit_count);
-    if (!changes)
-        return mcsa_no_memory();
-    mcsa_span span = claim->spans[0];
-    for (size_t i = 0; i < claim->edit_count; i++) {
-        mcsa_edit edit = claim->edits[i];
-        changes[i] = mcsa_change_for(&scratch, text, span, edit);
-        json_array_append_new(edits, json_pack("{sI sI ss}", "at", (json_int_t)edit.at, "remove",
-                                               (json_int_t)edit.remove, "insert", edit.insert));
+    size_t first = 0, count = 0;
+    for (size_t i = 0; i < editor->edit_count; i++) {
+        mcsa_edit edit = editor->edits[i];
+        size_t start = editor->spans[edit.passage].first + edit.at, end = start + edit.remove;
+        if (start >= span.end || end <= span.first)
+            continue;
+        if (start < span.first || end >= span.end || (count && first + count < i))
+            return mcsa_bad_input("an edit of '%s' crosses the end of a passage", editor->id);
+        first = count++ ? first : i;
     }
-    const char *source = mcsa_changed_source(&scratch, text->source, 0, text->source.length,
-                                             claim->edit_count, changes);
+    if (count == 0)
+        return mcsa_ok();
+    const char *source = mcsa_changed_source(&scratch, text->source, 0, text->source.length, count,
+                                             editor->changes + first);
     mcsa_manuscript patched;
     MCSA_TRY(mcsa_manuscript_from(&scratch, (mcsa_bytes){source, strlen(source)}, text->is_latex,
                                   &patched));
     span.end += patched.symbol_count - text->symbol_count;
     if (span.end > patched.symbol_count || span.end < span.first + MCSA_ANCHOR_LENGTH)
-        return mcsa_bad_input("its edits leave too little of the passage");
-    MCSA_TRY(add_fingerprint(&patched, span, corrected));
-    json_object_set(claim->entry, "edits", edits);
-    json_object_set(claim->entry, "corrected", json_array_get(corrected, 0));
-    return mcsa_ok();
+        return mcsa_bad_input("the edits of '%s' leave too little of a passage", editor->id);
+    return add_fingerprint(&patched, span, list);
 }
 
+/* Any claims' repairs may be taken without the others. So only one may edit a passage, and it is
+ * the passage's own claim if that needs repair. */
 static mcsa_status record(const mcsa_manuscript *text, const placed_claim *claim, size_t count,
                           const placed_claim *all)
 {
-    for (size_t i = 0; i < count; i++)
-        MCSA_TRY(check_apart(claim, &all[i]));
     json_t *passages = json_object_get(claim->entry, "passages");
+    json_auto_t *corrected = json_array();
+    bool is_edited = false;
     json_array_clear(passages);
-    for (size_t i = 0; i < claim->count; i++)
+    for (size_t i = 0; i < claim->count; i++) {
         MCSA_TRY(add_fingerprint(text, claim->spans[i], passages));
+        for (const placed_claim *editor = all; editor < all + count; editor++) {
+            size_t before = json_array_size(corrected);
+            MCSA_TRY(add_corrected(text, claim->spans[i], editor, corrected));
+            bool may_edit = before == i && (editor == claim || claim->edit_count == 0);
+            if (json_array_size(corrected) > before && !may_edit)
+                return mcsa_bad_input(
+                    "an edit of '%s' falls in a passage that another repair needs", editor->id);
+        }
+        is_edited |= json_array_size(corrected) > i;
+        if (json_array_size(corrected) == i)
+            json_array_append_new(corrected, json_null());
+    }
     json_object_del(claim->entry, "corrected");
-    return claim->edit_count ? record_edits(text, claim) : mcsa_ok();
+    if (is_edited)
+        json_object_set(claim->entry, "corrected", corrected);
+    return mcsa_ok();
 }
 
 static int in_text_order(const void *left, const void *right)
@@ -181,11 +196,10 @@ static mcsa_status about(const char *path, const placed_claim *claim, mcsa_statu
                           mcsa_message("%s, claim '%s': %s", path, claim->id, status.message));
 }
 
-mcsa_status mcsa_passages_refresh(mcsa_arena *arena, const char *path, const mcsa_manuscript *text,
-                                  json_t **file)
+static mcsa_status refresh_list(mcsa_arena *arena, const char *path, const mcsa_manuscript *text,
+                                json_t *file, const char *key)
 {
-    json_t *entries;
-    MCSA_TRY(mcsa_passages_json(arena, path, file, &entries));
+    json_t *entries = json_object_get(file, key);
     size_t count = json_array_size(entries);
     placed_claim *claims = MCSA_NEW(arena, placed_claim, count);
     if (!claims)
@@ -194,7 +208,7 @@ mcsa_status mcsa_passages_refresh(mcsa_arena *arena, const char *path, const mcs
         json_t *entry = json_array_get(entries, i);
         claims[i] =
             (placed_claim){.entry = entry, .id = member(entry, "id") ? member(entry, "id") : ""};
-        MCSA_TRY(about(path, &claims[i], place(arena, text, &claims[i])));
+        MCSA_TRY(about(path, &claims[i], place(arena, text, file, &claims[i])));
     }
     qsort(claims, count, sizeof *claims, in_text_order);
     json_auto_t *sorted = json_array();
@@ -202,6 +216,16 @@ mcsa_status mcsa_passages_refresh(mcsa_arena *arena, const char *path, const mcs
         MCSA_TRY(about(path, &claims[i], record(text, &claims[i], count, claims)));
         json_array_append(sorted, claims[i].entry);
     }
-    json_object_set(*file, "claims", sorted);
+    json_object_set(file, key, sorted);
     return mcsa_ok();
+}
+
+mcsa_status mcsa_passages_refresh(mcsa_arena *arena, const char *path, const mcsa_manuscript *text,
+                                  json_t **file)
+{
+    json_t *claims;
+    MCSA_TRY(mcsa_passages_json(arena, path, file, &claims));
+    if (json_object_get(*file, "equations"))
+        MCSA_TRY(refresh_list(arena, path, text, *file, "equations"));
+    return refresh_list(arena, path, text, *file, "claims");
 }

@@ -33,7 +33,7 @@ static mcsa_status load(const char *path)
     REQUIRE(seen.span.first <= span.first && seen.span.end <= text.symbol_count);
     mcsa_replacement whole = mcsa_source_of(&text, span);
     mcsa_replacement change =
-        mcsa_change_for(&arena, &text, span, (mcsa_edit){2, span.end % 8, "$x$"});
+        mcsa_change_for(&arena, &text, span, (mcsa_edit){2, span.end % 8, "$x$", 0});
     REQUIRE(whole.start <= change.start && change.start <= change.end && change.end <= whole.end);
     REQUIRE(
         strchr(mcsa_changed_source(&arena, text.source, whole.start, whole.end, 1, &change), 'x'));

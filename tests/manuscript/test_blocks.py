@@ -49,7 +49,7 @@ def random_markdown(rng, counter, depth=0):
     def item(marker):
         text = inner()
         if depth or len(marker) > 3:  # pandoc 2.17 takes backticks there for inline code
-            text = re.sub("(?m)^`{3,}", lambda fence: "~" * len(fence[0]), text)
+            text = re.sub("`{3,}", lambda fence: "~" * len(fence[0]), text)
         return indented(text, marker, " " * len(marker)) + "\nAfter the list.\n"
 
     leaves = [lambda: rng.choice(PROSE),

@@ -258,8 +258,8 @@ class Finding(Manuscript):
         draft = (NOTES / "draft.json").read_text()
         for old, new, cause in [("Fix a chance", "Fix a price", "found 0 times"),
                                 ("Fix a chance", "dithering", "found 2 times"),
-                                ("Nobody has", "A dithering player's", "falls in a passage"),
-                                ('"stay"', '"Paths"', "inside the first passage")]:
+                                ("Suppose that", "A dithering player's", "falls in a passage"),
+                                ('"stay"', '"w^*,"', "inside their passages")]:
             self.write("draft.json", draft.replace(old, new))
             self.refused("fingerprint", "draft.json", "--text", "notes.txt", naming=cause)
 
@@ -270,7 +270,7 @@ class Repairing(Manuscript):
             "notes.txt": ["steps \\(a_{k}\\) and \\(b_{k}\\) that the past determines, and"],
             "notes.qmd": ["player's *endless game* therefore", "from *every other*. Nobody",
                           "spend a share $\\\\approx 2/3$ of their time within"],
-            "notes.tex": ["player's \\emph{endless game} therefore", "\\emph{from every other}.",
+            "notes.tex": ["player's endless game therefore", "\\emph{from every other}.",
                           "steps $a_{k}$ and $b_{k}$ that"]}
         for name in FORMATS:
             self.patch(name)
@@ -423,6 +423,85 @@ class Confirming(Manuscript):
         self.assertEqual(self.read("notes.txt.mcsa.lock"), damaged)
 
 
+class Wording(CommandTest):
+    """The chapter's repairs are worded in its errata, and nowhere else."""
+    CHAPTER = ROOT / "chapters/02-monte-carlo"
+    PASSAGES = json.loads((CHAPTER / "passages.json").read_text())
+
+    def test_the_patch_has_each_paragraph_of_a_replacement_and_only_joining_words_besides(self):
+        edits = {claim["id"]: claim.get("edits", []) for claim in self.PASSAGES["claims"]}
+        for claim in self.json("list")["claims"]:
+            inserts = " ".join(edit["insert"] for edit in edits.get(claim["id"], []))
+            paragraphs = claim["erratum"]["replacement"].split("\n\n") if inserts else []
+            self.assertEqual({int(n) for n in re.findall(r"{{[Rr]epair (\d)}}", inserts)},
+                             set(range(1, len(paragraphs) + 1)), claim["id"])
+            self.assertNotRegex(re.sub("{{.*?}}", "", inserts), r"[$\d]|\bif\b", claim["id"])
+
+    def test_the_typed_claims_beside_the_repairs_hold(self):
+        self.assertGreater(len(self.json("check", *self.CHAPTER.glob("errata/*.md"))["claims"]), 10)
+
+    def test_the_reconstructions_are_the_book_s(self):
+        def bare(tex):
+            return re.sub(r"\\(begin|end){aligned}|\\,|[&.\s]", "", tex)
+        book = "".join(page.read_text() for page in self.CHAPTER.glob("*.md"))
+        shown = re.findall(r"{#(eq-\S+) \.reconstructed.*\n\$\$([^$]*)", book)
+        self.assertEqual({name: bare(tex) for name, tex in shown},
+                         {each["id"]: bare(each["reconstruction"])
+                          for each in self.PASSAGES["equations"]})
+
+
+class Extended(Manuscript):
+    """The notes, with a repair in two places and with an equation that they had lost."""
+    RULE = "\n$$w_{k+1} = w_k - a_k g.$$\n"
+
+    def setUp(self):
+        super().setUp()
+        self.write("notes.txt", self.read("notes.txt") + "\nWe now state the rule for updating.\n"
+                   "\nIt asks for nothing but noisy values.\n")
+        draft = json.loads((NOTES / "draft.json").read_text())
+        rule = {"from": "We now state", "to": "."}, {"from": "It asks for", "to": "."}
+        draft["claims"].append({"id": "rm-black-box", "place": "the end", "passages": [rule[1]]})
+        draft["claims"][2]["passages"].append({"from": "Nobody has", "to": "hand."})
+        draft["claims"][2]["edits"].append({"passage": 2, "after": "hand", "insert": ". {{Repair 2}}"})
+        draft["equations"] = [{"id": "eq-2-10", "place": "Equation 2.10", "passages": rule,
+                               "reconstruction": "w_{k+1} = w_k - a_{k} g"}]
+        self.write("draft.json", json.dumps(draft))
+        self.write("passages.json", self.mcsa("fingerprint", "draft.json", "--text", "notes.txt").stdout)
+
+    def test_a_claim_is_repaired_once_all_of_its_passages_are(self):
+        self.patch("notes.txt", VISITS)
+        added = self.json("errata", VISITS)["errata"][0]["replacement"].split("\n\n")[1]
+        self.assertEqual(self.changed("notes.txt"), {})
+        self.assertEqual(self.judged("notes.txt", VISITS), ("corrected", "holds"))
+        self.edit("notes.txt", " " + added, "")
+        self.assertEqual(self.judged("notes.txt", VISITS), ("unchanged", "refuted"))
+        self.patch("notes.txt", VISITS)
+        self.assertEqual(self.read("notes.txt").count(added), 1)
+
+    def verify(self, status):
+        return self.mcsa("verify", "rm-black-box", *self.on("notes.txt"), status=status).stdout
+
+    def test_a_lost_equation_is_shown_confirmed_and_then_watched(self):
+        self.assertIn("not watched: eq-2-10", self.verify(0))
+        self.edit("notes.txt", "updating.\n", "updating.\n$$g = 0$$" + self.RULE)
+        self.assertIn("As ours, or confirmed: eq-2-10", self.verify(0))
+        self.edit("notes.txt", "a_k g.", "g a_k.")
+        self.assertRegex(self.verify(1), r"yours: .*w_k - g a_k\n +ours: +w_{k\+1} = w_k - a_{k} g")
+        self.mcsa("confirm", "eq-2-10", *self.on("notes.txt"))
+        self.verify(0)
+        confirmed = self.read("notes.txt")
+        for old, new in [("- g a_k", "+ g a_k"), ("g a_k.", "g a_k + 1."), ("$$w", "w")]:
+            self.write("notes.txt", confirmed.replace(old, new))
+            self.assertIn("Equation 2.10 awaits confirmation", self.verify(1))
+
+    def test_a_numbered_display_is_preferred_to_a_likelier_one(self):
+        text = self.read("notes.txt")
+        for numbered in ["$$v = 1$$ {#eq-rule}", "\\[v = 1\\tag{2.10}\\]",
+                         "\\begin{equation}v = 1\\end{equation}"]:
+            self.write("notes.txt", text.replace("updating.\n", f"updating.{self.RULE}{numbered}\n"))
+            self.assertRegex(self.verify(1), "yours: .*v = 1")
+
+
 def as_source(chapter, kind):
     """The rendered chapter, as its author might have typed it."""
     reference = r"(Equation|Theorem|Definition|Figure|Table|Example|Chapter)\s(\d(?:\.\d+)?)"
@@ -468,5 +547,35 @@ class TheChapter(Manuscript):
             self.patch(name)
             self.assertEqual(self.changed(name), {}, name)
             for claim in self.json("list", *self.on(name))["claims"]:
-                self.assertEqual(claim["passage"]["state"],
-                                 "unchanged" if claim["recorded"] == "holds" else "corrected")
+                if claim["recorded"] != "holds":
+                    self.assertEqual(claim["passage"]["state"], "corrected")
+
+    def test_each_repair_can_be_taken_alone(self):
+        chapter = (DATA.parent / "chapter.txt").read_text()
+        for claim in self.json("list")["claims"]:
+            if claim["recorded"] != "holds":
+                self.write("chapter.txt", chapter)
+                self.patch("chapter.txt", claim["id"])
+                self.assertEqual(self.changed("chapter.txt"), {}, claim["id"])
+
+    def test_the_fingerprints_are_those_of_the_errata_s_present_words(self):
+        passages = ROOT / "chapters/02-monte-carlo/passages.json"
+        self.assertEqual(self.json("fingerprint", passages, "--text", DATA.parent / "chapter.txt"),
+                         json.loads(passages.read_text()))
+
+    def test_each_lost_equation_is_found_and_a_flipped_sign_is_noticed(self):
+        lines = (DATA.parent / "chapter.txt").read_text().splitlines()
+        lost = self.json("list", "--text", DATA.parent / "chapter.txt")["equations"]
+        self.assertEqual({each["passage"]["state"] for each in lost}, {"missing"})
+        after_lines = [1, 8, 18, 19, 19, 19, 32, 87, 89, 117, 190]
+        for line, each in zip(after_lines, lost):
+            lines[line - 1] += "\n\\[\n%s\n\\]" % each["reconstruction"]
+        for kind in ["qmd", "tex"]:
+            source = as_source("\n".join(lines), kind)
+            name = self.write(f"chapter.{kind}", source)
+            self.assertEqual(self.changed(name), {})
+            self.assertEqual({each["passage"]["state"]
+                              for each in self.json("list", "--text", name)["equations"]},
+                             {"unchanged"})
+            self.edit(name, r"- \alpha_k \tilde g", r"+ \alpha_k \tilde g")
+            self.assertEqual(self.judged(name, "rm-black-box", status=1)[1], "inconclusive")

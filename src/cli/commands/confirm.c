@@ -1,3 +1,4 @@
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,18 +62,49 @@ static mcsa_status restate(const cli_call *call, const mcsa_manuscript *text,
     return mcsa_ok();
 }
 
-static json_t *receipt(const mcsa_manuscript *text, const char *id, mcsa_sighting seen)
+static mcsa_status record(const cli_call *call, mcsa_audit *audit, mcsa_confirmation entry,
+                          mcsa_sighting seen, json_t *receipts)
 {
-    json_t *entry = json_pack("{ss ss}", "id", id, "state", mcsa_passage_state_name(seen.state));
-    if (seen.state == MCSA_MISSING)
-        return entry;
-    mcsa_replacement source = mcsa_quotation(text, seen.span);
-    size_t line, last_line;
-    const char *file = mcsa_file_and_lines(text, source.start, source.end, &line, &last_line);
-    json_object_update_new(
-        entry, json_pack("{so* sI ss%}", "file", mcsa_json_text(file), "line", (json_int_t)line,
-                         "text", text->source.at + source.start, source.end - source.start));
-    return entry;
+    entry.state = seen.state;
+    if (seen.state != MCSA_MISSING)
+        MCSA_TRY(mcsa_fingerprint_of(call->arena, &audit->text, seen.span, &entry.wording));
+    MCSA_TRY(mcsa_lock_set(call->arena, &audit->lock, entry));
+    json_t *receipt =
+        json_pack("{ss ss}", "id", entry.id, "state", mcsa_passage_state_name(seen.state));
+    mcsa_finding found = mcsa_finding_of(call->arena, &audit->text, seen);
+    if (found.quoted)
+        json_object_update_new(receipt,
+                               json_pack("{so* sI ss}", "file", mcsa_json_text(found.file), "line",
+                                         (json_int_t)found.line, "text", found.quoted));
+    json_array_append_new(receipts, receipt);
+    return mcsa_ok();
+}
+
+/* Takes the names of equations out of the operands. A pattern such as '*' stays, for the claims. */
+static mcsa_status confirm_equations(cli_call *call, mcsa_audit *audit, json_t *receipts)
+{
+    const char **others = MCSA_NEW(call->arena, const char *, call->operand_count);
+    size_t other_count = 0;
+    for (size_t i = 0; others && i < call->operand_count; i++) {
+        const char *pattern = call->operands[i];
+        bool is_equation = false;
+        for (size_t j = 0; j < audit->coverage.equation_count; j++) {
+            mcsa_lost_equation *equation = &audit->coverage.equations[j];
+            if (fnmatch(pattern, equation->id, 0) != 0)
+                continue;
+            is_equation = mcsa_begins(pattern, "eq-");
+            if (equation->awaits_confirmation)
+                MCSA_TRY(record(call, audit, (mcsa_confirmation){.id = equation->id},
+                                audit->equations[j], receipts));
+        }
+        if (is_equation && (cli_has(call, "lines") || cli_has(call, "corrected")))
+            return mcsa_bad_input("--lines and --corrected are for claims, and not for equations");
+        if (!is_equation)
+            others[other_count++] = pattern;
+    }
+    call->operands = others;
+    call->operand_count = other_count;
+    return mcsa_arena_status(call->arena);
 }
 
 static mcsa_status confirm_claim(const cli_call *call, mcsa_audit *audit, const mcsa_claim *claim,
@@ -83,16 +115,13 @@ static mcsa_status confirm_claim(const cli_call *call, mcsa_audit *audit, const 
         mcsa_sighting seen = found->sightings[i];
         if (i == 0)
             MCSA_TRY(restate(call, &audit->text, found->audited, &seen));
-        bool is_new_repair =
-            seen.state == MCSA_CORRECTED &&
-            (found->sightings[i].state != MCSA_CORRECTED || cli_has(call, "lines"));
+        bool is_new_repair = seen.state == MCSA_CORRECTED && i == 0 &&
+                             (cli_has(call, "lines") || (cli_has(call, "corrected") &&
+                                                         found->finding.state != MCSA_CORRECTED));
         if (!is_new_repair && !mcsa_awaits_confirmation(seen.state, seen.confirmed))
             continue;
-        mcsa_confirmation entry = {.id = claim->id, .passage = i, .state = seen.state};
-        if (seen.state != MCSA_MISSING)
-            MCSA_TRY(mcsa_fingerprint_of(call->arena, &audit->text, seen.span, &entry.wording));
-        MCSA_TRY(mcsa_lock_set(call->arena, &audit->lock, entry));
-        json_array_append_new(receipts, receipt(&audit->text, claim->id, seen));
+        MCSA_TRY(record(call, audit, (mcsa_confirmation){.id = claim->id, .passage = i}, seen,
+                        receipts));
     }
     return mcsa_ok();
 }
@@ -121,17 +150,19 @@ static void print_receipts(mcsa_arena *arena, const mcsa_audit *audit, const jso
 
 static mcsa_status confirm(cli_call *call)
 {
-    mcsa_selection selection;
+    mcsa_selection selection = {0};
     mcsa_audit *audit;
-    MCSA_TRY(cli_select_claims(call, &selection));
     if (!cli_has(call, "text"))
         return mcsa_bad_input("name the manuscript with --text");
     MCSA_TRY(mcsa_lock_reserve(call->arena, cli_text(call, "text")));
     MCSA_TRY(cli_read_manuscript(call, &audit));
+    json_auto_t *receipts = json_array();
+    MCSA_TRY(confirm_equations(call, audit, receipts));
+    if (call->operand_count)
+        MCSA_TRY(cli_select_claims(call, &selection));
     if (cli_has(call, "lines") && selection.count > 1)
         return mcsa_bad_input("--lines points to the passage of one claim, and %zu are named",
                               selection.count);
-    json_auto_t *receipts = json_array();
     for (size_t i = 0; i < selection.count; i++)
         MCSA_TRY(confirm_claim(call, audit, selection.entries[i].claim, receipts));
     if (json_array_size(receipts)) {
@@ -162,6 +193,7 @@ const cli_command confirm_command = {
     .description =
         "Records that a reworded passage still makes the claim that was audited, or with "
         "--corrected that it makes the repaired one, or that a missing passage was cut. "
+        "An id such as eq-2-10 records that your equation says what our reconstruction does. "
         "The record is FILE.mcsa.lock, beside the manuscript, and it lapses when the "
         "passage changes again.",
     .examples = "mcsa confirm band-grows --text chapter.qmd\n"

@@ -24,6 +24,7 @@ static void print_passages(const mcsa_audit *audit, mcsa_selection selection)
         printf("  %-26s%-10s%-11s%s\n", each.claim->id, mcsa_passage_state_name(finding->state),
                finding->confirmed ? "confirmed" : "", mcsa_place_of(each.table));
     }
+    mcsa_report_equations(stdout, &audit->coverage);
 }
 
 static mcsa_status list_claims(cli_call *call)
@@ -44,7 +45,8 @@ static mcsa_status list_claims(cli_call *call)
                                     mcsa_finding_json(finding_of(audit, each->claim)));
             json_array_append_new(claims, claim);
         }
-        return cli_print_json(json_pack("{sO}", "claims", claims));
+        return cli_print_json(json_pack("{sO so*}", "claims", claims, "equations",
+                                        audit ? mcsa_equations_json(&audit->coverage) : NULL));
     }
     if (audit) {
         print_passages(audit, selection);
