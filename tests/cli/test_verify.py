@@ -116,7 +116,8 @@ class Verify(CommandTest):
     def test_errata_put_errors_first(self):
         errata = self.json("errata", "eps-greedy-def", "soft-visits-all")["errata"]
         self.assertEqual([entry["severity"] for entry in errata], ["error", "clarify"])
-        self.assertIn(errata[0]["replacement"], self.mcsa("errata", "soft-visits-all").stdout)
+        self.assertIn(errata[0]["replacement"].replace("\n", "\n> "),
+                      self.mcsa("errata", "soft-visits-all").stdout)
 
     def test_errata_give_their_evidence_in_sentences(self):
         text = self.mcsa("errata", "eps-greedy-def", "soft-visits-all", "dvoretzky").stdout
