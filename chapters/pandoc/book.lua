@@ -14,8 +14,10 @@ local passes = { "numbers", "listings", "published", "figures", "numbering", "cl
 local function open_book(document)
     local build, record = document.meta.build, document.meta.confirmed
     local run = assert(files.json(build .. "/evidence/verify.json"), "cannot read the evidence")
-    local book = { build = build, run = run, claims = {}, labels = {} }
-    book.drawn = {}
+    local book = { build = build, run = run, claims = {}, labels = {}, drawn = {} }
+    function book.outside(name)
+        return files.json(("%s/evidence/outside/%s.json"):format(build, name))
+    end
     for name in document.meta.figures:gmatch("%S+") do
         book.drawn[name] = true
     end

@@ -20,12 +20,6 @@ local function check_references(book, claim)
     end
 end
 
-local function file_links(paths)
-    return pandoc.List(paths):map(function(path)
-        return { h("code", sources.link(path, path)), " " }
-    end)
-end
-
 local function method(claim, arms)
     local comparisons = 0
     for _, arm in ipairs(arms) do
@@ -35,8 +29,8 @@ local function method(claim, arms)
         h("summary", "The method, and all ", format.count(comparisons, "comparison")),
         h("dl", h("dt", "Experiment"), h("dd", claim.experiment),
                 h("dt", "Oracle"), h("dd", claim.oracle),
-                h("dt", "Modules"), h("dd", file_links(claim.modules)),
-                h("dt", "Check"), h("dd", file_links { claim.check })),
+                h("dt", "Modules"), h("dd", sources.links(claim.modules)),
+                h("dt", "Check"), h("dd", sources.links { claim.check })),
         evidence.in_full(arms))
 end
 
@@ -47,7 +41,9 @@ local function remarks(claim)
         h("p.remark",
           claim.erratum and { claim.erratum.severity == "note" and "Note: " or "Erratum: ",
               h("a.paged", { href = "#erratum-" .. claim.id }, claim.erratum.title), ". " },
-          evidence.resolution(claim) or false, evidence.caveat(claim)),
+          claim.limit_resolution and { "The smallest error in the limit that this check would ",
+              "notice is ", format.number(claim.limit_resolution, 2), ". " } or false,
+          claim.reconstructed and { "Rests on our reconstruction of ", claim.reconstructed, "." }),
     }
 end
 
@@ -59,6 +55,7 @@ local function card(book, div)
     check_references(book, claim)
     book.labels[claim.id] = pandoc.Code(claim.id)
     local arms, open = evidence.arms(claim), not div.classes:includes("minor") and "" or nil
+    local effort = book.run.effort ~= 1 and (" --effort %g"):format(book.run.effort) or ""
     local item = claim.item .. " " .. (book.names[claim.item] or "") -- for the search
     return h("details.claim." .. claim.verdict,
         { id = claim.id, open = open, ["data-item"] = item },
@@ -66,7 +63,8 @@ local function card(book, div)
         h("div.statement", div.content),
         remarks(claim),
         evidence.in_brief(arms),
-        h("footer", evidence.command(book, claim), method(claim, arms)))
+        h("footer", html.command("mcsa verify " .. claim.id .. book.random_options .. effort),
+          method(claim, arms)))
 end
 
 return function(book)

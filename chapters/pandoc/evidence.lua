@@ -27,16 +27,6 @@ function evidence.badge(claim)
              evidence.staleness(claim) }
 end
 
-function evidence.caveat(claim)
-    return claim.reconstructed and { "Rests on our reconstruction of ", claim.reconstructed, "." }
-end
-
-function evidence.resolution(claim)
-    return claim.limit_resolution and {
-        "The smallest error in the limit that this check would notice is ",
-        format.number(claim.limit_resolution, 2), ". " }
-end
-
 -- Every arm with its comparisons, in the order of the argument: a repair follows what it repairs.
 function evidence.arms(claim)
     local function in_role(role)
@@ -107,11 +97,6 @@ end
 
 function evidence.in_full(arms)
     return table_of(arms:map(function(arm) return arm_rows(arm, arm.evidence) end))
-end
-
-function evidence.command(book, claim)
-    local effort = book.run.effort ~= 1 and (" --effort %g"):format(book.run.effort) or ""
-    return html.command("mcsa verify " .. claim.id .. book.random_options .. effort)
 end
 
 return evidence

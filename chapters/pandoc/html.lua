@@ -10,7 +10,7 @@ local html = { on_paper = FORMAT == "latex" }
 
 local Element = {}
 local entities = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;" }
-local void = { img = true, input = true, wbr = true }
+local void = { img = true, input = true }
 
 local function html_escape(text)
     return (tostring(text):gsub('[&<>"]', entities))

@@ -4,11 +4,6 @@ local problems = require "problems"
 local tree = require "tree"
 
 local options = PANDOC_SCRIPT_FILE:gsub("[^/]*$", "mathml.yaml", 1)
-local upright = {
-    ["Δ"] = '<mi mathvariant="normal">Δ</mi>',
-    ["Φ"] = '<mi mathvariant="normal">Φ</mi>',
-    ["∇"] = '<mi mathvariant="normal">∇</mi>',
-}
 
 -- pandoc writes accents as combining characters, which browsers set off to one side.
 local spacing_accents = { ["\u{303}"] = "˜", ["\u{304}"] = "¯", ["\u{203E}"] = "¯",
@@ -91,7 +86,10 @@ local function tidy(formula, mathml)
     if formula.text:find("%d{,}%d") then -- a comma between thousands
         mathml = mathml:gsub("</mn><m[io][^>]*>,</m[io]><mn>", ",")
     end
-    return pandoc.RawInline("html", (mathml:gsub("<mi>(.-)</mi>", upright)))
+    for _, letter in ipairs { "Δ", "Φ", "∇" } do -- which TeX sets upright
+        mathml = mathml:gsub("<mi>" .. letter, '<mi mathvariant="normal">' .. letter)
+    end
+    return pandoc.RawInline("html", mathml)
 end
 
 -- TeX breaks a line after a relation outside all brackets, and browsers never do. So a formula in

@@ -2,7 +2,6 @@
 -- for five, and {{owner.name:%}} for a percentage. The owner is a claim, which offers the numbers
 -- that its check noted; `run`, the whole report; or one of the outside runs.
 -- {{0.618}} is just that number, for a parameter that looks measured.
-local files = require "files"
 local format = require "format"
 local problems = require "problems"
 
@@ -11,7 +10,7 @@ local GIVEN = "{{(%d+%.%d+)}}"
 local function look_up(book, path)
     local owner, rest = path:match("^([^.]*)(.*)")
     local value = owner == "run" and book.run or book.claims[owner] and book.claims[owner].numbers
-        or files.json(("%s/evidence/outside/%s.json"):format(book.build, owner))
+        or book.outside(owner)
     for key in rest:gmatch("[^.]+") do
         if type(value) ~= "table" then
             return nil

@@ -53,20 +53,14 @@ function overview.errors(book)
     end))
 end
 
-local function file_names(paths)
-    return pandoc.List(paths):map(function(path)
-        return { sources.link(path, path:match("[^/]*$")), " " }
-    end)
-end
-
 local function matrix_row(book, claim)
     local figure = book.figures[claim.figure]
     return h("tr",
         h("th", { scope = "row" }, h("a.paged", { href = "#" .. claim.id }, claim.summary), " ",
           h("small", named(book, claim.item), ", ", h("code", claim.id)),
           evidence.staleness(claim)),
-        h("td.module", file_names(claim.modules)),
-        h("td.check", file_names { claim.check }),
+        h("td.module", sources.links(claim.modules)),
+        h("td.check", sources.links { claim.check }),
         h("td.figure", figure and h("a", { href = "#" .. figure.id }, figure.label) or false))
 end
 

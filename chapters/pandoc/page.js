@@ -22,11 +22,6 @@ addEventListener("click", event => {
 });
 for (const type of ["load", "hashchange"])
   addEventListener(type, event => reveal(targetOf(location), event));
-addEventListener("beforeprint", () => {
-  const folded = all("details:not([open], .method)");
-  folded.forEach(fold => fold.open = true);
-  addEventListener("afterprint", () => folded.forEach(fold => fold.open = false), {once: true});
-});
 
 // The contents stay open beside the text. Where they would cover it, they fold after each use.
 const beside = matchMedia("(min-width: 70rem)");

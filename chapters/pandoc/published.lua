@@ -40,7 +40,7 @@ end
 local function grid(book, tables, span)
     local asked = span.attributes
     local line = ("\n" .. tables):match("\n" .. asked.table:gsub("%p", "%%%0") .. " ([^\n]*)")
-    local run = files.json(("%s/evidence/outside/%s.json"):format(book.build, asked.run))
+    local run = book.outside(asked.run)
     if not (line and run) then
         problems.near("run=" .. asked.run, "no table '%s' or no run '%s'", asked.table, asked.run)
         return false

@@ -18,6 +18,13 @@ function sources.link(path, text, region)
     return h("a", { href = "#" .. path .. (region and ":" .. region or "") }, text)
 end
 
+-- The files' names, each as a link.
+function sources.links(paths)
+    return pandoc.List(paths):map(function(path)
+        return { sources.link(path, path:match("[^/]*$")), " " }
+    end)
+end
+
 -- The code with its comments marked. A comment that opens a region can be linked to.
 local function marked(path)
     local code, parts, at = files.read(path), pandoc.List(), 1

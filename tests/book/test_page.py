@@ -191,7 +191,6 @@ class Page(InBrowser):
                                  text=True, capture_output=True, check=True).stdout
         for claim in CLAIMS:
             self.assertIn(f"mcsa verify {claim['id']} ", printed)
-        self.assertEqual(self.each(".claim[open]", "e.id"), [])
 
 
 class Exercises(InBrowser):
