@@ -29,7 +29,10 @@ class Paper(unittest.TestCase):
 
     def test_a_link_to_a_part_leads_to_its_first_page(self):
         places = subprocess.check_output(["pdfinfo", "-dests", PDF], text=True)
-        page = int(re.search(r'(\d+) .*"tour"', places)[1])
+        labels = (BUILD / "paper/book.aux").read_text()
+        # pandoc 2 links to an anchor of its own, and pandoc 3 to LaTeX's.
+        anchor = re.escape(re.search(r"newlabel{tour}.*{(section.*?)}", labels)[1])
+        page = min(map(int, re.findall(rf'(\d+) .*"(?:tour|{anchor})"', places)))
         self.assertTrue(self.pages[page - 1].startswith("The chapter in ten minutes"))
 
     def test_pages_are_numbered(self):
