@@ -2,9 +2,6 @@
 
 #include <ctype.h>
 
-#include "manuscript/coverage.h"
-#include "manuscript/search.h"
-
 /* The wordings by which a passage is known. If the text has two, the earlier here counts. */
 enum { CONFIRMED, AUDITED, CORRECTED, WORDINGS };
 
@@ -18,8 +15,8 @@ static void list_wordings(const mcsa_audit *audit, const mcsa_claim_passages *cl
     wordings[CORRECTED] = claim->corrected[passage];
 }
 
-static mcsa_sighting sighting_of(const mcsa_fingerprint *wordings, const mcsa_match *matches,
-                                 const mcsa_confirmation *entry)
+static mcsa_occurrence occurrence_of(const mcsa_fingerprint *wordings, const mcsa_match *matches,
+                                     const mcsa_confirmation *entry)
 {
     const mcsa_passage_state states[] = {entry ? entry->state : MCSA_MISSING, MCSA_UNCHANGED,
                                          MCSA_CORRECTED};
@@ -28,26 +25,26 @@ static mcsa_sighting sighting_of(const mcsa_fingerprint *wordings, const mcsa_ma
                        matches[CORRECTED].span.first == matches[AUDITED].span.first;
     for (size_t i = 0; i < WORDINGS; i++)
         if (matches[i].likeness == MCSA_IDENTICAL && !(i == AUDITED && is_extended))
-            return (mcsa_sighting){states[i], i == CONFIRMED, matches[i].span, &wordings[i]};
+            return (mcsa_occurrence){states[i], i == CONFIRMED, matches[i].span, &wordings[i]};
     const mcsa_match *best = NULL;
     for (const mcsa_match *match = matches; match < matches + WORDINGS; match++)
         if (match->likeness == MCSA_SIMILAR && (!best || match->score > best->score))
             best = match;
     if (best)
-        return (mcsa_sighting){MCSA_REWORDED, false, best->span, NULL};
-    return (mcsa_sighting){MCSA_MISSING, entry && entry->state == MCSA_MISSING, {0, 0}, NULL};
+        return (mcsa_occurrence){MCSA_REWORDED, false, best->span, NULL};
+    return (mcsa_occurrence){MCSA_MISSING, entry && entry->state == MCSA_MISSING, {0, 0}, NULL};
 }
 
 /* The first passage that awaits confirmation, or else repair; failing those, one that shows the
  * state of the rest. The author's own repair, or a cut, speaks for all of them. */
-static const mcsa_sighting *passage_to_show(const mcsa_audited_claim *claim)
+static const mcsa_occurrence *passage_to_show(const mcsa_audited_claim *claim)
 {
-    const mcsa_sighting *first = claim->sightings, *end = first + claim->audited->count;
-    for (const mcsa_sighting *seen = first; seen < end; seen++)
+    const mcsa_occurrence *first = claim->occurrences, *end = first + claim->audited->count;
+    for (const mcsa_occurrence *seen = first; seen < end; seen++)
         if (mcsa_awaits_confirmation(seen->state, seen->confirmed))
             return seen;
     for (size_t i = 0; !first->confirmed && i < claim->audited->edit_count; i++) {
-        const mcsa_sighting *edited = &first[claim->audited->edits[i].passage];
+        const mcsa_occurrence *edited = &first[claim->audited->edits[i].passage];
         if (edited->state == MCSA_UNCHANGED || edited->state == MCSA_REWORDED)
             return edited;
     }
@@ -58,7 +55,7 @@ static const mcsa_sighting *passage_to_show(const mcsa_audited_claim *claim)
 static const char *repair(mcsa_arena *arena, const mcsa_manuscript *text, mcsa_audited_claim *claim,
                           size_t passage)
 {
-    mcsa_span span = claim->sightings[passage].span;
+    mcsa_span span = claim->occurrences[passage].span;
     mcsa_replacement source = mcsa_quotation(text, span);
     mcsa_replacement *changes = claim->changes + claim->change_count;
     size_t count = 0;
@@ -76,23 +73,24 @@ static const char *repair(mcsa_arena *arena, const mcsa_manuscript *text, mcsa_a
 static mcsa_status describe(mcsa_arena *arena, const mcsa_manuscript *text,
                             mcsa_audited_claim *claim)
 {
-    const mcsa_sighting *shown = passage_to_show(claim);
+    const mcsa_occurrence *shown = passage_to_show(claim);
     claim->finding = mcsa_finding_of(arena, text, *shown);
     claim->changes = MCSA_NEW(arena, mcsa_replacement, claim->audited->edit_count);
     if (!claim->changes)
         return mcsa_no_memory();
     for (size_t i = 0; shown->state == MCSA_UNCHANGED && i < claim->audited->count; i++) {
-        bool applies = claim->sightings[i].state == MCSA_UNCHANGED;
+        bool applies = claim->occurrences[i].state == MCSA_UNCHANGED;
         const char *repaired = applies ? repair(arena, text, claim, i) : NULL;
-        if (shown == &claim->sightings[i])
+        if (shown == &claim->occurrences[i])
             claim->finding.repaired = repaired;
     }
     return mcsa_ok();
 }
 
-/* Fills in one sighting for each passage of each claim. */
-static mcsa_status sight(mcsa_arena *arena, const mcsa_audit *audit, const mcsa_passages *passages,
-                         size_t total, mcsa_sighting *sightings)
+/* Fills in one occurrence for each passage of each claim. */
+static mcsa_status find_occurrences(mcsa_arena *arena, const mcsa_audit *audit,
+                                    const mcsa_passages *passages, size_t total,
+                                    mcsa_occurrence *occurrences)
 {
     MCSA_SCRATCH(scratch);
     mcsa_fingerprint *wordings = MCSA_NEW(arena, mcsa_fingerprint, total * WORDINGS);
@@ -106,8 +104,8 @@ static mcsa_status sight(mcsa_arena *arena, const mcsa_audit *audit, const mcsa_
     MCSA_TRY(mcsa_locate(&audit->text, total * WORDINGS, wordings, matches));
     for (size_t c = 0, at = 0; c < passages->count; c++)
         for (size_t i = 0; i < claims[c].count; i++, at++)
-            sightings[at] = sighting_of(wordings + at * WORDINGS, matches + at * WORDINGS,
-                                        mcsa_lock_find(&audit->lock, claims[c].id, i));
+            occurrences[at] = occurrence_of(wordings + at * WORDINGS, matches + at * WORDINGS,
+                                            mcsa_lock_find(&audit->lock, claims[c].id, i));
     return mcsa_ok();
 }
 
@@ -131,26 +129,26 @@ mcsa_status mcsa_audit_read(mcsa_arena *arena, const char *path, const mcsa_pass
         total += passages->claims[c].count;
     audit->count = passages->count;
     audit->claims = MCSA_NEW(arena, mcsa_audited_claim, audit->count);
-    mcsa_sighting *sightings = MCSA_NEW(arena, mcsa_sighting, total);
+    mcsa_occurrence *occurrences = MCSA_NEW(arena, mcsa_occurrence, total);
     mcsa_span *spans = MCSA_NEW(arena, mcsa_span, total);
-    if (!audit->claims || !sightings || !spans)
+    if (!audit->claims || !occurrences || !spans)
         return mcsa_no_memory();
-    MCSA_TRY(sight(arena, audit, passages, total, sightings));
+    MCSA_TRY(find_occurrences(arena, audit, passages, total, occurrences));
     for (size_t i = 0; i < total; i++)
-        if (sightings[i].state != MCSA_MISSING)
-            spans[found++] = sightings[i].span;
+        if (occurrences[i].state != MCSA_MISSING)
+            spans[found++] = occurrences[i].span;
     if (found == 0)
         return mcsa_bad_input("%s has none of the %zu passages that the claims are about; is it "
                               "the chapter's text? `mcsa check` takes claims of your own",
                               path, total);
     MCSA_TRY(mcsa_find_coverage(arena, &audit->text, found, spans, &audit->coverage));
-    MCSA_TRY(mcsa_check_context(&audit->text, &audit->coverage, total, sightings));
+    MCSA_TRY(mcsa_check_context(&audit->text, &audit->coverage, total, occurrences));
     MCSA_TRY(mcsa_find_equations(arena, passages, found, spans, audit));
     locate_parts(&audit->text, audit->coverage.item_count, audit->coverage.items);
     locate_parts(&audit->text, audit->coverage.paragraph_count, audit->coverage.paragraphs);
-    for (size_t c = 0; c < audit->count; sightings += passages->claims[c++].count) {
+    for (size_t c = 0; c < audit->count; occurrences += passages->claims[c++].count) {
         audit->claims[c] =
-            (mcsa_audited_claim){.audited = &passages->claims[c], .sightings = sightings};
+            (mcsa_audited_claim){.audited = &passages->claims[c], .occurrences = occurrences};
         MCSA_TRY(describe(arena, &audit->text, &audit->claims[c]));
     }
     return mcsa_ok();

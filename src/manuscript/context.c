@@ -41,7 +41,7 @@ static bool follows_word(const mcsa_manuscript *text, size_t symbol)
 }
 
 /* Whole sentences, or words at the start of the passage's own. */
-static size_t added_before(const mcsa_manuscript *text, mcsa_sighting seen, size_t limit)
+static size_t added_before(const mcsa_manuscript *text, mcsa_occurrence seen, size_t limit)
 {
     size_t edge = seen.span.first;
     if (limit >= edge)
@@ -57,7 +57,7 @@ static size_t added_before(const mcsa_manuscript *text, mcsa_sighting seen, size
     return are_sentences && is_run_in_heading(text, (mcsa_span){first, edge}) ? edge : first;
 }
 
-static size_t added_after(const mcsa_manuscript *text, mcsa_sighting seen, size_t limit,
+static size_t added_after(const mcsa_manuscript *text, mcsa_occurrence seen, size_t limit,
                           bool ended_there)
 {
     size_t edge = seen.span.end;
@@ -69,7 +69,7 @@ static size_t added_after(const mcsa_manuscript *text, mcsa_sighting seen, size_
     return mcsa_follows_sentence(text, end) ? end : edge;
 }
 
-mcsa_span mcsa_with_added_sentences(const mcsa_manuscript *text, mcsa_sighting seen)
+mcsa_span mcsa_with_added_sentences(const mcsa_manuscript *text, mcsa_occurrence seen)
 {
     size_t limit = mcsa_min(seen.span.end + MCSA_PARAGRAPH_REACH, text->symbol_count);
     return (mcsa_span){seen.span.first, added_after(text, seen, limit, false)};
@@ -104,22 +104,22 @@ static mcsa_span setting_of(const mcsa_manuscript *text, const mcsa_coverage *ou
     return mcsa_paragraph_around(text, span);
 }
 
-static void reword(mcsa_sighting *seen, mcsa_span span)
+static void reword(mcsa_occurrence *seen, mcsa_span span)
 {
     seen->state = MCSA_REWORDED;
     seen->confirmed = false;
     seen->span = span;
 }
 
-static bool ends_a_passage(size_t count, const mcsa_sighting *sightings, size_t end)
+static bool ends_a_passage(size_t count, const mcsa_occurrence *occurrences, size_t end)
 {
     for (size_t i = 0; i < count; i++)
-        if (sightings[i].span.end == end)
+        if (occurrences[i].span.end == end)
             return true;
     return false;
 }
 
-static void widen(mcsa_sighting *seen, size_t first, size_t end)
+static void widen(mcsa_occurrence *seen, size_t first, size_t end)
 {
     if (first < seen->span.first || end > seen->span.end)
         reword(seen, (mcsa_span){first, end});
@@ -127,16 +127,16 @@ static void widen(mcsa_sighting *seen, size_t first, size_t end)
 
 /* A sentence added between two passages goes with the first. */
 static void find_additions(const mcsa_manuscript *text, const mcsa_coverage *outline, size_t count,
-                           mcsa_sighting *sightings)
+                           mcsa_occurrence *occurrences)
 {
-    for (mcsa_sighting *seen = sightings; seen < sightings + count; seen++)
+    for (mcsa_occurrence *seen = occurrences; seen < occurrences + count; seen++)
         if (seen->wording) {
             size_t limit = setting_of(text, outline, seen->span).end;
             widen(seen, seen->span.first,
                   added_after(text, *seen, limit, seen->wording->closes_paragraph));
         }
-    for (mcsa_sighting *seen = sightings; seen < sightings + count; seen++)
-        if (seen->wording && !ends_a_passage(count, sightings, seen->span.first)) {
+    for (mcsa_occurrence *seen = occurrences; seen < occurrences + count; seen++)
+        if (seen->wording && !ends_a_passage(count, occurrences, seen->span.first)) {
             size_t limit = setting_of(text, outline, seen->span).first;
             widen(seen, added_before(text, *seen, limit), seen->span.end);
         }
@@ -146,7 +146,7 @@ static void find_additions(const mcsa_manuscript *text, const mcsa_coverage *out
 typedef struct {
     uint32_t number, label;
     size_t symbol;
-    mcsa_sighting *seen;
+    mcsa_occurrence *seen;
     bool is_repeat; /* of one in an overlapping passage */
 } citation;
 
@@ -160,7 +160,7 @@ static bool labels_an_item(const mcsa_coverage *outline, uint32_t code)
 }
 
 static size_t add_citations(const mcsa_manuscript *text, const mcsa_coverage *outline,
-                            mcsa_sighting *seen, citation *all, size_t count)
+                            mcsa_occurrence *seen, citation *all, size_t count)
 {
     size_t reference = 0;
     for (size_t at = seen->span.first; at < seen->span.end; at++) {
@@ -189,18 +189,18 @@ static bool is_outvoted(citation mine, size_t count, const citation *all)
 }
 
 static mcsa_status find_redirections(const mcsa_manuscript *text, const mcsa_coverage *outline,
-                                     size_t count, mcsa_sighting *sightings)
+                                     size_t count, mcsa_occurrence *occurrences)
 {
     MCSA_SCRATCH(scratch);
     size_t room = 1, cited = 0;
     for (size_t i = 0; i < count; i++)
-        room += sightings[i].wording ? sightings[i].wording->reference_count : 0;
+        room += occurrences[i].wording ? occurrences[i].wording->reference_count : 0;
     citation *citations = MCSA_NEW(&scratch, citation, room);
     if (!citations)
         return mcsa_no_memory();
     for (size_t i = 0; i < count; i++)
-        if (sightings[i].wording)
-            cited = add_citations(text, outline, &sightings[i], citations, cited);
+        if (occurrences[i].wording)
+            cited = add_citations(text, outline, &occurrences[i], citations, cited);
     for (size_t i = 0; i < cited; i++)
         if (is_outvoted(citations[i], cited, citations))
             reword(citations[i].seen, citations[i].seen->span);
@@ -208,10 +208,10 @@ static mcsa_status find_redirections(const mcsa_manuscript *text, const mcsa_cov
 }
 
 mcsa_status mcsa_check_context(const mcsa_manuscript *text, const mcsa_coverage *outline,
-                               size_t count, mcsa_sighting *sightings)
+                               size_t count, mcsa_occurrence *occurrences)
 {
-    MCSA_TRY(find_redirections(text, outline, count, sightings));
-    find_additions(text, outline, count, sightings);
+    MCSA_TRY(find_redirections(text, outline, count, occurrences));
+    find_additions(text, outline, count, occurrences);
     return mcsa_ok();
 }
 
@@ -222,7 +222,7 @@ mcsa_replacement mcsa_quotation(const mcsa_manuscript *text, mcsa_span span)
     return mcsa_source_of(text, span);
 }
 
-mcsa_finding mcsa_finding_of(mcsa_arena *arena, const mcsa_manuscript *text, mcsa_sighting seen)
+mcsa_finding mcsa_finding_of(mcsa_arena *arena, const mcsa_manuscript *text, mcsa_occurrence seen)
 {
     mcsa_finding finding = {.file = text->name, .state = seen.state, .confirmed = seen.confirmed};
     if (seen.state == MCSA_MISSING)

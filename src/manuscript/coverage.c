@@ -1,4 +1,4 @@
-#include "manuscript/coverage.h"
+#include "manuscript/audit.h"
 
 #include <ctype.h>
 

@@ -161,7 +161,7 @@ static mcsa_status add_region(reader *r, mcsa_region region)
         mcsa_grow(r->arena, document->regions, document->region_count, sizeof region);
     if (!document->regions)
         return mcsa_no_memory();
-    region.offset = document->text.length;
+    region.offset = (uint32_t)document->text.length;
     document->regions[document->region_count++] = region;
     document->text.length += (size_t)(region.end - region.start);
     return mcsa_ok();
@@ -227,13 +227,7 @@ mcsa_status mcsa_document_load(mcsa_arena *arena, const char *path, mcsa_documen
 
 const mcsa_region *mcsa_region_at(const mcsa_document *document, size_t offset)
 {
-    size_t low = 0, high = document->region_count;
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        if (document->regions[middle].offset <= offset)
-            low = middle;
-        else
-            high = middle;
-    }
-    return &document->regions[low];
+    const mcsa_region *all = document->regions;
+    return all + mcsa_count_below(&all->offset, document->region_count, sizeof *all, offset + 1) -
+           1;
 }

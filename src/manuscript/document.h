@@ -31,8 +31,8 @@ typedef struct {
     mcsa_bytes body;    /* what a block or code holds, or the folder that an include imports from */
     const char *opener; /* of whatever was never closed */
     const mcsa_source_file *file;
-    size_t line;   /* of its start, in the file */
-    size_t offset; /* of its start, in the document's text */
+    size_t line;     /* of its start, in the file */
+    uint32_t offset; /* of its start, in the document's text */
 } mcsa_region;
 
 typedef struct {
@@ -86,6 +86,9 @@ static inline const char *mcsa_next_line(const char *at)
 /* Whether a list, which has a space on both sides of each word, has this word. */
 bool mcsa_is_among(const char *list, const char *word, size_t length);
 size_t mcsa_count_letters(const char *at);
+
+/* How many of these items, which are in order of a uint32_t at `key`, have one below the bound. */
+size_t mcsa_count_below(const void *key, size_t count, size_t item_size, size_t bound);
 
 /* Makes room for one more item in an array that only this function has grown. NULL on failure. */
 void *mcsa_grow(mcsa_arena *arena, void *items, size_t count, size_t size);

@@ -1,21 +1,10 @@
-#include "manuscript/edit.h"
-
-#include <string.h>
-
-#include "manuscript/scanner.h"
+#include "manuscript/audit.h"
 
 /* The first mark that begins at or after a byte. */
 static const mcsa_markup *mark_from(const mcsa_manuscript *text, size_t offset)
 {
-    size_t low = 0, high = text->mark_count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (text->marks[middle].start < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return text->marks + low;
+    return text->marks +
+           mcsa_count_below(&text->marks->start, text->mark_count, sizeof(mcsa_markup), offset);
 }
 
 static size_t start_with_markup(const mcsa_manuscript *text, size_t symbol)

@@ -1,7 +1,6 @@
 /* The audited text had lost most numbered equations, and the checks rest on reconstructions. This
  * finds the author's own, between the words that stood on either side of each. */
 #include "manuscript/audit.h"
-#include "manuscript/search.h"
 
 enum { LONGEST_COMPARED = 400, MOST_DISPLAYS = 16 };
 
@@ -115,7 +114,7 @@ static void withdraw(size_t count, candidates *all, mcsa_span taken)
 }
 
 /* Several equations may share a gap, so the best pairs are made first. */
-static void assign(size_t count, candidates *all, mcsa_sighting *sightings)
+static void assign(size_t count, candidates *all, mcsa_occurrence *occurrences)
 {
     for (size_t round = 0; round < count; round++) {
         display best = {.score = -1};
@@ -128,7 +127,7 @@ static void assign(size_t count, candidates *all, mcsa_sighting *sightings)
                 }
         if (owner == count)
             return;
-        sightings[owner].span = best.span;
+        occurrences[owner].span = best.span;
         all[owner].count = 0;
         withdraw(count, all, best.span);
     }
@@ -136,7 +135,7 @@ static void assign(size_t count, candidates *all, mcsa_sighting *sightings)
 
 /* An equation that is absent, as from the audited text, is no fault unless it was once there. */
 static bool judge(const mcsa_manuscript *text, const mcsa_manuscript *ours,
-                  const mcsa_confirmation *entry, mcsa_sighting *seen)
+                  const mcsa_confirmation *entry, mcsa_occurrence *seen)
 {
     size_t length = seen->span.end - seen->span.first;
     if (length == 0) {
@@ -159,7 +158,7 @@ mcsa_status mcsa_find_equations(mcsa_arena *arena, const mcsa_passages *passages
     candidates *all = MCSA_NEW(&scratch, candidates, count);
     mcsa_fingerprint *neighbours = MCSA_NEW(&scratch, mcsa_fingerprint, 2 * count);
     mcsa_match *matches = MCSA_NEW(&scratch, mcsa_match, 2 * count);
-    audit->equations = MCSA_NEW(arena, mcsa_sighting, count);
+    audit->equations = MCSA_NEW(arena, mcsa_occurrence, count);
     audit->coverage.equations = MCSA_NEW(arena, mcsa_lost_equation, count);
     if (!all || !neighbours || !matches || !audit->equations || !audit->coverage.equations)
         return mcsa_no_memory();

@@ -1,8 +1,7 @@
-#include "manuscript/fingerprint.h"
+#include "manuscript/audit.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { HASH_BITS = 24, HASH_DIGITS = HASH_BITS / 4, DIGEST_DIGITS = 16 };
 static const char HEXADECIMAL[] = "0123456789abcdef";

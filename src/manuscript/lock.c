@@ -1,9 +1,8 @@
-#include "manuscript/lock.h"
+#include "manuscript/audit.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 

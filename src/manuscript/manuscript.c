@@ -1,7 +1,6 @@
 #include "manuscript/manuscript.h"
 
 #include <ctype.h>
-#include <string.h>
 
 #include "io/text.h"
 #include "manuscript/scanner.h"
@@ -61,15 +60,7 @@ mcsa_status mcsa_manuscript_read(mcsa_arena *arena, const char *path, mcsa_manus
 
 size_t mcsa_line_of(const mcsa_manuscript *text, size_t offset)
 {
-    size_t low = 0, high = text->line_count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (text->line_starts[middle] <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return mcsa_count_below(text->line_starts, text->line_count, sizeof(uint32_t), offset + 1);
 }
 
 const char *mcsa_file_and_lines(const mcsa_manuscript *text, size_t start, size_t end, size_t *line,
@@ -87,15 +78,7 @@ const char *mcsa_file_and_lines(const mcsa_manuscript *text, size_t start, size_
 
 static size_t symbols_before(const mcsa_manuscript *text, size_t offset)
 {
-    size_t low = 0, high = text->symbol_count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (text->symbols[middle].start < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return mcsa_count_below(&text->symbols->start, text->symbol_count, sizeof(mcsa_symbol), offset);
 }
 
 mcsa_span mcsa_span_of_bytes(const mcsa_manuscript *text, size_t start, size_t end)

@@ -1,4 +1,4 @@
-#include "manuscript/passages.h"
+#include "manuscript/audit.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,9 +1,8 @@
 /* Changes as a unified diff. To `patch`, only a line feed ends a line. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/portable.h"
-#include "manuscript/edit.h"
+#include "manuscript/audit.h"
 
 enum { CONTEXT_LINES = 3 };
 

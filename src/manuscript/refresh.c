@@ -1,9 +1,7 @@
 /* The maintainer's side of a file of passages: from words in the audited text to fingerprints. */
 #include <stdlib.h>
-#include <string.h>
 
-#include "manuscript/passages.h"
-#include "manuscript/search.h"
+#include "manuscript/audit.h"
 
 typedef struct {
     json_t *entry;

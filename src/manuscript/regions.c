@@ -40,6 +40,19 @@ size_t mcsa_count_letters(const char *at)
     return length;
 }
 
+size_t mcsa_count_below(const void *key, size_t count, size_t item_size, size_t bound)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = (low + count) / 2;
+        if (*(const uint32_t *)((const char *)key + middle * item_size) < bound)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
 void *mcsa_grow(mcsa_arena *arena, void *items, size_t count, size_t size)
 {
     bool is_full = (count & (count - 1)) == 0; /* the room is the next power of two */

@@ -3,8 +3,6 @@
 #ifndef MCSA_MANUSCRIPT_SCANNER_H
 #define MCSA_MANUSCRIPT_SCANNER_H
 
-#include <string.h>
-
 #include "manuscript/manuscript.h"
 
 /* No look ahead or back goes further than LONGEST_MARKUP, which keeps the scan linear. */

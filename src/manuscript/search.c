@@ -1,10 +1,9 @@
 /* Seed and chain, as in the alignment of sequences: look each position up among the anchors, and
  * join the hits that come in the right order and at about the right distances. */
-#include "manuscript/search.h"
+#include "manuscript/audit.h"
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     BUCKETS = 1 << 16,

@@ -100,8 +100,6 @@ static void scan_punctuation(mcsa_scanner *scan)
 void mcsa_find_symbols(mcsa_manuscript *text)
 {
     mcsa_scanner scan = {.text = text, .at = text->source.at, .after_break = true};
-    if (mcsa_begins(scan.at, "\xef\xbb\xbf"))
-        scan.at += 3;
     scan.at += strspn(scan.at, " \t");
     if (!text->is_latex)
         mcsa_scan_line_start(&scan);

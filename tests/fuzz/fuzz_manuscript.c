@@ -1,10 +1,7 @@
 /* Any text gives symbols in order, each run of which can be found again, quoted and edited. */
 #include <string.h>
 
-#include "manuscript/context.h"
-#include "manuscript/coverage.h"
-#include "manuscript/edit.h"
-#include "manuscript/search.h"
+#include "manuscript/audit.h"
 #include "tests/fuzz/fuzzing.h"
 
 static mcsa_status load(const char *path)
@@ -28,7 +25,8 @@ static mcsa_status load(const char *path)
     REQUIRE(mcsa_fingerprint_parse(&arena, mcsa_fingerprint_text(&arena, &print), &print));
     MCSA_TRY(mcsa_locate(&text, 1, &print, &match));
     REQUIRE(match.likeness == MCSA_IDENTICAL);
-    mcsa_sighting seen = {.span = {span.first, span.first + MCSA_ANCHOR_LENGTH}, .wording = &print};
+    mcsa_occurrence seen = {.span = {span.first, span.first + MCSA_ANCHOR_LENGTH},
+                            .wording = &print};
     MCSA_TRY(mcsa_check_context(&text, &coverage, 1, &seen));
     REQUIRE(seen.span.first <= span.first && seen.span.end <= text.symbol_count);
     mcsa_replacement whole = mcsa_source_of(&text, span);

@@ -42,11 +42,11 @@ static mcsa_status read_lines(const cli_call *call, const mcsa_manuscript *text,
 
 /* What the claim's first passage is to be recorded as, given the options. */
 static mcsa_status restate(const cli_call *call, const mcsa_manuscript *text,
-                           const mcsa_claim_passages *audited, mcsa_sighting *first)
+                           const mcsa_claim_passages *audited, mcsa_occurrence *first)
 {
     bool corrected = cli_has(call, "corrected");
     if (cli_has(call, "lines")) {
-        *first = (mcsa_sighting){.state = corrected ? MCSA_CORRECTED : MCSA_REWORDED};
+        *first = (mcsa_occurrence){.state = corrected ? MCSA_CORRECTED : MCSA_REWORDED};
         return read_lines(call, text, &first->span);
     }
     if (!corrected || first->state == MCSA_CORRECTED)
@@ -58,12 +58,12 @@ static mcsa_status restate(const cli_call *call, const mcsa_manuscript *text,
         return mcsa_bad_input("the passage of '%s' is %s, so it cannot have been corrected; if the "
                               "repair is elsewhere, point to it with --lines",
                               audited->id, mcsa_passage_state_name(first->state));
-    *first = (mcsa_sighting){.state = MCSA_CORRECTED, .span = span};
+    *first = (mcsa_occurrence){.state = MCSA_CORRECTED, .span = span};
     return mcsa_ok();
 }
 
 static mcsa_status record(const cli_call *call, mcsa_audit *audit, mcsa_confirmation entry,
-                          mcsa_sighting seen, json_t *receipts)
+                          mcsa_occurrence seen, json_t *receipts)
 {
     entry.state = seen.state;
     if (seen.state != MCSA_MISSING)
@@ -112,7 +112,7 @@ static mcsa_status confirm_claim(const cli_call *call, mcsa_audit *audit, const 
 {
     const mcsa_audited_claim *found = mcsa_audit_find(audit, claim->id);
     for (size_t i = 0; found && i < found->audited->count; i++) {
-        mcsa_sighting seen = found->sightings[i];
+        mcsa_occurrence seen = found->occurrences[i];
         if (i == 0)
             MCSA_TRY(restate(call, &audit->text, found->audited, &seen));
         bool is_new_repair = seen.state == MCSA_CORRECTED && i == 0 &&
