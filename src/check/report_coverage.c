@@ -1,8 +1,37 @@
+/* What was found in a manuscript: places, lost equations, and what no claim refers to. */
 #include "check/report.h"
 
+#include <string.h>
+
 #include "io/terminal.h"
+#include "io/text.h"
 
 enum { MOST_LISTED = 40 };
+
+const char *mcsa_describe_location(mcsa_arena *arena, const mcsa_finding *finding)
+{
+    const char *file = mcsa_plain(arena, finding->file, strlen(finding->file));
+    return finding->line ? mcsa_format(arena, "%s:%zu", file, finding->line) : file;
+}
+
+void mcsa_report_line(FILE *out, const mcsa_finding *finding)
+{
+    MCSA_SCRATCH(scratch);
+    if (finding->is_included)
+        fprintf(out, "  %s:%-4zu", mcsa_plain(&scratch, finding->file, strlen(finding->file)),
+                finding->line);
+    else
+        fprintf(out, finding->line ? "%6zu" : "     -", finding->line);
+}
+
+void mcsa_report_quotation(FILE *out, const char *words)
+{
+    MCSA_SCRATCH(scratch);
+    char *line = (char *)mcsa_format(&scratch, "%s", words);
+    for (char *gap = line; (gap = strpbrk(gap, "\t\r\n"));)
+        *gap = ' ';
+    mcsa_print_wrapped(out, 4, "", line);
+}
 
 static size_t count_covered(size_t count, const mcsa_part *parts)
 {

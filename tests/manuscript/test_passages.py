@@ -414,6 +414,15 @@ class Confirming(Manuscript):
         self.assertEqual(self.judged("notes.txt", VISITS), ("corrected", "holds"))
         self.assertEqual(self.changed("notes.qmd"), {})
 
+    def test_each_kind_of_stored_entry_still_applies(self):
+        for name in ["passages.json", "notes.tex.mcsa.lock"]:
+            self.write(name, (ROOT / "tests/stored/claims" / name).read_bytes())
+        self.edit("notes.tex", "a coin", "two coins")
+        self.write("notes.tex", re.sub(r"(?s)Suppose.*every path\.", "", self.read("notes.tex")))
+        self.assertEqual(self.judged("notes.tex", DITHER), ("reworded", "holds"))
+        self.assertEqual(self.changed("notes.tex"), {})
+        self.assertIn("dvoretzky 1 cut", self.read("notes.tex.mcsa.lock"))
+
     def test_a_damaged_lock_is_named_and_left_alone(self):
         self.edit("notes.txt", "tosses", "flips")
         self.mcsa("confirm", DITHER, *self.on("notes.txt"))
