@@ -4,7 +4,7 @@ import re
 import subprocess
 import sys
 
-from browser import Browser
+from browser import Chromium
 from harness import ROOT
 from tests.course.coursework import (ASSIGNMENTS, PLAIN, PROJECTS, CourseTest, edited, in_c,
                                      rounds_of_mistakes, with_mistakes)
@@ -71,7 +71,7 @@ class Handouts(CourseTest):
                         self.assertAlmostEqual(ours, theirs, delta=1e-5 * abs(ours))
 
     def test_a_handout_fits_a_phone_and_follows_its_theme(self):
-        browser = Browser()
+        browser = Chromium()
         self.addCleanup(browser.close)
         browser.resize(375)
         for name in ASSIGNMENTS + PROJECTS:
