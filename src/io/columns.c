@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "io/doubts.h"
+#include "io/non_samples.h"
 #include "io/number.h"
 #include "io/text.h"
 
@@ -201,14 +201,12 @@ static bool next_sample(mcsa_table *table, selection chosen, double *values)
 {
     mcsa_lines *lines = &table->row.lines;
     size_t column = chosen.count ? chosen.columns[0] : 0;
-    if (!table->doubts && !(table->doubts = mcsa_doubts_new(table->arena, chosen.count)))
+    if (!table->screen && !(table->screen = mcsa_screen_new(table->arena, chosen.count, column)))
         return mcsa_lines_check(lines, mcsa_no_memory());
     if (lines->status.code != MCSA_OK)
         return false;
     while (mcsa_table_next(table)) {
-        if (table->rows == 1 && !table->header_line && !mcsa_doubt_first_row(table))
-            return false;
-        if (table->rows == 1 && table->header_line && !mcsa_doubt_heading(table, column))
+        if (table->rows == 1 && !mcsa_screen_first_row(table))
             return false;
         if (table->rows == 1 && table->header_line && continues_header(table)) {
             table->rows = 0;
@@ -217,13 +215,13 @@ static bool next_sample(mcsa_table *table, selection chosen, double *values)
         if (table->unrivalled && !is_still_obvious(table, column))
             return false;
         if (read_cells(table, chosen, values))
-            return mcsa_doubt_sample(table, column, values);
-        if (lines->status.code == MCSA_OK && !mcsa_doubt_gap(table, column))
+            return mcsa_screen_sample(table, values);
+        if (lines->status.code == MCSA_OK && !mcsa_screen_gap(table))
             return false;
     }
     if (lines->status.code != MCSA_OK)
         return add_remedy(table, column);
-    mcsa_doubt_end(table);
+    mcsa_screen_end(table);
     return false;
 }
 

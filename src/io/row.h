@@ -7,9 +7,9 @@
 MCSA_BEGIN_DECLS
 
 typedef struct {
-    char mark;            /* '.' or ',', once a number has had one */
-    bool is_clear;        /* it cannot be a separator of thousands */
-    size_t doubtful_line; /* where it might first have been one */
+    char mark;             /* '.' or ',', once a number has had one */
+    bool is_clear;         /* it cannot be a separator of thousands */
+    size_t ambiguous_line; /* where it might first have been one */
 } mcsa_decimal_marks;
 
 typedef struct {
@@ -32,7 +32,7 @@ bool mcsa_row_split(mcsa_row *row);
 /* Moves to the next row that is neither blank nor a comment. */
 bool mcsa_row_next(mcsa_row *row);
 
-/* For a reader that stops early: fails if the decimal mark is still in doubt. Returns false. */
+/* For a reader that stops early: fails if the decimal mark is still ambiguous. Returns false. */
 bool mcsa_row_end(mcsa_row *row);
 
 /* Reads a cell such as 0.25, 0,25, 1/4 or 25%, or fails, calling it `what`. */

@@ -38,7 +38,7 @@ typedef struct {
     bool *figures; /* as `amounts`, or it is mostly text with digits, such as "about 5" */
     bool first_is_whole, first_counts; /* the first column: no decimals; rising from 0 or 1 */
     bool unrivalled, below_second_heading;
-    struct mcsa_doubts *doubts;
+    struct mcsa_screen *screen;
 } mcsa_table;
 
 /* Finds the separator and the header. The header is the line with most of the `expected` names (a
