@@ -9,9 +9,12 @@ from types import SimpleNamespace
 import numpy as np
 
 
-def fit(formula, columns, loss, best, start=0):
-    """`loss` is the mean loss in NumPy, and `best` its minimiser, or None if it has none."""
-    return SimpleNamespace(formula=formula, columns=columns, loss=loss, best=best, start=start)
+def fit(formula, columns, loss, best, unit=math.inf):
+    """`loss` is the mean loss in NumPy, and `best` its minimiser, or None if it has none.
+
+    `unit` is an excess loss that would be a poor fit, wherever the descent started.
+    """
+    return SimpleNamespace(formula=formula, columns=columns, loss=loss, best=best, unit=unit)
 
 
 def size(draw, decades):
@@ -30,13 +33,15 @@ def design(draw, most=5):
     return np.c_[np.ones(rows), z], np.c_[np.ones(rows), raw]
 
 
-def regression(formula, raw, y, loss, predictions):
+def regression(formula, raw, y, loss, predictions, unit=None):
+    """A loss on residuals is its own unit. That of a log-likelihood is 1."""
     columns = {f"c{j}": raw[:, j] for j in range(1, raw.shape[1])} | {"y": y}
     units = np.abs(raw).max(0)
-    best = None
-    if predictions is not None:
-        best = np.linalg.lstsq(raw / units, predictions, None)[0] / units
-    return fit(formula, columns, lambda w: np.mean(loss(raw @ w)), best)
+    if predictions is None:
+        return fit(formula, columns, None, None)
+    best = np.linalg.lstsq(raw / units, predictions, None)[0] / units
+    return fit(formula, columns, lambda w: np.mean(loss(raw @ w)), best,
+               unit or np.mean(loss(predictions)))
 
 
 def least_squares(draw):
@@ -69,14 +74,14 @@ def logistic(draw):
     z, raw, y = np.r_[z, z[twice]], np.r_[raw, raw[twice]], np.r_[y, 1 - y[twice]]
     best = by_newton(z, y, sigmoid, lambda p: sigmoid(p) * sigmoid(-p), 0)
     return regression("log(1 + exp(linear)) - y*linear", raw, y,
-                      lambda p: np.logaddexp(0, p) - y * p, best)
+                      lambda p: np.logaddexp(0, p) - y * p, best, 1)
 
 
 def poisson(draw):
     z, raw = design(draw, 3)
     y = draw.poisson(np.exp(draw.uniform(1, 5) + z @ draw.uniform(-0.3, 0.3, z.shape[1]))) * 1.0
     return regression("exp(linear) - y*linear", raw, y, lambda p: np.exp(p) - y * p,
-                      by_newton(z, y, np.exp, np.exp, math.log(y.max())))
+                      by_newton(z, y, np.exp, np.exp, math.log(y.max())), 1)
 
 
 def separable(draw):
@@ -118,7 +123,8 @@ def curve(draw):
     best = np.array(parameters(draw, span))
     noise = draw.uniform(0.02, 0.2) * model(best, x).std() * draw.normal(size=len(x) // 2)
     y = model(best, x) + np.r_[noise, -noise]
-    return fit(f"({text} - y)^2", {"x": x, "y": y}, lambda w: np.mean((model(w, x) - y) ** 2), best)
+    return fit(f"({text} - y)^2", {"x": x, "y": y}, lambda w: np.mean((model(w, x) - y) ** 2), best,
+               np.mean(noise**2))
 
 
 def two_forms(draw):
@@ -155,17 +161,27 @@ no_minimum = exact([(text, None) for text in (
     "U^2 - 1/V^2")], False)
 
 
-def equation(formula, root, *options, scale=1.0):
-    """`root` is the only one, or None. It may be missed by a small share of `scale`."""
-    return SimpleNamespace(formula=formula, root=root, options=options, scale=scale)
+def equation(formula, root, *options, scale=1.0, sd=math.inf):
+    """`root` is the only one, or None. It may be missed by a small share of `scale`.
+
+    Where g meets the conditions of Theorem 2.1, `sd` is that of the noise over g's least slope.
+    The best steps then leave an error of sd/sqrt(K). The paths, or those of the remedy, must arrive
+    if with K = 10,000 even ten times that is within the 40% that `near-root` allows.
+    """
+    must_arrive = root is not None and 10 * sd / 100 <= 0.4 * max(1, abs(root))
+    return SimpleNamespace(formula=formula, root=root, options=options, scale=scale,
+                           must_arrive=must_arrive)
 
 
 def rising(draw):
     root, slope = float(draw.normal()) * size(draw, 3), size(draw, 2.5)
     shape = draw.choice(["D", "D + 0.5*sin(D)", "D^3", "tanh(D)", "cbrt(D)", "max(D, 3*D)",
                          "sign(D)", "-D", "D/(1 + abs(D))"])
-    return equation(f"{slope!r}*({shape.replace('D', f'(w - {root!r})')})", root,
-                    "--noise", draw.choice(["none", "normal:1", "uniform:0.01", "t:3"]))
+    noise, sd = (("none", 0), ("normal:1", 1), ("uniform:0.01", 0.01 / math.sqrt(3)),
+                 ("t:3", math.sqrt(3)))[draw.integers(4)]
+    least = {"D": 1, "-D": 1, "D + 0.5*sin(D)": 0.5, "max(D, 3*D)": 1}.get(shape)
+    return equation(f"{slope!r}*({shape.replace('D', f'(w - {root!r})')})", root, "--noise", noise,
+                    sd=sd / (slope * least) if least else math.inf)
 
 
 def no_root(draw):
@@ -181,17 +197,19 @@ def normal_mean(draw):
     mean, sd = float(draw.normal()) * size(draw, 2), size(draw, 1.5)
     law = statistics.NormalDist(mean, sd)
     a, width, level = mean + sd * float(draw.normal()), sd * size(draw, 2) / 100, draw.random()
-    formula, root = (
-        (f"w - (x > {a!r})*(x < {a + width!r})", law.cdf(a + width) - law.cdf(a)),
-        (f"w - (abs(x - {a!r}) < {width!r})", law.cdf(a + width) - law.cdf(a - width)),
-        (f"(x <= w) - {level!r}", law.inv_cdf(level)),
-        (f"w - max(x - {a!r}, 0)", sd**2 * law.pdf(a) + (mean - a) * (1 - law.cdf(a))),
-        (f"w - exp(4*(x - {mean!r})/{sd!r})", math.exp(8)),
-        (f"w - log(abs(x - {mean!r}))", math.log(sd) - (np.euler_gamma + math.log(2)) / 2),
-        (f"w - 1/(x - {a!r})", None),
-        (f"w - 1/(x - {a!r})^2", None),
-        (f"w - exp(((x - {mean!r})/{sd!r})^2/2)", None),
-        (f"w - tan(x/{sd!r})", None),
-        ("(x <= w)", None))[draw.integers(11)]
+    # Each has its root, and a bound on the sd of a sample where g is w less a constant.
+    formula, root, spread = (
+        (f"w - (x > {a!r})*(x < {a + width!r})", law.cdf(a + width) - law.cdf(a), 0.5),
+        (f"w - (abs(x - {a!r}) < {width!r})", law.cdf(a + width) - law.cdf(a - width), 0.5),
+        (f"(x <= w) - {level!r}", law.inv_cdf(level), math.inf),
+        (f"w - max(x - {a!r}, 0)", sd**2 * law.pdf(a) + (mean - a) * (1 - law.cdf(a)), sd),
+        (f"w - exp(4*(x - {mean!r})/{sd!r})", math.exp(8), math.exp(16)),
+        (f"w - log(abs(x - {mean!r}))", math.log(sd) - (np.euler_gamma + math.log(2)) / 2,
+         math.pi / math.sqrt(8)),
+        (f"w - 1/(x - {a!r})", None, None),
+        (f"w - 1/(x - {a!r})^2", None, None),
+        (f"w - exp(((x - {mean!r})/{sd!r})^2/2)", None, None),
+        (f"w - tan(x/{sd!r})", None, None),
+        ("(x <= w)", None, None))[draw.integers(11)]
     return equation(formula, root, "--sample", f"normal:{mean!r},{sd!r}",
-                    scale=sd if "<= w" in formula else 1e-3)
+                    scale=sd if "<= w" in formula else 1e-3, sd=spread)
