@@ -1,7 +1,12 @@
 /* The exact answer for a model of any size, with a bound on its error.
  *
  * At discount 1 a value is the expected total reward. Circling for ever without reward is allowed,
- * and worth 0; a model whose values are not all finite is refused. */
+ * and worth 0; a model whose values are not all finite is refused.
+ *
+ * The method is modified policy iteration. BiCGSTAB with iterative refinement evaluates a policy,
+ * and elimination preconditions it when it stalls. When improvement stalls, prioritized sweeps
+ * carry gains back through the model. The bound is the Bellman residual over 1 - gamma, or at
+ * discount 1 the value of a second model that pays the residuals as rewards. */
 #ifndef MCSA_SOLVER_SOLVE_H
 #define MCSA_SOLVER_SOLVE_H
 

@@ -23,7 +23,7 @@ const cli_command sgd_command = {
         "Differentiates the loss, descends on many paths, sets them beside the minimiser "
         "of the mean loss, and says which conditions of Theorem 2.1 hold. With no --step it first "
         "changes the unknowns linearly to suit the curvature, and chooses the step, and if need be "
-        "a larger batch or more steps, to remove 99% of the excess loss. Unless you give --start, "
+        "a larger batch or more steps, to end near the least loss. Unless you give --start, "
         "it starts elsewhere if 0 leads to no minimum. In the loss, 'linear' "
         "stands for w0 + w1*a + w2*b + ... over all the columns of numbers that it does not name. "
         "With neither --data nor --sample the descent is exact. Exits 1 if the paths miss the "
