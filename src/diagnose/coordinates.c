@@ -165,9 +165,27 @@ static mcsa_status opening_stages(const mcsa_study *study, double *matrices, siz
     return mcsa_ok();
 }
 
+/* A cone may be lopsided, as for a quantile. This is its squared slope in the changed unknowns, at
+ * the start or opposite it, whichever is less but not 0. */
+static double gentler_slope(const mcsa_study *study, const double *matrix)
+{
+    size_t d = study->dimension;
+    mcsa_point opposite, gradient;
+    for (size_t j = 0; j < d; j++)
+        opposite[j] = 2 * study->root.w[j] - study->start.w[j];
+    mcsa_gradient_at(&study->objective, opposite, gradient, NULL);
+    double here = 0, there = 0;
+    for (size_t i = 0; i < d; i++) {
+        here += pow(mcsa_dot(d, matrix + i * d, study->start.g), 2);
+        there += pow(mcsa_dot(d, matrix + i * d, gradient), 2);
+    }
+    return fmin(here > 0 ? here : INFINITY, there > 0 ? there : INFINITY);
+}
+
 /* Far from its minimum a loss with kinks is a cone, whose slope does not fade, so the steps must.
- * Where the cone has width 1, its slope is 1/2, and a stage takes off an eighth of the excess. The
- * widths go from that at the start to that at the loss's own unit, at half that pace. */
+ * Scaled by its width, the cone's squared slope is half the excess, and a stage takes off an eighth
+ * of the excess. The widths go from that at the start to that at the loss's own unit, at half that
+ * pace. */
 static void narrowing_stages(const mcsa_study *study, const mcsa_axes *axes, double unit,
                              double *matrices, size_t *stages)
 {
@@ -176,11 +194,12 @@ static void narrowing_stages(const mcsa_study *study, const mcsa_axes *axes, dou
     mcsa_matrix wide, narrow;
     scale_axes(study, axes, MCSA_BY_GRADIENTS, mcsa_study_excess(study), wide);
     scale_axes(study, axes, MCSA_BY_GRADIENTS, unit, narrow);
+    double boost = sqrt(fmax(1, mcsa_study_excess(study) / 2 / gentler_slope(study, wide)));
     *stages = (size_t)fmin(MCSA_MOST_STAGES, 2 + log(mcsa_study_excess(study) / unit) / pace);
     for (size_t stage = 0; stage < *stages; stage++) {
         double share = (double)stage / (double)(*stages - 1);
         for (size_t i = 0; i < entries; i++)
-            *matrices++ = wide[i] == 0 ? 0 : wide[i] * pow(narrow[i] / wide[i], share);
+            *matrices++ = wide[i] == 0 ? 0 : boost * wide[i] * pow(narrow[i] / wide[i], share);
     }
 }
 

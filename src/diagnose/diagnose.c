@@ -22,12 +22,11 @@ static bool leads_to_minimum(const mcsa_study *study)
 /* The loss at each of the other starts, or infinity if it does not lead to the lowest minimum. */
 static mcsa_status compare_starts(mcsa_problem *problem, mcsa_study *study, double *losses)
 {
-    /* A large start gives floor(w x) hundreds of jumps, and an integral has a piece for each. */
-    bool dear = problem->population.loss_jumps && problem->population.sample.family == MCSA_NORMAL;
     double minima[STARTS];
     for (size_t i = 0; i < STARTS; i++) {
         losses[i] = minima[i] = INFINITY;
-        if (dear && i >= MILD_STARTS)
+        /* A large start gives floor(w x) hundreds of jumps. */
+        if (mcsa_jumps_are_costly(&problem->population) && i >= MILD_STARTS)
             continue;
         mcsa_status status = study_from(other_starts[i], problem, study);
         if (status.code != MCSA_BAD_INPUT)

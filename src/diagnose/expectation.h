@@ -28,6 +28,12 @@ void mcsa_population_mean(mcsa_population *population, mcsa_field field, size_t 
 /* About how many evaluations of the field one mean takes. */
 double mcsa_population_cost(const mcsa_population *population);
 
+/* Each jump is one more piece to integrate, and the gradient, which sees none, is a poor guide. */
+static inline bool mcsa_jumps_are_costly(const mcsa_population *population)
+{
+    return population->loss_jumps && population->sample.family == MCSA_NORMAL;
+}
+
 /* The field for `count` samples x. Each coordinate of w has a row of `count` entries. */
 static inline void mcsa_population_evaluate(const mcsa_population *population, mcsa_field field,
                                             size_t count, const double *w, const double *x,

@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { ROUNDS = 8, NEWTON_STEPS = 200, HALVINGS = 60 };
+enum { ROUNDS = 8, COSTLY_ROUNDS = 2, NEWTON_STEPS = 200, HALVINGS = 60 };
 enum { SHOR_RESTARTS = 6, SHOR_STEPS_EACH_UNKNOWN = 150, LONGEST_LINE_SEARCH = 120 };
 
 /* Relative changes that count as none. */
@@ -310,7 +310,8 @@ mcsa_status mcsa_minimise(const mcsa_objective *objective, double *w)
     size_t d = objective->dimension;
     mcsa_search search = mcsa_search_from(objective, w);
     mcsa_probe_result result = MCSA_MOVED_LOWER;
-    for (int n = 0; n < ROUNDS && result == MCSA_MOVED_LOWER && isfinite(search.loss); n++) {
+    int rounds = mcsa_jumps_are_costly(objective->population) ? COSTLY_ROUNDS : ROUNDS;
+    for (int n = 0; n < rounds && result == MCSA_MOVED_LOWER && isfinite(search.loss); n++) {
         bool converged;
         MCSA_TRY(descend(&search, n > 0, &converged));
         MCSA_TRY(mcsa_probe(&search, &result));

@@ -57,7 +57,8 @@ static double trial_cost(const tuner *job)
  */
 static double trial_budget(const tuner *job)
 {
-    return job->study->problem->population.loss_jumps ? TRIAL_BUDGET / 16 : TRIAL_BUDGET;
+    return mcsa_jumps_are_costly(job->study->objective.population) ? TRIAL_BUDGET / 16
+                                                                   : TRIAL_BUDGET;
 }
 
 /* Whether the minimiser is well inside the spread of the paths. */

@@ -211,15 +211,29 @@ bool mcsa_episode_log_next(mcsa_episode_log *log)
            mcsa_lines_check(&log->table.row.lines, mcsa_no_memory());
 }
 
+/* Leaves what a reader would see at a glance. A Latin letter with an accent, whether that is built
+ * in or follows it, becomes '?'. The text is UTF-8. */
 static void fold(const char *label, char *folded)
 {
-    static const char no_break_space[] = "\u00a0";
     char *end = folded;
-    for (; *label; label++)
-        if (strncmp(label, no_break_space, 2) == 0)
-            label++;
-        else if (*label != ' ' && (*label != '.' || label[1]))
-            *end++ = (char)tolower((unsigned char)*label);
+    for (const unsigned char *at = (const unsigned char *)label; *at;) {
+        int length = 1 + (*at >= 0xc0) + (*at >= 0xe0) + (*at >= 0xf0);
+        int code = length == 1 ? *at : *at & (0x7f >> length);
+        for (int i = 1; i < length; i++)
+            code = code << 6 | (at[i] & 0x3f);
+        if (code > 0xff00 && code < 0xff5f) /* full-width ASCII */
+            code -= 0xff00 - ' ';
+        bool unseen = code == ' ' || code == 0xa0 || (code == '.' && !at[length]);
+        if (code >= 0x300 && code < 0x370 && end > folded) /* a combining accent */
+            end[-1] = '?';
+        else if (code >= 0xc0 && code < 0x250)
+            *end++ = '?';
+        else if (!unseen && code < 0x80)
+            *end++ = (char)tolower(code);
+        else if (!unseen)
+            end = (char *)memcpy(end, at, (size_t)length) + length;
+        at += length;
+    }
     *end = '\0';
 }
 

@@ -59,8 +59,7 @@ mcsa_status mcsa_episode_log_start_with(mcsa_arena *arena, mcsa_lines lines,
  * could have changed the episodes. */
 bool mcsa_episode_log_next(mcsa_episode_log *log);
 
-/* Two states or actions whose labels differ only in case, spaces or a final stop; else both NULL.
- */
+/* Two states or actions whose labels look alike, as in case or spaces; else both NULL. */
 mcsa_status mcsa_episode_log_similar(const mcsa_episode_log *log, const char *similar[2]);
 
 /* The columns and rows that have been read. */

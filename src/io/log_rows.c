@@ -279,8 +279,10 @@ static bool chain(reader *in, mcsa_log_row row, uint32_t name)
         out->latest[out->names++] = MCSA_NO_ROW;
     row.earlier = out->latest[name];
     row.resumes = row.earlier != MCSA_NO_ROW && name != in->name;
-    if (row.resumes && !may_resume(in, row.earlier))
+    if (row.resumes && !may_resume(in, row.earlier)) {
+        mcsa_blame_ignored(lines_of(in), in->log->ignored);
         return false;
+    }
     if (name == in->name)
         in->latest_repeat = out->count;
     in->name = name;
@@ -343,7 +345,6 @@ mcsa_status mcsa_log_rows_read(mcsa_arena *arena, mcsa_lines lines, mcsa_model_o
     log->gamma = options.gamma ? *options.gamma : log->gamma;
     while (sound && mcsa_table_next(&log->table))
         sound = read_row(&in);
-    mcsa_blame_ignored(lines_of(&in), log->ignored);
     MCSA_TRY(lines_of(&in)->status);
     if (in.restart_is_elsewhere && !in.restart_is_step)
         return mcsa_bad_input(

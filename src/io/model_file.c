@@ -72,9 +72,8 @@ mcsa_status mcsa_model_read(mcsa_arena *arena, mcsa_lines lines, mcsa_model_opti
     read_any_format(arena, &builder);
     if (options.columns && !builder.model.ignored)
         mcsa_lines_check(builder.lines, mcsa_bad_input("--columns applies only to a table"));
-    if (builder.lines->status.code == MCSA_OK)
-        mcsa_builder_finish(arena, &builder, options);
-    mcsa_blame_ignored(builder.lines, builder.model.ignored);
+    if (builder.lines->status.code == MCSA_OK && !mcsa_builder_finish(arena, &builder, options))
+        mcsa_blame_ignored(builder.lines, builder.model.ignored);
     if (builder.end_mark != MCSA_NO_COLUMN)
         mcsa_refuse_column(&builder.table, builder.end_mark, "mark where episodes end",
                            "terminated");

@@ -140,9 +140,10 @@ class EstimateLog(CommandTest):
 
     def test_labels_that_look_alike_are_named(self):
         self.assertIsNone(self.estimate(SMALL)["similar_labels"])
-        for other in "Go on", "go on.", "go\u00a0on":
+        for other in "Go on", "go on.", "go\u00a0on", "\uff47o on":
             answer = self.estimate(["1,x,go on,1", f"1,x,{other},1"])
             self.assertEqual((answer["similar_labels"], len(answer["q"])), (["go on", other], 2))
+        self.assertTrue(self.estimate(["1,caf\u00e9,a,1", "1,cafe\u0301,a,1"])["similar_labels"])
 
     def test_files(self):
         self.estimate(SMALL, "--csv", "q.csv", "--plot", "q.svg")

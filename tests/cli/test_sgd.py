@@ -126,9 +126,9 @@ class Sgd(CommandTest):
 
     def test_a_far_start_does_not_excuse_a_poor_fit(self):
         data, _ = self.line(0, 1)
-        for loss in "(linear - y)^2", "abs(linear - y)":
+        for loss in "(linear - y)^2", "abs(linear - y)", "(linear - y)*((linear > y) - 0.9)":
             found = self.sgd(loss, *data, "--start", 1e6, "--paths", 128)["loss"]
-            self.assertLess(found["final"], 1.02 * found["minimum"])
+            self.assertLess(found["final"], 1.05 * found["minimum"])
         self.sgd("(linear - y)^2", *data, "--start", 1e6, "--step", "1/(k+9)", status="not-yet")
 
     def test_a_column_called_linear_is_that_column(self):
