@@ -5,6 +5,7 @@
 
 #include "base/nearest.h"
 #include "io/text.h"
+#include "typed/language/language.h"
 
 static bool is_only(const cli_given *given)
 {
@@ -73,6 +74,8 @@ mcsa_status cli_read_listings(const cli_call *call, mcsa_listings *chosen)
     for (size_t i = 0; i < all.count; i++)
         if (is_wanted(call, all.listings[i].id))
             chosen->listings[chosen->count++] = all.listings[i];
+    for (size_t i = 0; i < chosen->count; i++)
+        MCSA_TRY(mcsa_keep_model(call->arena, &chosen->listings[i]));
     return mcsa_ok();
 }
 

@@ -64,6 +64,13 @@ MCSA_INLINE double mcsa_fused(formula_kind kind, const double *number, double a,
     return sum + number[NUMBER_U];
 }
 
+/* Does the work of a node OP_CALL, across the paths. `out` may be one of the operands' rows. */
+typedef struct {
+    void (*run)(void *context, size_t which, size_t count, const double *a, const double *b,
+                double *out);
+    void *context;
+} formula_caller;
+
 /* In the update of a recursion, a number may depend on k. It is then set before each step. */
 typedef struct {
     uint32_t pass, number;

@@ -39,7 +39,12 @@ static unsigned dependence_of(const formula_node *nodes, formula_node node)
                                               [OP_UNKNOWN] = ON_UNKNOWNS,
                                               [OP_COLUMN] = ON_COLUMNS,
                                               [OP_PARAMETER] = ON_PARAMETERS};
-    return node.op < OP_ADD ? of_names[node.op] : nodes[node.a].depends | nodes[node.b].depends;
+    unsigned inherited = nodes[node.a].depends | nodes[node.b].depends;
+    if (node.op != OP_TABLE && node.op != OP_CALL)
+        return node.op < OP_ADD ? of_names[node.op] : inherited;
+    if (node.op == OP_CALL || node.which > TABLE_OF_PAIRS)
+        return ON_TABLES | inherited;
+    return ON_TABLES | (node.which == TABLE_INDEX ? ON_INDEX : inherited & ~(unsigned)ON_INDEX);
 }
 
 static node_id find_or_add(formula_graph *graph, formula_node node)
@@ -70,6 +75,11 @@ node_id mcsa_node_constant(formula_graph *graph, double value)
 node_id mcsa_node_name(formula_graph *graph, formula_op op, size_t which)
 {
     return find_or_add(graph, (formula_node){.op = op, .which = (uint32_t)which});
+}
+
+node_id mcsa_node_opaque(formula_graph *graph, formula_op op, size_t which, node_id a, node_id b)
+{
+    return find_or_add(graph, (formula_node){op, a, b, .which = (uint32_t)which});
 }
 
 /* NaN unless the node is a constant. */
@@ -218,8 +228,12 @@ node_id mcsa_copy(const formula_copier *copier, node_id id)
     } else {
         node_id a = mcsa_copy(copier, node.a);
         node_id b = node.op < OP_ABS ? mcsa_copy(copier, node.b) : ZERO;
-        copy = node.op == OP_FUNCTION ? mcsa_node_function(copier->to, (mcsa_function)node.which, a)
-                                      : mcsa_node(copier->to, node.op, a, b);
+        if (node.op == OP_FUNCTION)
+            copy = mcsa_node_function(copier->to, (mcsa_function)node.which, a);
+        else if (node.op == OP_TABLE)
+            copy = mcsa_node_opaque(copier->to, node.op, node.which, a, b);
+        else
+            copy = mcsa_node(copier->to, node.op, a, b);
     }
     mcsa_copy_as(copier, id, copy);
     return copy;

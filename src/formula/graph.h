@@ -27,7 +27,10 @@ typedef enum {
     OP_EQUAL,
     OP_WHEN, /* b if a is not 0, and else -0: a choice is the sum of two of these */
     OP_UNLESS,
-    OP_ABS, /* the first with one */
+    OP_GAMMA, /* the logarithm of a gamma variate of shape a, made from the uniform draw b */
+    OP_TABLE, /* opaque to scalar algebra; typed/language/table.h gives `which` its meanings */
+    OP_CALL,  /* what a simulator turns those into: see formula_caller */
+    OP_ABS,   /* the first with one */
     OP_SIGN,
     OP_FLOOR,
     OP_SQRT,
@@ -42,8 +45,18 @@ typedef uint32_t node_id;
 enum { ZERO = 0, MOST_NODES = 1 << 17 };
 
 /* What a node's value depends on. */
-enum { ON_K = 1, ON_UNKNOWNS = 2, ON_COLUMNS = 4, ON_PARAMETERS = 8 };
-enum { ON_PATH = ON_UNKNOWNS | ON_COLUMNS };
+enum {
+    ON_K = 1,
+    ON_UNKNOWNS = 2,
+    ON_COLUMNS = 4,
+    ON_PARAMETERS = 8,
+    ON_TABLES = 16,
+    ON_INDEX = 32
+};
+enum { ON_PATH = ON_UNKNOWNS | ON_COLUMNS | ON_TABLES };
+
+/* The first meanings of OP_TABLE: the free index of a table's formula, and the two that bind it. */
+enum { TABLE_INDEX, TABLE_OF_STATES, TABLE_OF_PAIRS };
 
 /* In a sum or a product, a constant operand is always `a`. */
 typedef struct {
@@ -76,6 +89,8 @@ struct mcsa_formula {
     const struct formula_code *code;
 };
 
+double mcsa_log_gamma_variate(double shape, double uniform);
+
 /* What each operation means. The minimum and maximum pass NaN on, as arithmetic does. */
 MCSA_INLINE double mcsa_operate(formula_op op, uint32_t which, double a, double b)
 {
@@ -102,6 +117,11 @@ MCSA_INLINE double mcsa_operate(formula_op op, uint32_t which, double a, double 
         return a != 0 ? b : -0.0;
     case OP_UNLESS:
         return a == 0 ? b : -0.0;
+    case OP_GAMMA:
+        return mcsa_log_gamma_variate(a, b);
+    case OP_TABLE:
+    case OP_CALL:
+        return NAN;
     case OP_ABS:
         return fabs(a);
     case OP_SIGN:
@@ -126,6 +146,9 @@ node_id mcsa_node_constant(formula_graph *graph, double value);
 node_id mcsa_node_name(formula_graph *graph, formula_op op, size_t which);
 node_id mcsa_node(formula_graph *graph, formula_op op, node_id a, node_id b);
 node_id mcsa_node_function(formula_graph *graph, mcsa_function f, node_id a);
+
+/* For OP_TABLE and OP_CALL, which are taken as they are. */
+node_id mcsa_node_opaque(formula_graph *graph, formula_op op, size_t which, node_id a, node_id b);
 
 static inline node_id mcsa_node_scaled(formula_graph *graph, double factor, node_id a)
 {

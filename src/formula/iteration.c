@@ -23,8 +23,8 @@ mcsa_status mcsa_iteration_open(mcsa_arena *arena, const mcsa_formula *update, s
             operands[j]->row *= operands[j]->area == IN_COLUMNS ? (uint32_t)column_rows : 1;
     }
     size_t size = update->output_count * paths;
-    *iteration =
-        (mcsa_iteration){code, paths, 1, rows, rows + size, rows + 2 * size, passes, sequences, 0};
+    *iteration = (mcsa_iteration){code,        paths,           1,      rows,
+                                  rows + size, rows + 2 * size, passes, .sequences = sequences};
     return mcsa_ok();
 }
 
@@ -53,7 +53,7 @@ void mcsa_iterate(mcsa_iteration *iteration, size_t steps, const double *columns
         double *const areas[AREAS] = {code->constants, NULL,
                                       iteration->w,    (double *)columns + j * count,
                                       iteration->work, iteration->next};
-        mcsa_run_passes(code->pass_count, iteration->passes, count, areas);
+        mcsa_run_passes(code->pass_count, iteration->passes, count, areas, &iteration->caller);
         iteration->next = iteration->w;
         iteration->w = areas[IN_OUTPUT];
     }

@@ -17,6 +17,7 @@ typedef struct {
     formula_pass *passes; /* a copy, to hold this step's coefficients */
     double *sequences;    /* the coefficients from step `sequences_from` on */
     uint64_t sequences_from;
+    formula_caller caller; /* needed only if there are calls */
 } mcsa_iteration;
 
 /* Starts at k = 1, with w = 0. Each column will be given for `column_rows` steps at a time. */

@@ -110,7 +110,7 @@ static node_id column(formula_parser *parser, const char *where, const char *nam
     return mcsa_node_name(parser->graph, OP_COLUMN, which);
 }
 
-static node_id value_of(formula_parser *parser, const char *where, const char *name, bool quoted)
+static node_id node_of(formula_parser *parser, const char *where, const char *name, bool quoted)
 {
     if (quoted)
         return column(parser, where, name);
@@ -128,6 +128,12 @@ static node_id value_of(formula_parser *parser, const char *where, const char *n
     parser->graph->uses.k |= is_k;
     return is_k ? mcsa_node_name(parser->graph, OP_K, 0)
                 : mcsa_node_constant(parser->graph, is_pi ? M_PI : M_E);
+}
+
+static formula_value value_of(formula_parser *parser, const char *where, const char *name,
+                              bool quoted)
+{
+    return mcsa_scalar(node_of(parser, where, name, quoted));
 }
 
 static bool is_variable(const formula_parser *parser, const char *name)

@@ -7,7 +7,9 @@
  *     sum        = product {("+" | "-") product}
  *     product    = factor {("*" | "/") factor}
  *     factor     = ("+" | "-") factor | atom [("^" | "**") factor]
- *     atom       = number | name | quoted name | "(" expression ")" | name "(" arguments ")"
+ *     atom       = primary {"(" indices ")"}
+ *     primary    = number | name | quoted name | "(" expression ")" | name "(" list ")"
+ *                  | "[" list "]"
  */
 #include "formula/parse.h"
 
@@ -28,6 +30,14 @@ static const char *const typeset[][2] = {
     {"\u2265", ">="}, {"\u00a0", " "}, {"\u2192", "->"}, {"\u00b1", "+-"},
 };
 
+size_t mcsa_parse_position(const formula_parser *parser, const char *where)
+{
+    size_t position = 1;
+    for (const char *byte = parser->text; byte < where; byte++)
+        position += ((unsigned char)*byte & 0xc0) != 0x80;
+    return position;
+}
+
 node_id mcsa_parse_fail(formula_parser *parser, const char *where, const char *format, ...)
 {
     char cause[sizeof parser->status.message];
@@ -35,12 +45,9 @@ node_id mcsa_parse_fail(formula_parser *parser, const char *where, const char *f
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    size_t position = 1;
-    for (const char *byte = parser->text; byte < where; byte++)
-        position += ((unsigned char)*byte & 0xc0) != 0x80;
     if (parser->status.code == MCSA_OK) {
         parser->status = mcsa_bad_input("%s", cause);
-        parser->failed_at = position;
+        parser->failed_at = mcsa_parse_position(parser, where);
     }
     parser->at += strlen(parser->at);
     return ZERO;
@@ -117,7 +124,7 @@ bool mcsa_parse_keyword(formula_parser *parser, const char *word)
 }
 
 /* Explains whatever follows a complete expression, when it should not. */
-static node_id stray(formula_parser *parser)
+static node_id unexpected(formula_parser *parser)
 {
     char c = mcsa_parse_peek(parser);
     const char *at = parser->at;
@@ -147,10 +154,8 @@ static node_id stray(formula_parser *parser)
 void mcsa_parse_end(formula_parser *parser)
 {
     if (mcsa_parse_peek(parser))
-        stray(parser);
+        unexpected(parser);
 }
-
-enum { MOST_ARGUMENTS = 3 };
 
 typedef struct {
     const char *name;
@@ -164,7 +169,7 @@ static const function functions[] = {
     {"abs", OP_ABS, 0}, {"sign", OP_SIGN, 0}, {"floor", OP_FLOOR, 0}, {"ceil", OP_FLOOR, 0},
     {"min", OP_MIN, 0}, {"max", OP_MAX, 0}, {"pow", OP_POWER, 0}, {"sqrt", OP_SQRT, 0},
     {"sigmoid", OP_SIGMOID, 0}, {"softplus", OP_SOFTPLUS, 0},
-    {"if", OP_WHEN, 0}, {"mod", OP_DIVIDE, 0},
+    {"if", OP_WHEN, 0}, {"mod", OP_DIVIDE, 0}, {"Phi", OP_FUNCTION, MCSA_ERFC},
     {"sin", OP_FUNCTION, MCSA_SIN}, {"cos", OP_FUNCTION, MCSA_COS}, {"ln", OP_FUNCTION, MCSA_LOG},
     MCSA_FUNCTIONS(ELEMENTARY)
 };
@@ -207,46 +212,107 @@ static node_id modulo(formula_graph *graph, node_id a, node_id b)
     return mcsa_node_difference(graph, a, mcsa_node(graph, OP_MULTIPLY, b, quotient));
 }
 
-static node_id call(formula_parser *parser, const char *where, const char *name, size_t count,
-                    const node_id *arguments)
+/* Phi(x) = erfc(-x / sqrt(2)) / 2 */
+static node_id normal_distribution(formula_graph *graph, node_id x)
 {
-    static const char *const in_words[] = {"", "one argument", "two arguments", "three arguments"};
-    formula_graph *graph = parser->graph;
-    const function *known = function_called(name);
-    if (!known)
-        return not_a_function(parser, where, name);
-    size_t wanted = known->op == OP_WHEN ? 3 : known->op < OP_ABS ? 2 : 1;
-    if (count != wanted)
-        return mcsa_parse_fail(parser, where, "%s takes %s, not %zu%s", name, in_words[wanted],
-                               count, count > wanted ? " (decimals take a point, as in 0.5)" : "");
-    if (known->op == OP_FUNCTION)
-        return mcsa_node_function(graph, known->f, arguments[0]);
-    if (known->op == OP_WHEN)
-        return mcsa_node_if(graph, arguments[0], arguments[1], arguments[2]);
-    if (known->op == OP_DIVIDE)
-        return modulo(graph, arguments[0], arguments[1]);
-    double sign = strcmp(name, "ceil") == 0 ? -1 : 1; /* ceil(a) = -floor(-a) */
-    node_id a = mcsa_node_scaled(graph, sign, arguments[0]);
-    return mcsa_node_scaled(graph, sign,
-                            mcsa_node(graph, known->op, a, wanted == 2 ? arguments[1] : ZERO));
+    node_id root = mcsa_node(graph, OP_SQRT, mcsa_node_constant(graph, 2), ZERO);
+    node_id argument = mcsa_node(graph, OP_DIVIDE, mcsa_node_scaled(graph, -1, x), root);
+    return mcsa_node_scaled(graph, 0.5, mcsa_node_function(graph, MCSA_ERFC, argument));
 }
 
-/* Reads a bracket and what it holds, keeping the first few items. Returns how many there were. */
-static size_t bracketed(formula_parser *parser, bool list, node_id *items)
+/* The function of entry i of each argument. */
+static node_id apply(formula_graph *graph, const function *known, formula_call call, size_t i)
 {
-    const char *opening = parser->at++;
-    size_t count = 0;
-    do {
-        node_id item = mcsa_parse_expression(parser);
-        items[mcsa_min(count++, MOST_ARGUMENTS - 1)] = item;
-    } while (list && mcsa_parse_sign(parser, ","));
-    if (mcsa_parse_peek(parser) == CLOSING[*opening == '(' ? 0 : *opening == '[' ? 1 : 2])
+    node_id a = mcsa_node_at(call.at[0], i);
+    if (strcmp(known->name, "Phi") == 0)
+        return normal_distribution(graph, a);
+    if (strcmp(known->name, "ceil") == 0)
+        return mcsa_node_scaled(graph, -1,
+                                mcsa_node(graph, OP_FLOOR, mcsa_node_scaled(graph, -1, a), ZERO));
+    if (known->op == OP_FUNCTION)
+        return mcsa_node_function(graph, known->f, a);
+    if (known->op == OP_WHEN)
+        return mcsa_node_if(graph, a, mcsa_node_at(call.at[1], i), mcsa_node_at(call.at[2], i));
+    if (known->op == OP_DIVIDE)
+        return modulo(graph, a, mcsa_node_at(call.at[1], i));
+    if (known->op >= OP_ABS)
+        return mcsa_node(graph, known->op, a, ZERO);
+    for (size_t j = 1; j < call.count; j++)
+        a = mcsa_node(graph, known->op, a, mcsa_node_at(call.at[j], i));
+    return a;
+}
+
+static size_t arguments_wanted(formula_op op, size_t given)
+{
+    if (op == OP_MIN || op == OP_MAX)
+        return given;
+    if (op == OP_WHEN)
+        return 3;
+    return op < OP_ABS ? 2 : 1;
+}
+
+static formula_value call_function(formula_parser *parser, formula_call call)
+{
+    static const char *const in_words[] = {"", "one argument", "two arguments", "three arguments"};
+    formula_value result;
+    if (parser->scope.call && parser->scope.call(parser, call, &result))
+        return result;
+    const function *known = function_called(call.name);
+    if (!known)
+        return mcsa_scalar(not_a_function(parser, call.where, call.name));
+    size_t wanted = arguments_wanted(known->op, mcsa_max(call.count, 2));
+    if (call.count != wanted)
+        return mcsa_fail_value(parser, call.where, "%s takes %s, not %zu%s", call.name,
+                               in_words[wanted], call.count,
+                               call.count > wanted ? " (decimals take a point, as in 0.5)" : "");
+    result = mcsa_common_shape(parser, call.where, call.count, call.at);
+    for (size_t i = 0; i < mcsa_node_count(result); i++)
+        mcsa_set_node(&result, i, apply(parser->graph, known, call, i));
+    return result;
+}
+
+static void close_bracket(formula_parser *parser, const char *opening)
+{
+    if (mcsa_parse_peek(parser) == CLOSING[strchr(OPENING, *opening) - OPENING])
         parser->at++;
     else if (!*parser->at || one_of(*parser->at, CLOSING))
         mcsa_parse_fail(parser, opening, "this '%c' is never closed", *opening);
     else
-        stray(parser);
-    return count;
+        unexpected(parser);
+}
+
+formula_call mcsa_parse_list(formula_parser *parser)
+{
+    static const formula_value nothing;
+    formula_call list = {.where = parser->at++};
+    size_t room = 0;
+    do {
+        if (list.count == room) {
+            formula_value *more = MCSA_NEW(parser->arena, formula_value, room = 2 * room + 2);
+            if (!more)
+                return (formula_call){list.where, .count = 1, .at = (formula_value *)&nothing};
+            list.at = list.at ? memcpy(more, list.at, list.count * sizeof *more) : more;
+        }
+        bool colon = parser->scope.index && mcsa_parse_sign(parser, ":");
+        list.at[list.count++] =
+            colon ? (formula_value){.layout = MCSA_COLON} : mcsa_parse_any_shape(parser);
+    } while (mcsa_parse_sign(parser, ","));
+    close_bracket(parser, list.where);
+    return list;
+}
+
+static formula_value bracketed(formula_parser *parser)
+{
+    if (*parser->at == '[' && parser->scope.index) {
+        formula_call list = mcsa_parse_list(parser);
+        if (list.count == 1 && list.at->layout != MCSA_COLON)
+            return *list.at;
+        return mcsa_array_of(parser, list.where, list.count, list.at);
+    }
+    const char *opening = parser->at++;
+    formula_value value = mcsa_parse_any_shape(parser);
+    close_bracket(parser, opening);
+    return value;
 }
 
 static node_id number(formula_parser *parser)
@@ -265,62 +331,78 @@ static node_id number(formula_parser *parser)
     return mcsa_node_constant(parser->graph, value);
 }
 
-static node_id quoted(formula_parser *parser)
+static formula_value quoted(formula_parser *parser)
 {
     const char *start = parser->at++, *end = strchr(parser->at, *start);
     if (!end)
-        return mcsa_parse_fail(parser, start, "this quotation mark is never closed");
+        return mcsa_fail_value(parser, start, "this quotation mark is never closed");
     const char *name = take_word(parser, end);
     parser->at++;
     return parser->scope.value(parser, start, name, true);
 }
 
-static node_id atom(formula_parser *parser)
+static formula_value primary(formula_parser *parser)
 {
     char c = mcsa_parse_peek(parser);
     const char *start = parser->at;
-    node_id items[MOST_ARGUMENTS] = {ZERO};
     if (one_of(c, DIGITS "."))
-        return number(parser);
+        return mcsa_scalar(number(parser));
     if (one_of(c, QUOTES))
         return quoted(parser);
-    if (one_of(c, OPENING)) {
-        bracketed(parser, false, items);
-        return items[0];
-    }
+    if (one_of(c, OPENING))
+        return bracketed(parser);
     if (!c || one_of(c, CLOSING))
-        return mcsa_parse_fail(parser, start, "a number or a name is missing");
+        return mcsa_fail_value(parser, start, "a number or a name is missing");
     const char *name = mcsa_parse_name(parser);
     if (!name)
-        return stray(parser);
+        return mcsa_scalar(unexpected(parser));
     bool subscript = parser->scope.subscripts && mcsa_parse_peek(parser) == '[' &&
                      (parser->scope.is_variable(parser, name) || !function_called(name));
-    if (subscript || !one_of(mcsa_parse_peek(parser), OPENING))
+    bool array = parser->scope.is_array && parser->scope.is_array(parser, name);
+    if (subscript || array || !one_of(mcsa_parse_peek(parser), OPENING))
         return parser->scope.value(parser, start, name, false);
-    size_t count = bracketed(parser, true, items);
-    return call(parser, start, name, count, items);
+    formula_call call = mcsa_parse_list(parser);
+    return call_function(parser, (formula_call){start, name, call.count, call.at});
 }
 
-static node_id factor(formula_parser *parser)
+static formula_value atom(formula_parser *parser)
+{
+    formula_value value = primary(parser);
+    while (value.layout != MCSA_SCALAR && mcsa_parse_peek(parser) == '(')
+        value = parser->scope.index(parser, value, mcsa_parse_list(parser));
+    return value;
+}
+
+static formula_value scaled(formula_parser *parser, double factor, formula_value value)
+{
+    return mcsa_each_entry(parser, parser->at, OP_MULTIPLY,
+                           mcsa_scalar(mcsa_node_constant(parser->graph, factor)), value);
+}
+
+static formula_value factor(formula_parser *parser)
 {
     if (parser->depth > MCSA_FORMULA_MOST_NESTING)
-        return mcsa_parse_fail(parser, parser->at, "a formula may be nested at most %d deep",
+        return mcsa_fail_value(parser, parser->at, "a formula may be nested at most %d deep",
                                MCSA_FORMULA_MOST_NESTING);
     parser->depth++;
     double sign = mcsa_parse_sign(parser, "-") ? -1 : mcsa_parse_sign(parser, "+") ? 1 : 0;
-    node_id value =
-        sign != 0 ? mcsa_node_scaled(parser->graph, sign, factor(parser)) : atom(parser);
-    if (mcsa_parse_sign(parser, "^") || mcsa_parse_sign(parser, "**"))
-        value = mcsa_node(parser->graph, OP_POWER, value, factor(parser));
+    formula_value value = sign != 0 ? scaled(parser, sign, factor(parser)) : atom(parser);
+    if (mcsa_parse_sign(parser, "^") || mcsa_parse_sign(parser, "**")) {
+        const char *where = parser->at - 1;
+        value = mcsa_each_entry(parser, where, OP_POWER, value, factor(parser));
+    }
     parser->depth--;
     return value;
 }
 
-static node_id product(formula_parser *parser)
+static formula_value product(formula_parser *parser)
 {
-    node_id value = factor(parser);
-    for (bool times; (times = mcsa_parse_sign(parser, "*")) || mcsa_parse_sign(parser, "/");)
-        value = mcsa_node(parser->graph, times ? OP_MULTIPLY : OP_DIVIDE, value, factor(parser));
+    formula_value value = factor(parser);
+    for (bool times; (times = mcsa_parse_sign(parser, "*")) || mcsa_parse_sign(parser, "/");) {
+        const char *where = parser->at - 1;
+        value = times ? mcsa_product(parser, where, value, factor(parser))
+                      : mcsa_each_entry(parser, where, OP_DIVIDE, value, factor(parser));
+    }
     return value;
 }
 
@@ -335,75 +417,132 @@ static bool take_plus(formula_parser *parser)
     return !(parser->scope.tolerances && sign_at(parser->at, "+-")) && mcsa_parse_sign(parser, "+");
 }
 
-static node_id sum(formula_parser *parser)
+static formula_value sum(formula_parser *parser)
 {
-    node_id value = product(parser);
-    for (bool plus; (plus = take_plus(parser)) || take_minus(parser);)
-        value = mcsa_node(parser->graph, OP_ADD, value,
-                          mcsa_node_scaled(parser->graph, plus ? 1 : -1, product(parser)));
+    formula_value value = product(parser);
+    for (bool plus; (plus = take_plus(parser)) || take_minus(parser);) {
+        const char *where = parser->at - 1;
+        formula_value term = scaled(parser, plus ? 1 : -1, product(parser));
+        value = mcsa_each_entry(parser, where, OP_ADD, value, term);
+    }
     return value;
 }
 
-static node_id comparison(formula_parser *parser)
+typedef struct {
+    const char *sign;
+    formula_op op;
+    bool reversed, negated;
+} relation;
+
+static const relation *take_relation(formula_parser *parser)
 {
-    node_id left = sum(parser);
-    bool at_most = mcsa_parse_sign(parser, "<="), at_least = mcsa_parse_sign(parser, ">=");
-    bool less = mcsa_parse_sign(parser, "<"), more = mcsa_parse_sign(parser, ">");
-    bool equal = mcsa_parse_sign(parser, "=="), unequal = mcsa_parse_sign(parser, "!=");
-    int signs = at_most + at_least + less + more + equal + unequal;
-    if (signs == 0)
-        return left;
-    node_id right = sum(parser);
-    if (parser->scope.tolerances && mcsa_parse_sign(parser, "+-")) {
-        /* The tolerance is given in the comparison's favour. */
-        formula_graph *graph = parser->graph;
-        node_id gap = mcsa_node_difference(graph, left, right), tolerance = sum(parser);
-        gap = equal || unequal ? mcsa_node(graph, OP_ABS, gap, ZERO)
-                               : mcsa_node_scaled(graph, more || at_least ? -1 : 1, gap);
-        if (unequal)
-            return mcsa_node(graph, OP_LESS, tolerance, gap);
-        return mcsa_node(graph, less || more ? OP_LESS : OP_AT_MOST, gap, tolerance);
-    }
-    if (signs > 1 || one_of(mcsa_parse_peek(parser), "<>"))
-        return mcsa_parse_fail(parser, parser->at,
+    static const relation relations[] = {
+        {"<=", OP_AT_MOST, false, false}, {">=", OP_AT_MOST, true, false},
+        {"<", OP_LESS, false, false},     {">", OP_LESS, true, false},
+        {"==", OP_EQUAL, false, false},   {"!=", OP_EQUAL, false, true}};
+    for (size_t i = 0; i < MCSA_COUNT(relations); i++)
+        if (mcsa_parse_sign(parser, relations[i].sign))
+            return &relations[i];
+    return NULL;
+}
+
+static node_id compare(formula_graph *graph, relation how, node_id left, node_id right)
+{
+    node_id holds = how.reversed ? mcsa_node(graph, how.op, right, left)
+                                 : mcsa_node(graph, how.op, left, right);
+    return how.negated ? mcsa_node_from(graph, 1, -1, holds) : holds;
+}
+
+/* The tolerance is given in the comparison's favour. */
+static node_id compare_within(formula_graph *graph, relation how, node_id left, node_id right,
+                              node_id tolerance)
+{
+    node_id gap = mcsa_node_difference(graph, left, right);
+    gap = how.op == OP_EQUAL ? mcsa_node(graph, OP_ABS, gap, ZERO)
+                             : mcsa_node_scaled(graph, how.reversed ? -1 : 1, gap);
+    if (how.negated)
+        return mcsa_node(graph, OP_LESS, tolerance, gap);
+    return mcsa_node(graph, how.op == OP_LESS ? OP_LESS : OP_AT_MOST, gap, tolerance);
+}
+
+static formula_value comparison(formula_parser *parser)
+{
+    formula_value sides[3] = {sum(parser)};
+    const char *where = parser->at;
+    const relation *how = take_relation(parser);
+    if (!how)
+        return sides[0];
+    sides[1] = sum(parser);
+    for (size_t i = 0; i < 2; i++)
+        if (sides[i].label)
+            sides[i] = parser->scope.label_beside(parser, where, sides[i].label, sides[1 - i]);
+    bool within = parser->scope.tolerances && mcsa_parse_sign(parser, "+-");
+    if (within)
+        sides[2] = sum(parser);
+    if (one_of(mcsa_parse_peek(parser), "<>"))
+        return mcsa_fail_value(parser, parser->at,
                                "comparisons do not chain; write a < b and b < c");
-    formula_op op = less || more ? OP_LESS : at_most || at_least ? OP_AT_MOST : OP_EQUAL;
-    node_id holds = more || at_least ? mcsa_node(parser->graph, op, right, left)
-                                     : mcsa_node(parser->graph, op, left, right);
-    return unequal ? mcsa_node_from(parser->graph, 1, -1, holds) : holds;
+    formula_value holds = mcsa_common_shape(parser, where, MCSA_COUNT(sides), sides);
+    for (size_t i = 0; i < mcsa_node_count(holds); i++) {
+        node_id left = mcsa_node_at(sides[0], i), right = mcsa_node_at(sides[1], i);
+        mcsa_set_node(
+            &holds, i,
+            within ? compare_within(parser->graph, *how, left, right, mcsa_node_at(sides[2], i))
+                   : compare(parser->graph, *how, left, right));
+    }
+    return holds;
 }
 
 /* A column may be called "not". */
-static node_id negation(formula_parser *parser)
+static formula_value negation(formula_parser *parser)
 {
     size_t nots = 0;
     while (!parser->scope.is_variable(parser, "not") && mcsa_parse_keyword(parser, "not"))
         nots++;
-    node_id value = comparison(parser);
+    formula_value value = comparison(parser);
     while (nots-- > 0)
-        value = mcsa_node(parser->graph, OP_EQUAL, value, ZERO);
+        value = mcsa_each_entry(parser, parser->at, OP_EQUAL, value, mcsa_scalar(ZERO));
     return value;
 }
 
-/* Of two truth values, the lesser is "and" and the greater is "or". */
-static node_id connected(formula_parser *parser, const char *word, formula_op op,
-                         node_id (*operand)(formula_parser *))
+static formula_value truth(formula_parser *parser, formula_value value)
 {
-    node_id value = operand(parser);
+    formula_value result = mcsa_common_shape(parser, parser->at, 1, &value);
+    for (size_t i = 0; i < mcsa_node_count(result); i++)
+        mcsa_set_node(&result, i, mcsa_node_truth(parser->graph, mcsa_node_at(value, i)));
+    return result;
+}
+
+/* Of two truth values, the lesser is "and" and the greater is "or". */
+static formula_value connected(formula_parser *parser, const char *word, formula_op op,
+                               formula_value (*operand)(formula_parser *))
+{
+    formula_value value = operand(parser);
     while (mcsa_parse_keyword(parser, word)) {
-        node_id left = mcsa_node_truth(parser->graph, value);
-        node_id right = mcsa_node_truth(parser->graph, operand(parser));
-        value = mcsa_node(parser->graph, op, left, right);
+        const char *where = parser->at - strlen(word);
+        formula_value left = truth(parser, value);
+        value = mcsa_each_entry(parser, where, op, left, truth(parser, operand(parser)));
     }
     return value;
 }
 
-static node_id conjunct(formula_parser *parser)
+static formula_value conjunct(formula_parser *parser)
 {
     return connected(parser, "and", OP_MIN, negation);
 }
 
-node_id mcsa_parse_expression(formula_parser *parser)
+formula_value mcsa_parse_any_shape(formula_parser *parser)
 {
     return connected(parser, "or", OP_MAX, conjunct);
+}
+
+node_id mcsa_parse_expression(formula_parser *parser)
+{
+    mcsa_parse_peek(parser);
+    const char *where = parser->at;
+    formula_value value = mcsa_parse_any_shape(parser);
+    if (value.layout != MCSA_SCALAR)
+        return mcsa_parse_fail(parser, where, "expected a number here, and not %s",
+                               mcsa_describe_shape(parser->arena, value));
+    return value.node;
 }

@@ -35,6 +35,10 @@ MCSA_INLINE void operate_across(const formula_pass *pass, rows at)
         SIMPLE_CASE(OP_ABS);
         SIMPLE_CASE(OP_SIGN);
         SIMPLE_CASE(OP_FLOOR);
+    case OP_GAMMA:
+        for (size_t p = 0; p < at.count; p++)
+            at.out[p] = mcsa_log_gamma_variate(at.a[p], at.b[p]);
+        break;
     case OP_POWER:
         mcsa_pow_all(at.count, at.a, at.b, at.out);
         break;
@@ -86,7 +90,8 @@ MCSA_INLINE double *row_at(double *const *areas, formula_place place, size_t cou
     return areas[place.area] + place.row * (place.area == IN_CONSTANTS ? 1 : count);
 }
 
-MCSA_INLINE void run_pass(const formula_pass *pass, size_t count, double *const *areas)
+MCSA_INLINE void run_pass(const formula_pass *pass, size_t count, double *const *areas,
+                          const formula_caller *caller)
 {
     rows at = {count, row_at(areas, pass->a, count), row_at(areas, pass->b, count),
                row_at(areas, pass->c, count), row_at(areas, pass->out, count)};
@@ -100,22 +105,24 @@ MCSA_INLINE void run_pass(const formula_pass *pass, size_t count, double *const 
         form_across(FORM_ROOT, pass, at);
     else if (pass->kind.form == FORM_CHOICE)
         kind_across((formula_kind){.form = FORM_CHOICE}, pass, at);
+    else if (pass->op == OP_CALL)
+        caller->run(caller->context, pass->which, count, at.a, at.b, at.out);
     else
         operate_across(pass, at);
 }
 
 MCSA_KERNEL static void run_passes(size_t pass_count, const formula_pass *passes, size_t paths,
-                                   double *const *areas)
+                                   double *const *areas, const formula_caller *caller)
 {
     for (size_t i = 0; i < pass_count; i++)
         if (paths == MCSA_BLOCK) /* as a constant, so that no loop has a remainder */
-            run_pass(&passes[i], MCSA_BLOCK, areas);
+            run_pass(&passes[i], MCSA_BLOCK, areas, caller);
         else
-            run_pass(&passes[i], paths, areas);
+            run_pass(&passes[i], paths, areas, caller);
 }
 
 void mcsa_run_passes(size_t pass_count, const formula_pass *passes, size_t paths,
-                     double *const *areas)
+                     double *const *areas, const formula_caller *caller)
 {
-    run_passes(pass_count, passes, paths, areas);
+    run_passes(pass_count, passes, paths, areas, caller);
 }

@@ -6,6 +6,6 @@
 
 /* areas[i] is where the rows of formula_area i start. Each row has an entry for every path. */
 void mcsa_run_passes(size_t pass_count, const formula_pass *passes, size_t paths,
-                     double *const *areas);
+                     double *const *areas, const formula_caller *caller);
 
 #endif

@@ -17,7 +17,7 @@ static inline void run_block(const mcsa_formula *formula, const mcsa_paths *path
         mcsa_gather(graph->cells, graph->uses.column_count, count, paths->sample,
                     columns = k + count);
     double *const areas[AREAS] = {code->constants, k, paths->w, columns, work, results};
-    mcsa_run_passes(code->pass_count, code->passes, count, areas);
+    mcsa_run_passes(code->pass_count, code->passes, count, areas, NULL);
 }
 
 /* One path waits for each result before it can go on, so the latest is kept in a register. */

@@ -71,7 +71,8 @@ static mcsa_traits shape_of(formula_node node, const mcsa_traits *shapes, double
     mcsa_traits a = shapes[node.a], b = shapes[node.b], y = {-INFINITY, .high = INFINITY};
     join(&y, a);
     join(&y, b);
-    bound(node, a, b, &y);
+    if (node.op < OP_GAMMA || node.op > OP_CALL)
+        bound(node, a, b, &y);
     bool steps =
         (node.op >= OP_LESS && node.op <= OP_UNLESS) || node.op == OP_SIGN || node.op == OP_FLOOR;
     bool bends = node.op == OP_MIN || node.op == OP_MAX || node.op == OP_ABS;

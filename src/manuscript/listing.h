@@ -13,9 +13,10 @@ enum { MCSA_MOST_LISTING_BYTES = 20000, MCSA_MOST_LISTINGS = 1000 };
 typedef struct {
     const char *file, *id;
     size_t first_line, line_count;
-    char **lines;     /* without comments */
-    const char *text; /* with them */
-    const char *path; /* of its file; `file` is the same, made safe to show */
+    char **lines;                         /* without comments */
+    const struct mcsa_typed_model *model; /* optional: the one that it names, read once for all */
+    const char *text;                     /* with them */
+    const char *path;                     /* of its file; `file` is the same, made safe to show */
 } mcsa_listing;
 
 typedef struct {

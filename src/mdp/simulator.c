@@ -1,4 +1,6 @@
 /* Builds an alias table for each pair of a model, and draws one move at a time. */
+#include <math.h>
+
 #include "mdp/sampler_tables.h"
 #include "random/alias.h"
 
@@ -62,4 +64,19 @@ mcsa_move mcsa_sampler_move(const mcsa_sampler *sampler, size_t pair, mcsa_strea
     if (mdp->reward_noise.family != MCSA_CONSTANT)
         move.reward += mcsa_next(stream, mdp->reward_noise);
     return move;
+}
+
+void mcsa_sampler_moves(const mcsa_sampler *sampler, size_t count, const double *pairs,
+                        const double *uniforms, double *rewards, double *next)
+{
+    for (size_t p = 0; p < count; p++) {
+        if (isnan(pairs[p])) {
+            rewards[p] = next[p] = NAN;
+            continue;
+        }
+        uint64_t word = (uint64_t)(int64_t)(uniforms[p] * (0x1p63 - 0x1p10)) << 1;
+        mcsa_move move = pick_move(sampler, (size_t)(int64_t)pairs[p], word);
+        rewards[p] = move.reward;
+        next[p] = (double)(int64_t)move.next;
+    }
 }

@@ -35,7 +35,8 @@ typedef struct {
     double resolution; /* of a verdict that holds; infinite if no change would have been refuted */
     bool withheld;     /* inconclusive for a reason that another run would not change */
     char reason[1500], method[300];
-    double cost; /* in the units of mcsa_step_cost */
+    size_t entry; /* of an array: the one that decides */
+    double cost;  /* in the units of mcsa_step_cost */
 
     /* For a picture: the mean that was judged, the ends of its interval, and what was claimed. */
     size_t points;

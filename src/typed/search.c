@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "typed/entries.h"
 #include "typed/sampled/simulator.h"
 
 enum { MOST_POINTS = 33, FEWEST_INNER_POINTS = 2, MOST_CANDIDATES = 7, MOST_RULINGS = 10000 };
@@ -65,7 +66,7 @@ mcsa_status mcsa_open_trial(mcsa_arena *arena, const mcsa_ruling *ruling, const 
 
 static mcsa_status judge(mcsa_trial *trial, mcsa_judgement *judgement)
 {
-    return mcsa_judge_by_sampling(trial, judgement);
+    return mcsa_sample_entries(trial, mcsa_judge_by_sampling, judgement);
 }
 
 typedef struct {
@@ -331,6 +332,7 @@ mcsa_status mcsa_add_rulings(mcsa_arena *arena, const mcsa_listing *listing,
     if (*count + instance->statement_count > MOST_RULINGS)
         return mcsa_bad_text(listing->file, listing->first_line, 1,
                              "a run may have at most %d statements", MOST_RULINGS);
+    MCSA_TRY(mcsa_check_indices(listing, instance, settings.source, 0));
     mcsa_ruling common = {listing, .parameter_count = instance->parameter_count};
     for (size_t i = 0; i < common.parameter_count; i++) {
         mcsa_parameter parameter = instance->parameters[i];

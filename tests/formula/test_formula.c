@@ -91,7 +91,7 @@ TEST(explains_mistakes)
     static const char *const cases[][2] = {
         {"0,5*w1", "character 2: unexpected ','; decimals take a point"},
         {"exp(0,5)", "decimals take a point"},
-        {"max(0,5,x)", "two arguments, not 3"},
+        {"pow(0,5,x)", "two arguments, not 3"},
         {"2w", "character 2: an operator is missing"},
         {"w(1-w)", "write w*("},
         {"sine(w)", "did you mean 'sin'"},

@@ -147,6 +147,8 @@ static mcsa_status attempt(const mcsa_system *whole, mcsa_source source, oracle 
                            mcsa_exact_means *means)
 {
     MCSA_SCRATCH(scratch);
+    if (whole->model && which != ONLY_PATH)
+        return mcsa_ok();
     mcsa_exact_means trial = *means;
     mcsa_system *system;
     MCSA_TRY(mcsa_system_extract(&scratch, whole, trial.target_count, trial.targets, &system));

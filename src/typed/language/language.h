@@ -12,6 +12,9 @@ enum {
     MCSA_MOST_RANGES = 4,
     MCSA_MOST_COMBINATIONS = 256,
     MCSA_MOST_STATEMENTS = 100,
+    MCSA_MOST_STATED_ENTRIES = 256, /* of a vector or a matrix that a statement is about */
+    MCSA_MOST_PLOTTED = 6,
+    MCSA_MOST_GUARDS = 100,
     MCSA_MOST_STATED_STEPS = 100000,
     MCSA_MOST_STEPS = 1000000000
 };
@@ -51,7 +54,7 @@ typedef enum {
     MCSA_IN_PROBABILITY
 } mcsa_statement_kind;
 
-typedef struct {
+typedef struct mcsa_statement {
     size_t line;
     const char *text, *subject_text;
     mcsa_verdict recorded;
@@ -70,14 +73,23 @@ typedef struct {
     const char *claimed_text;
     uint64_t first_k, last_k;
     node_id counter;
+    bool covariance; /* Cov of the subject and `partner`; mcsa_isolate makes it a mean */
+    node_id partner;
+
+    /* A statement about an array is made of each entry, and typed/entries.h judges it. The nodes
+     * above then say the same of the whole array, as "the largest distance -> 0" does, if one
+     * scalar statement can. If none can, the subject is NaN. */
+    formula_value shape;
+    struct mcsa_statement *entries; /* NULL for a scalar. A table has one, whose index is free. */
+    bool has_whole;
 } mcsa_statement;
 
 /* Every node of a statement, for moving it to another graph. */
-enum { MCSA_STATEMENT_NODES = 6 };
+enum { MCSA_STATEMENT_NODES = 7 };
 #define MCSA_NODES_OF(s)                                                                           \
     {                                                                                              \
         &(s)->subject, &(s)->claimed, &(s)->tolerance, &(s)->spread, &(s)->spread_tolerance,       \
-            &(s)->counter                                                                          \
+            &(s)->counter, &(s)->partner                                                           \
     }
 
 static inline bool mcsa_is_order(const mcsa_statement *statement)
@@ -90,13 +102,48 @@ static inline bool mcsa_is_convergence(const mcsa_statement *statement)
     return statement->kind >= MCSA_ALMOST_SURELY;
 }
 
+/* plot E[f], g for k = 1 .. 100; ... */
+typedef struct {
+    size_t line, count; /* both are 0 if the block has no plot */
+    struct {
+        const char *text;
+        char letter; /* 'E', 'P' or 'V', or 0 for paths in a band */
+        node_id node;
+    } quantities[MCSA_MOST_PLOTTED];
+    node_id counter; /* ZERO for k */
+    uint64_t first, last;
+    const char *title, *x_label, *y_label;
+    bool x_log, y_log;
+    double width, height; /* in inches; 0 unless given */
+} mcsa_plot;
+
+/* An index that can only be checked as the paths run. `result` is NaN if it is wrong. */
+typedef struct {
+    enum {
+        MCSA_NO_SUCH_ENTRY,
+        MCSA_NO_SUCH_STATE,
+        MCSA_NO_SUCH_ACTION,
+        MCSA_TERMINAL,
+        MCSA_NO_POLICY
+    } fault;
+    node_id result, index, state; /* the last is a place */
+    size_t size, line, column;
+    const char *where;
+} mcsa_guard;
+
 /* A block, as it reads for one value of each parameter. */
 typedef struct {
     size_t parameter_count, statement_count;
     mcsa_parameter parameters[MCSA_MOST_PARAMETERS];
     mcsa_statement statements[MCSA_MOST_STATEMENTS];
     mcsa_system *system;
+    mcsa_plot plot;
+    size_t guard_count;
+    mcsa_guard guards[MCSA_MOST_GUARDS];
 } mcsa_instance;
+
+/* Reads and solves the block's model, if it has one, so that no later reading need do so. */
+mcsa_status mcsa_keep_model(mcsa_arena *arena, mcsa_listing *listing);
 
 /* `values` is NULL for the first of each. They become constants, so that formulas simplify. */
 mcsa_status mcsa_instance_read(mcsa_arena *arena, const mcsa_listing *listing, const double *values,
@@ -110,6 +157,18 @@ mcsa_status mcsa_instance_read_exactly(mcsa_arena *arena, const mcsa_listing *li
  * and a sum becomes a state. */
 mcsa_status mcsa_isolate(mcsa_arena *arena, const mcsa_system *from, mcsa_statement *statement,
                          mcsa_system **part);
+
+/* The statement about entry i of an array, in the same graph. */
+mcsa_statement mcsa_entry_of(mcsa_arena *arena, const mcsa_system *system,
+                             const mcsa_statement *statement, size_t i);
+
+/* "(2)", "(1, 2)", or the labels of a table's entry. */
+const char *mcsa_describe_entry(mcsa_arena *arena, const mcsa_system *system, formula_value shape,
+                                size_t i);
+
+/* What is wrong, given the values of the guard's `index` and `state`. */
+const char *mcsa_describe_fault(mcsa_arena *arena, const mcsa_system *system, mcsa_guard guard,
+                                double index, double state);
 
 /* "a = 0.1, b = 2" */
 const char *mcsa_describe_values(mcsa_arena *arena, size_t count, const mcsa_parameter *parameters,

@@ -94,7 +94,7 @@ void mcsa_read_parameter(mcsa_block_reader *r)
     check_limits(r, where);
     mcsa_parse_end(parser);
     known->has_value = true;
-    known->value = node_for(r, place, nodes);
+    known->value = mcsa_scalar(node_for(r, place, nodes));
 }
 
 const char *mcsa_describe_values(mcsa_arena *arena, size_t count, const mcsa_parameter *parameters,

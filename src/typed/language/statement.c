@@ -4,12 +4,30 @@
  *     MEAN RELATION (VALUE | MEAN) STEPS | MEAN -> LIMIT | MEAN = (O | Theta)(FORMULA)
  *     Sum[FORMULA] (= LIMIT | < infinity)
  *     FORMULA -> LIMIT MODE | FORMULA -> normal(VALUE, VALUE) in distribution | FORMULA converges
+ *
+ * A statement about a vector or a matrix is read once for each entry.
  */
 #include <stdlib.h>
 
 #include "typed/language/scope.h"
 
-enum { DIGITS_OF_A_ROUNDING = 4 };
+enum { DIGITS_OF_A_ROUNDING = 4, VARYING = ON_K | ON_UNKNOWNS | ON_COLUMNS };
+
+/* The entry that is being read. All the arrays of a statement must have one shape. */
+static node_id entry_of(mcsa_block_reader *r, const char *where, formula_value value)
+{
+    if (value.layout == MCSA_TABLE_ROW)
+        return mcsa_parse_fail(&r->parser, where,
+                               "a statement cannot be about a row; use one entry, or its max");
+    r->shape = mcsa_common_shape(&r->parser, where, 2, (formula_value[]){r->shape, value});
+    return r->parser.status.code == MCSA_OK ? mcsa_node_at(value, r->entry) : ZERO;
+}
+
+static node_id take_entry(mcsa_block_reader *r)
+{
+    const char *where = mcsa_parse_here(&r->parser);
+    return entry_of(r, where, mcsa_parse_any_shape(&r->parser));
+}
 
 static bool is_random(mcsa_block_reader *r, node_id value)
 {
@@ -51,11 +69,12 @@ static void require_condition(formula_parser *parser, const char *where, node_id
         mcsa_parse_fail(parser, where, "expected a comparison, such as w <= 1");
 }
 
-static node_id take_condition(formula_parser *parser)
+static formula_value take_condition(formula_parser *parser)
 {
     const char *where = mcsa_parse_here(parser);
-    node_id condition = mcsa_parse_expression(parser);
-    require_condition(parser, where, condition);
+    formula_value condition = mcsa_parse_any_shape(parser);
+    for (size_t i = 0; i < mcsa_node_count(condition); i++)
+        require_condition(parser, where, mcsa_node_at(condition, i));
     return condition;
 }
 
@@ -75,16 +94,34 @@ static double rounding_of(mcsa_arena *arena, const char *text)
     return strtod(mcsa_format(arena, "5e%ld", exponent - (text + length - point)), NULL);
 }
 
-static node_id take_value(formula_parser *parser, node_id *tolerance)
+/* The text of one entry of a list such as [[1, 2], [3, 4]]; the whole text if it is no such list.
+ */
+static const char *text_of_entry(mcsa_arena *arena, const char *text, formula_value value, size_t i)
 {
+    const char *found = text, *at = text;
+    size_t count = 0;
+    for (at += strspn(at, "[ "); *text == '[' && *at; at += strspn(at, "[], ")) {
+        size_t length = strcspn(at, "[],");
+        if (count++ == i)
+            found = mcsa_format(arena, "%.*s", (int)length - (at[length - 1] == ' '), at);
+        at += length;
+    }
+    return value.entries && count == mcsa_node_count(value) ? found : text;
+}
+
+static node_id take_value(mcsa_block_reader *r, node_id *tolerance)
+{
+    formula_parser *parser = &r->parser;
     const char *where = mcsa_parse_here(parser);
-    node_id value = mcsa_parse_expression(parser);
-    double rounding = rounding_of(parser->arena, mcsa_text_since(parser, where));
-    *tolerance = mcsa_node_constant(parser->graph, rounding);
+    formula_value whole = mcsa_parse_any_shape(parser);
+    node_id value = entry_of(r, where, whole);
+    const char *text =
+        text_of_entry(parser->arena, mcsa_text_since(parser, where), whole, r->entry);
+    *tolerance = mcsa_node_constant(parser->graph, rounding_of(parser->arena, text));
     if (!mcsa_parse_sign(parser, "+-"))
         return value;
     where = mcsa_parse_here(parser);
-    formula_node given = parser->graph->nodes[ *tolerance = mcsa_parse_expression(parser)];
+    formula_node given = parser->graph->nodes[ *tolerance = take_entry(r)];
     if (given.depends & ON_PATH || !(given.value >= 0 && isfinite(given.value)))
         mcsa_parse_fail(parser, where, "a tolerance is a number that is at least 0");
     return value;
@@ -93,7 +130,7 @@ static node_id take_value(formula_parser *parser, node_id *tolerance)
 static void require_fixed(formula_parser *parser, const char *where, node_id id, const char *what)
 {
     formula_node node = parser->graph->nodes[id];
-    if (node.depends & (ON_K | ON_PATH) || !isfinite(node.value))
+    if (node.depends & VARYING || !isfinite(node.value))
         mcsa_parse_fail(parser, where, "%s must be a finite constant", what);
 }
 
@@ -117,8 +154,8 @@ static void read_limit(mcsa_block_reader *r, mcsa_statement *statement, bool may
     const char *where = mcsa_parse_here(parser);
     if (take_infinity(r, statement))
         return;
-    statement->claimed = take_value(parser, &statement->tolerance);
-    if (may_vary && parser->graph->nodes[statement->claimed].depends & (ON_K | ON_PATH)) {
+    statement->claimed = take_value(r, &statement->tolerance);
+    if (may_vary && parser->graph->nodes[statement->claimed].depends & VARYING) {
         statement->subject =
             mcsa_node_difference(parser->graph, statement->subject, statement->claimed);
         statement->subject_text = mcsa_format(parser->arena, "%s - (%s)", statement->subject_text,
@@ -129,14 +166,13 @@ static void read_limit(mcsa_block_reader *r, mcsa_statement *statement, bool may
     require_fixed(parser, where, statement->tolerance, "the tolerance of a limit");
 }
 
-/* Takes E[f], Var[f], P[condition] or Sum[f], unless it is the value of something so named, as P[k]
- * is. Gives its first letter, or 0. */
-static char take_operator(mcsa_block_reader *r, node_id *operand)
+/* Not if it is the value of something so named, as P[k] is. */
+char mcsa_take_operator(mcsa_block_reader *r, formula_value *operand)
 {
     formula_parser *parser = &r->parser;
     const char *start = mcsa_parse_here(parser), *name = mcsa_parse_name(parser);
     bool known = name && (!strcmp(name, "E") || !strcmp(name, "Var") || !strcmp(name, "P") ||
-                          !strcmp(name, "Sum"));
+                          !strcmp(name, "Sum") || !strcmp(name, "Cov"));
     formula_parser ahead = *parser;
     if (known && mcsa_find_name(r->names, name) && mcsa_parse_subscript(&ahead) &&
         ahead.status.code == MCSA_OK)
@@ -145,9 +181,31 @@ static char take_operator(mcsa_block_reader *r, node_id *operand)
         parser->at = start;
         return 0;
     }
-    *operand = *name == 'P' ? take_condition(parser) : mcsa_parse_expression(parser);
+    *operand = *name == 'P' ? take_condition(parser) : mcsa_parse_any_shape(parser);
     mcsa_parse_expected(parser, "]", "E[w^2]");
     return *name;
+}
+
+/* On the diagonal, Cov is Var. Off it, `partner` receives the other entry. */
+static char take_operator(mcsa_block_reader *r, node_id *operand, node_id *partner)
+{
+    const char *where = mcsa_parse_here(&r->parser);
+    formula_value value;
+    char letter = mcsa_take_operator(r, &value);
+    if (letter != 'C' || value.layout == MCSA_SCALAR) {
+        *operand = letter ? entry_of(r, where, value) : ZERO;
+        return (char)(letter == 'C' ? 'V' : letter);
+    }
+    if (value.layout != MCSA_VECTOR || !partner)
+        mcsa_parse_fail(&r->parser, where, "Cov takes a vector, and can only start a statement");
+    else
+        entry_of(r, where, mcsa_new_array(&r->parser, where, MCSA_MATRIX, value.rows, value.rows));
+    if (r->parser.status.code != MCSA_OK || !partner)
+        return 'V';
+    size_t i = r->entry / value.rows, j = r->entry % value.rows;
+    *operand = value.entries[mcsa_min(i, j)];
+    *partner = i == j ? ZERO : value.entries[mcsa_max(i, j)];
+    return i == j ? 'V' : 'C';
 }
 
 static uint64_t take_step(formula_parser *parser, double least)
@@ -161,7 +219,7 @@ static uint64_t take_step(formula_parser *parser, double least)
     return 1;
 }
 
-void mcsa_read_steps(mcsa_block_reader *r, mcsa_statement *statement)
+void mcsa_read_steps(mcsa_block_reader *r, mcsa_statement *statement, int most)
 {
     formula_parser *parser = &r->parser;
     const char *where = mcsa_parse_here(parser);
@@ -175,10 +233,11 @@ void mcsa_read_steps(mcsa_block_reader *r, mcsa_statement *statement)
     where = mcsa_parse_here(parser);
     const char *name = mcsa_parse_name(parser);
     const mcsa_definition *counter = name ? mcsa_find_name(r->names, name) : NULL;
-    if (counter ? !counter->is_state : !name || strcmp(name, "k") != 0)
+    if (counter ? !counter->is_state || counter->value.layout != MCSA_SCALAR
+                : !name || strcmp(name, "k") != 0)
         mcsa_parse_fail(parser, where, "expected 'k', or a state that counts up, as in at k = 11");
     statement->kind = counter ? MCSA_AT_COUNT : MCSA_AT_STEPS;
-    statement->counter = counter ? counter->value : ZERO;
+    statement->counter = counter ? counter->value.node : ZERO;
     if (!mcsa_parse_keyword(parser, "in"))
         mcsa_parse_expected(parser, "=", "at k = 11");
     statement->first_k = statement->last_k = take_step(parser, counter ? 0 : 1);
@@ -186,29 +245,29 @@ void mcsa_read_steps(mcsa_block_reader *r, mcsa_statement *statement)
         mcsa_parse_expected(parser, "..", "for k = 1 .. 50");
         statement->last_k = take_step(parser, counter ? 0 : 1);
     }
-    if (statement->last_k - statement->first_k >= MCSA_MOST_STATED_STEPS)
+    if (statement->last_k - statement->first_k >= (uint64_t)most)
         mcsa_parse_fail(parser, where, "the steps go from low to high, and there may be at most %d",
-                        MCSA_MOST_STATED_STEPS);
+                        most);
 }
 
 static void read_right_side(mcsa_block_reader *r, mcsa_statement *statement)
 {
     formula_parser *parser = &r->parser;
     const char *where = mcsa_parse_here(parser);
-    char letter = take_operator(r, &statement->claimed);
+    char letter = take_operator(r, &statement->claimed, NULL);
     statement->claims_variance = letter == 'V';
     statement->claims_mean = letter == 'E' || letter == 'P';
     if (letter == 'S')
         mcsa_parse_fail(parser, where, "Sum[...] can only start a statement");
     if (!letter)
-        statement->claimed = take_value(parser, &statement->tolerance);
+        statement->claimed = take_value(r, &statement->tolerance);
     statement->claimed_text = mcsa_text_since(parser, where);
     if (letter && mcsa_parse_sign(parser, "+-"))
         statement->tolerance =
             mcsa_node_constant(parser->graph, fabs(mcsa_parse_constant(parser, "a tolerance")));
     if (!letter && is_random(r, statement->claimed))
         mcsa_parse_fail(parser, where, "the right side is random; put it inside E[...]");
-    mcsa_read_steps(r, statement);
+    mcsa_read_steps(r, statement, MCSA_MOST_STATED_STEPS);
 }
 
 static bool take_order(formula_parser *parser, mcsa_statement *statement)
@@ -284,9 +343,9 @@ static void read_normal_limit(mcsa_block_reader *r, mcsa_statement *statement)
     const char *where = mcsa_parse_here(parser);
     statement->kind = MCSA_IN_DISTRIBUTION;
     mcsa_parse_expected(parser, "(", example);
-    statement->claimed = take_value(parser, &statement->tolerance);
+    statement->claimed = take_value(r, &statement->tolerance);
     mcsa_parse_expected(parser, ",", example);
-    statement->spread = take_value(parser, &statement->spread_tolerance);
+    statement->spread = take_value(r, &statement->spread_tolerance);
     mcsa_parse_expected(parser, ")", example);
     node_id *nodes[] = MCSA_NODES_OF(statement);
     for (size_t i = 1; i < MCSA_STATEMENT_NODES; i++)
@@ -318,7 +377,7 @@ static void read_about_paths(mcsa_block_reader *r, mcsa_statement *statement)
 {
     formula_parser *parser = &r->parser;
     const char *start = mcsa_parse_here(parser);
-    statement->subject = mcsa_parse_expression(parser);
+    statement->subject = take_entry(r);
     statement->subject_text = mcsa_text_since(parser, start);
     bool often = take_words(parser, "infinitely often");
     if (often || take_words(parser, "eventually")) {
@@ -340,19 +399,20 @@ static void read_about_paths(mcsa_block_reader *r, mcsa_statement *statement)
     }
 }
 
-void mcsa_read_statement(mcsa_block_reader *r, mcsa_verdict recorded)
+static mcsa_statement read_entry(mcsa_block_reader *r, mcsa_verdict recorded)
 {
     formula_parser *parser = &r->parser;
     const char *start = mcsa_parse_here(parser);
     mcsa_statement statement = {r->line, .recorded = recorded, .claimed_text = ""};
     if (mcsa_parse_keyword(parser, "always")) {
         const char *condition = mcsa_parse_here(parser);
-        statement.subject = take_condition(parser);
+        statement.subject = entry_of(r, condition, take_condition(parser));
         statement.subject_text = mcsa_text_since(parser, condition);
     } else {
-        char letter = take_operator(r, &statement.subject);
+        char letter = take_operator(r, &statement.subject, &statement.partner);
         statement.subject_text = mcsa_text_since(parser, start);
         statement.variance = letter == 'V';
+        statement.covariance = letter == 'C';
         if (letter == 'S')
             read_about_sum(r, &statement);
         else if (letter)
@@ -362,28 +422,33 @@ void mcsa_read_statement(mcsa_block_reader *r, mcsa_verdict recorded)
     }
     mcsa_parse_end(parser);
     statement.text = mcsa_text_since(parser, start);
+    return statement;
+}
+
+void mcsa_read_statement(mcsa_block_reader *r, mcsa_verdict recorded)
+{
+    formula_parser *parser = &r->parser;
+    const char *start = mcsa_parse_here(parser);
+    r->shape = mcsa_scalar(ZERO);
+    r->entry = 0;
+    mcsa_statement statement = read_entry(r, recorded);
+    size_t count = mcsa_node_count(r->shape);
+    if (count > MCSA_MOST_STATED_ENTRIES)
+        mcsa_parse_fail(parser, start, "a statement may be about at most %d entries of a matrix",
+                        MCSA_MOST_STATED_ENTRIES);
     if (r->instance->statement_count == MCSA_MOST_STATEMENTS)
         mcsa_parse_fail(parser, start, "a block may have at most %d statements",
                         MCSA_MOST_STATEMENTS);
-    else
-        r->instance->statements[r->instance->statement_count++] = statement;
-}
-
-mcsa_status mcsa_isolate(mcsa_arena *arena, const mcsa_system *from, mcsa_statement *statement,
-                         mcsa_system **part)
-{
-    node_id *places[] = MCSA_NODES_OF(statement), nodes[MCSA_STATEMENT_NODES];
-    for (size_t i = 0; i < MCSA_STATEMENT_NODES; i++)
-        nodes[i] = *places[i];
-    MCSA_TRY(mcsa_system_extract(arena, from, MCSA_STATEMENT_NODES, nodes, part));
-    for (size_t i = 0; i < MCSA_STATEMENT_NODES; i++)
-        *places[i] = nodes[i];
-    if (statement->summed) {
-        size_t sum = mcsa_add_state(*part, ZERO);
-        mcsa_state *state = &(*part)->states[sum];
-        state->name = statement->subject_text;
-        state->next = mcsa_node((*part)->graph, OP_ADD, state->next, statement->subject);
-        statement->subject = mcsa_state_node(*part, sum);
+    if (r->shape.layout != MCSA_SCALAR)
+        statement.entries = MCSA_NEW(parser->arena, mcsa_statement, count);
+    for (; statement.entries && r->entry < count && parser->status.code == MCSA_OK; r->entry++) {
+        parser->at = start;
+        statement.entries[r->entry] = read_entry(r, recorded);
     }
-    return mcsa_ok();
+    if (parser->status.code != MCSA_OK)
+        return;
+    statement.shape = r->shape;
+    if (statement.entries)
+        mcsa_state_as_whole(parser, &statement);
+    r->instance->statements[r->instance->statement_count++] = statement;
 }

@@ -1,4 +1,4 @@
-#include "typed/language/system.h"
+#include "typed/language/table.h"
 
 enum { MOST_OUTCOMES = 256, MAGNITUDE_DEPTH = 12 };
 
@@ -25,7 +25,7 @@ static size_t next_place(mcsa_system *system, size_t *count)
 size_t mcsa_add_state(mcsa_system *system, node_id start)
 {
     size_t state = next_place(system, &system->state_count);
-    system->states[state] = (mcsa_state){NULL, start, mcsa_state_node(system, state)};
+    system->states[state] = (mcsa_state){.start = start, .next = mcsa_state_node(system, state)};
     return state;
 }
 
@@ -40,6 +40,16 @@ size_t mcsa_add_record(mcsa_system *system, node_id value)
 {
     size_t state = mcsa_add_state(system, ZERO);
     system->states[state].next = value;
+    return state;
+}
+
+size_t mcsa_add_any_record(mcsa_system *system, formula_value value)
+{
+    if (!mcsa_is_table(value))
+        return mcsa_add_record(system, value.node);
+    size_t state = mcsa_add_record(system, mcsa_table_of(system->graph, value));
+    system->states[state].layout = value.layout;
+    system->states[state].is_record = true;
     return state;
 }
 
@@ -89,6 +99,7 @@ mcsa_status mcsa_system_append(mcsa_system *system, const mcsa_system *from, siz
     for (size_t i = 0; i < count; i++)
         nodes[i] = mcsa_copy(&copier, nodes[i]);
     system->graph->full |= from->graph->full;
+    system->model = from->model;
     return mcsa_ok();
 }
 
@@ -106,10 +117,16 @@ mcsa_status mcsa_system_for_variance(mcsa_arena *arena, const mcsa_system *from,
     node_id first = *f, second = *f;
     MCSA_TRY(mcsa_system_extract(arena, from, 1, &first, pair));
     MCSA_TRY(mcsa_system_append(*pair, from, 1, &second));
-    formula_graph *graph = (*pair)->graph;
-    node_id difference = mcsa_node_difference(graph, first, second);
-    *f = mcsa_node_scaled(graph, 0.5, mcsa_node(graph, OP_MULTIPLY, difference, difference));
+    *f = mcsa_node_covariance((*pair)->graph, first, second, first, second);
     return mcsa_ok();
+}
+
+node_id mcsa_node_covariance(formula_graph *graph, node_id x, node_id other_x, node_id y,
+                             node_id other_y)
+{
+    node_id across = mcsa_node_difference(graph, x, other_x);
+    node_id along = mcsa_node_difference(graph, y, other_y);
+    return mcsa_node_scaled(graph, 0.5, mcsa_node(graph, OP_MULTIPLY, across, along));
 }
 
 size_t mcsa_draw_values(mcsa_noise draw)

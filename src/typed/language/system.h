@@ -6,14 +6,16 @@
 #ifndef MCSA_TYPED_SYSTEM_H
 #define MCSA_TYPED_SYSTEM_H
 
-#include "formula/graph.h"
+#include "formula/value.h"
 
 /* A text may have MOST_TYPED states and as many draws. The rest is room for the judges. */
-enum { MCSA_MOST_TYPED = 100, MCSA_SYSTEM_ROOM = 256 };
+enum { MCSA_MOST_TYPED = 200, MCSA_SYSTEM_ROOM = 640 };
 
 typedef struct {
     const char *name; /* NULL for one that a judge added */
     node_id start, next;
+    formula_layout layout; /* a scalar or a table; each entry of a vector is a state of its own */
+    bool is_record;        /* of a table: it need only be right when the paths stop */
 } mcsa_state;
 
 typedef struct {
@@ -23,8 +25,11 @@ typedef struct {
     bool at_start; /* drawn once, for a start */
 } mcsa_noise;
 
+typedef struct mcsa_typed_model mcsa_typed_model;
+
 typedef struct {
-    formula_graph *graph; /* `full` once it, or the system, has run out of room */
+    mcsa_typed_model *model; /* NULL unless the graph may have the nodes of table.h */
+    formula_graph *graph;    /* `full` once it, or the system, has run out of room */
     size_t state_count, draw_count;
     mcsa_state states[MCSA_SYSTEM_ROOM];
     mcsa_noise draws[MCSA_SYSTEM_ROOM];
@@ -38,6 +43,9 @@ node_id mcsa_add_draw(mcsa_system *system, mcsa_noise draw);
 
 /* Adds a state that holds, after step k, what `value` was at that step. */
 size_t mcsa_add_record(mcsa_system *system, node_id value);
+
+/* The same for a number or a table. A table's record costs nothing until the paths stop. */
+size_t mcsa_add_any_record(mcsa_system *system, formula_value value);
 
 static inline node_id mcsa_state_node(const mcsa_system *system, size_t state)
 {
@@ -57,6 +65,10 @@ mcsa_status mcsa_system_extract(mcsa_arena *arena, const mcsa_system *from, size
  * of two independent copies. */
 mcsa_status mcsa_system_for_variance(mcsa_arena *arena, const mcsa_system *from, node_id *f,
                                      mcsa_system **pair);
+
+/* (x - x') (y - y') / 2. If the primes are an independent copy, its mean is the covariance. */
+node_id mcsa_node_covariance(formula_graph *graph, node_id x, node_id other_x, node_id y,
+                             node_id other_y);
 
 /* How many values a draw can take; 0 if it is continuous. */
 size_t mcsa_draw_values(mcsa_noise draw);

@@ -2,18 +2,23 @@
 
 #include <float.h>
 
+#include "typed/sampled/tables.h"
+
 /* A path that decays geometrically would stick among the subnormal numbers, where arithmetic is
  * many times slower. So they are set to 0 this often. */
 enum { FLUSH_EVERY = 1024 };
 
-/* Steps that are drawn at once. Their draws fill whole rows of a stream, in a block of any size. */
-enum { BATCH = MCSA_BLOCK / MCSA_PATH_MULTIPLE };
+/* In cells of 8 bytes: the tables of a block that would stay in the cache, those of one path, and
+ * those of all the blocks that are running. */
+enum { CACHED_CELLS = 1 << 15, MOST_PATH_CELLS = 32000000, MOST_CELLS = 2 * MOST_PATH_CELLS };
 
 typedef struct {
     const mcsa_system *system;
     mcsa_source source;
     mcsa_path_job job;
     mcsa_formula *start, *update;
+    mcsa_table_plan tables;
+    size_t path_multiple;
 } compiled_job;
 
 /* Each draw has a stream as wide as a whole block, whatever the number of paths, since that is
@@ -23,12 +28,13 @@ struct mcsa_runner {
     mcsa_iteration iteration;
     mcsa_stream *streams[MCSA_SYSTEM_ROOM];
     double *draws;
-    size_t used; /* steps of the batch */
+    size_t batch, used; /* steps that are drawn at once, which fill whole rows of a stream */
+    mcsa_tables tables;
 };
 
 static void draw_batch(mcsa_runner *runner, bool at_start)
 {
-    size_t values = BATCH * runner->iteration.paths;
+    size_t values = runner->batch * runner->iteration.paths;
     for (size_t j = 0; j < runner->system->draw_count; j++)
         if (runner->system->draws[j].at_start == at_start)
             mcsa_draw(runner->streams[j], runner->system->draws[j].law, values / MCSA_BLOCK,
@@ -39,11 +45,13 @@ void mcsa_run_to(mcsa_runner *runner, uint64_t k)
 {
     mcsa_iteration *iteration = &runner->iteration;
     while (iteration->k < k) {
-        if (runner->used == BATCH) {
+        if (runner->used == runner->batch) {
             draw_batch(runner, false);
             runner->used = 0;
         }
-        size_t steps = mcsa_min(BATCH - runner->used, k - iteration->k);
+        size_t steps = mcsa_min(runner->batch - runner->used, k - iteration->k);
+        runner->tables.stopping = iteration->k + 1 == k;
+        steps -= runner->tables.plan && steps > 1 && iteration->k + steps == k;
         mcsa_iterate(iteration, steps, runner->draws + runner->used * iteration->paths);
         runner->used += steps;
         if (iteration->k % FLUSH_EVERY == 1)
@@ -57,6 +65,14 @@ double *mcsa_state_row(const mcsa_runner *runner, size_t state)
     return runner->iteration.w + state * runner->iteration.paths;
 }
 
+void mcsa_read_entry(const mcsa_runner *runner, size_t state, size_t place, double *row)
+{
+    const mcsa_table_plan *plan = runner->tables.plan;
+    size_t store = plan->store_of_state[state];
+    for (size_t p = 0; p < runner->iteration.paths; p++)
+        row[p] = runner->tables.cells[store][p * plan->stores[store].stride + place];
+}
+
 void mcsa_skip_to(mcsa_runner *runner, uint64_t k)
 {
     runner->iteration.k = k;
@@ -66,22 +82,27 @@ static mcsa_status run_block(const void *context, const mcsa_block *block)
 {
     const compiled_job *compiled = context;
     const mcsa_system *system = compiled->system;
-    size_t paths =
-        (block->count + MCSA_PATH_MULTIPLE - 1) / MCSA_PATH_MULTIPLE * MCSA_PATH_MULTIPLE;
-    mcsa_runner runner = {system, .used = BATCH};
-    runner.draws = MCSA_NEW(block->arena, double, (system->draw_count + 1) * BATCH * paths);
+    size_t multiple = compiled->path_multiple,
+           paths = (block->count + multiple - 1) / multiple * multiple;
+    size_t batch = MCSA_BLOCK / multiple;
+    mcsa_runner runner = {system, .batch = batch, .used = batch};
+    runner.draws = MCSA_NEW(block->arena, double, (system->draw_count + 1) * batch * paths);
     for (size_t j = 0; j < system->draw_count; j++)
         runner.streams[j] = mcsa_stream_open(
             block->arena, mcsa_source_numbered(compiled->source, j), block->index, MCSA_BLOCK);
     mcsa_iteration start;
-    MCSA_TRY(mcsa_iteration_open(block->arena, compiled->start, paths, BATCH, &start));
-    MCSA_TRY(mcsa_iteration_open(block->arena, compiled->update, paths, BATCH, &runner.iteration));
+    MCSA_TRY(mcsa_iteration_open(block->arena, compiled->start, paths, batch, &start));
+    MCSA_TRY(mcsa_iteration_open(block->arena, compiled->update, paths, batch, &runner.iteration));
+    if (system->model)
+        MCSA_TRY(mcsa_tables_open(block->arena, &compiled->tables, compiled->source, paths,
+                                  &runner.tables));
     MCSA_TRY(mcsa_arena_status(block->arena));
+    start.caller = runner.iteration.caller = (formula_caller){mcsa_call_tables, &runner.tables};
     draw_batch(&runner, true);
     mcsa_iterate(&start, 1, runner.draws);
     memcpy(runner.iteration.w, start.w, system->state_count * paths * sizeof *start.w);
     compiled->job.run(compiled->job.context, block, &runner);
-    return mcsa_ok();
+    return runner.tables.status;
 }
 
 static void merge_block(void *context, const mcsa_block *block)
@@ -92,13 +113,12 @@ static void merge_block(void *context, const mcsa_block *block)
 }
 
 /* An event is simulated as a uniform draw that falls below its chance. */
-static mcsa_status compile_job(mcsa_arena *arena, compiled_job *compiled)
+static mcsa_status starts_and_updates(mcsa_arena *arena, const mcsa_system *system, node_id **nodes)
 {
-    const mcsa_system *system = compiled->system;
     formula_graph *graph = system->graph;
     formula_copier copier = mcsa_copier_open(arena, graph, graph);
     size_t count = system->state_count;
-    node_id *outputs = MCSA_NEW(arena, node_id, 2 * count);
+    node_id *outputs = *nodes = MCSA_NEW(arena, node_id, 2 * count);
     if (!copier.copies || !outputs)
         return mcsa_no_memory();
     for (size_t j = 0; j < system->draw_count; j++)
@@ -111,8 +131,31 @@ static mcsa_status compile_job(mcsa_arena *arena, compiled_job *compiled)
         outputs[i] = mcsa_copy(&copier, system->states[i].start);
         outputs[count + i] = mcsa_copy(&copier, system->states[i].next);
     }
-    MCSA_TRY(mcsa_compile_update(arena, graph, count, outputs, &compiled->start));
-    return mcsa_compile_update(arena, graph, count, outputs + count, &compiled->update);
+    return mcsa_ok();
+}
+
+static mcsa_status compile_job(mcsa_arena *arena, compiled_job *compiled)
+{
+    const mcsa_system *system = compiled->system;
+    size_t count = system->state_count;
+    node_id *nodes;
+    MCSA_TRY(starts_and_updates(arena, system, &nodes));
+    if (system->model)
+        return mcsa_lower_tables(arena, system, nodes, &compiled->tables, &compiled->start,
+                                 &compiled->update);
+    MCSA_TRY(mcsa_compile_update(arena, system->graph, count, nodes, &compiled->start));
+    return mcsa_compile_update(arena, system->graph, count, nodes + count, &compiled->update);
+}
+
+/* A few long paths are still cut in two, for two cores. Large tables make for smaller blocks. */
+static size_t block_size_for(uint64_t paths, size_t path_cells)
+{
+    size_t size = MCSA_BLOCK;
+    while (size > MCSA_PATH_MULTIPLE && (size >= paths || size * path_cells > CACHED_CELLS))
+        size /= 2;
+    while (size > 1 && size * path_cells > MOST_PATH_CELLS / 2)
+        size /= 2;
+    return size;
 }
 
 mcsa_status mcsa_run_paths(const mcsa_system *system, mcsa_source source, mcsa_path_job job)
@@ -120,10 +163,13 @@ mcsa_status mcsa_run_paths(const mcsa_system *system, mcsa_source source, mcsa_p
     MCSA_SCRATCH(scratch);
     compiled_job compiled = {system, source, .job = job};
     MCSA_TRY(compile_job(&scratch, &compiled));
-    /* A few long paths are still cut in two, for two cores. */
-    size_t block_size = MCSA_BLOCK;
-    while (block_size > MCSA_PATH_MULTIPLE && block_size >= job.paths)
-        block_size /= 2;
+    size_t cells = compiled.tables.path_cells, block_size = block_size_for(job.paths, cells);
+    if (cells > MOST_PATH_CELLS)
+        return mcsa_bad_input("a path needs tables of %zu entries in all, and may have %d", cells,
+                              MOST_PATH_CELLS);
+    compiled.path_multiple = mcsa_min(block_size, MCSA_PATH_MULTIPLE);
+    source.workers.threads = (int)mcsa_min((size_t)mcsa_thread_count(source.workers),
+                                           MOST_CELLS / mcsa_max(1, block_size * cells));
     return mcsa_run_blocks(source.workers, (mcsa_job){.items = job.paths,
                                                       .block_size = block_size,
                                                       .tally_size = job.tally_size,
@@ -132,17 +178,37 @@ mcsa_status mcsa_run_paths(const mcsa_system *system, mcsa_source source, mcsa_p
                                                       .context = &compiled});
 }
 
+/* Only its counts are of use. They are 0 if there are no tables, or no memory to plan them. */
+static mcsa_table_plan plan_of(const mcsa_system *system)
+{
+    MCSA_SCRATCH(scratch);
+    mcsa_table_plan plan = {0};
+    node_id nodes[2 * MCSA_SYSTEM_ROOM];
+    for (size_t i = 0; system->model && i < system->state_count; i++) {
+        nodes[i] = system->states[i].start;
+        nodes[system->state_count + i] = system->states[i].next;
+    }
+    if (system->model)
+        mcsa_lower_tables(&scratch, system, nodes, &plan, NULL, NULL);
+    return plan;
+}
+
 double mcsa_step_cost(const mcsa_system *system)
 {
-    static const double ARITHMETIC = 0.06, FUNCTION = 1.5, POWER = 6, DRAW = 0.5;
-    double cost = ARITHMETIC;
+    static const double ARITHMETIC = 0.06;
+    static const double costs[] = {[OP_COLUMN] = 0.5,  [OP_POWER] = 6,      [OP_GAMMA] = 80,
+                                   [OP_SIGMOID] = 1.5, [OP_SOFTPLUS] = 1.5, [OP_FUNCTION] = 1.5};
+    double cost = ARITHMETIC + plan_of(system).step_cost;
     for (node_id id = 0; id < system->graph->count; id++) {
         formula_node node = system->graph->nodes[id];
         if (node.depends & ON_PATH)
-            cost += node.op == OP_COLUMN    ? DRAW
-                    : node.op == OP_POWER   ? POWER
-                    : node.op >= OP_SIGMOID ? FUNCTION
-                                            : ARITHMETIC;
+            cost += fmax(ARITHMETIC, costs[node.op]);
     }
     return cost;
+}
+
+double mcsa_start_cost(const mcsa_system *system)
+{
+    static const double CELL = 3;
+    return CELL * (double)plan_of(system).path_cells;
 }

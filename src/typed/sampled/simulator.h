@@ -13,6 +13,9 @@ void mcsa_run_to(mcsa_runner *runner, uint64_t k);
 /* A state's present value on each path. The caller may change it. */
 double *mcsa_state_row(const mcsa_runner *runner, size_t state);
 
+/* The same for one entry of a table, which is copied. */
+void mcsa_read_entry(const mcsa_runner *runner, size_t state, size_t place, double *row);
+
 /* Carries on from step k instead, with the states as they are. */
 void mcsa_skip_to(mcsa_runner *runner, uint64_t k);
 
@@ -30,5 +33,8 @@ mcsa_status mcsa_run_paths(const mcsa_system *system, mcsa_source source, mcsa_p
 /* About how many nanoseconds a step of one path takes. Budgets are kept in these units and not by
  * the clock, so that they change no result. */
 double mcsa_step_cost(const mcsa_system *system);
+
+/* The same for starting a path, which counts only if it has tables to fill. */
+double mcsa_start_cost(const mcsa_system *system);
 
 #endif

@@ -1,0 +1,410 @@
+#include "typed/sampled/tables.h"
+
+#include "mc/action_values.h"
+#include "mdp/epsilon_greedy.h"
+
+mcsa_status mcsa_tables_open(mcsa_arena *arena, const mcsa_table_plan *plan, mcsa_source source,
+                             size_t paths, mcsa_tables *tables)
+{
+    source.workers = (mcsa_workers){.threads = 1};
+    *tables = (mcsa_tables){plan, source, MCSA_NEW(arena, double *, plan->store_count),
+                            MCSA_NEW(arena, double, plan->slot_count *MCSA_BLOCK),
+                            .columns = MCSA_NEW(arena, double, plan->most_operands *MCSA_BLOCK)};
+    for (size_t i = 0; tables->cells && i < plan->store_count; i++) {
+        table_store store = plan->stores[i];
+        tables->cells[i] =
+            store.fixed ? (double *)store.fixed : MCSA_NEW(arena, double, store.stride *paths);
+    }
+    return mcsa_arena_status(arena);
+}
+
+/* One call's operands. `out` may be one of the others. */
+typedef struct {
+    mcsa_tables *tables;
+    const table_call *call;
+    const mcsa_typed_model *model;
+    const size_t *first_pair;
+    size_t count;
+    const double *a, *b;
+    double *out;
+} arguments;
+
+typedef struct {
+    double *cells;
+    size_t stride, size, summary;
+    bool row_only;
+} view;
+
+MCSA_INLINE view view_of(const arguments *at, size_t store)
+{
+    table_store kept = at->tables->plan->stores[store];
+    return (view){at->tables->cells[store], kept.stride, mcsa_table_size(at->model, kept.layout),
+                  kept.summary, kept.row_only};
+}
+
+/* Where path p keeps the entries from `first` on, which start a row or the table. */
+MCSA_INLINE double *cells_from(view store, size_t p, size_t first)
+{
+    return store.cells + p * store.stride + (store.row_only ? 0 : first);
+}
+
+MCSA_INLINE size_t as_index(double place)
+{
+    return (size_t)(int64_t)place;
+}
+
+MCSA_INLINE double as_place(size_t index)
+{
+    return index == SIZE_MAX ? NAN : (double)(int64_t)index;
+}
+
+/* Gives `value` of each path whose place a[p] is not NaN, with `i` for that place. */
+#define FOR_EACH_PLACE(value)                                                                      \
+    for (size_t p = 0, i; p < at->count; p++)                                                      \
+    at->out[p] = isnan(at->a[p]) ? NAN : (i = as_index(at->a[p]), (value))
+
+typedef struct {
+    size_t first, count;
+} span;
+
+/* Empty for a place that is NaN. */
+MCSA_INLINE span row_of(const arguments *at, double state)
+{
+    if (isnan(state))
+        return (span){0, 0};
+    const size_t *first = at->first_pair + as_index(state);
+    return (span){first[0], first[1] - first[0]};
+}
+
+MCSA_INLINE void state_places(const arguments *at)
+{
+    const mcsa_numbering *states = &at->model->states;
+    double least = *states->numbers, count = (double)states->labels.count;
+    if (!states->consecutive) {
+        for (size_t p = 0; p < at->count; p++)
+            at->out[p] = as_place(mcsa_place_of(states, at->a[p]));
+        return;
+    }
+#pragma omp simd
+    for (size_t p = 0; p < at->count; p++) {
+        double place = at->a[p] - least;
+        at->out[p] = (place >= 0) & (place < count) & (place == floor(place)) ? place : NAN;
+    }
+}
+
+MCSA_INLINE void state_numbers(const arguments *at)
+{
+    const mcsa_typed_model *model = at->model;
+    double least = *model->states.numbers;
+    if (!model->states.consecutive) {
+        FOR_EACH_PLACE(i < model->file.visible_states ? model->states.numbers[i] : NAN);
+        return;
+    }
+#pragma omp simd
+    for (size_t p = 0; p < at->count; p++)
+        at->out[p] = at->a[p] + least;
+}
+
+MCSA_INLINE void reduce_rows(const arguments *at, size_t which)
+{
+    view store = view_of(at, at->call->store);
+    for (size_t p = 0; p < at->count; p++) {
+        span row = row_of(at, at->a[p]);
+        double value =
+            row.count ? mcsa_reduce(which, row.count, cells_from(store, p, row.first)) : NAN;
+        at->out[p] = which == TABLE_ROW_ARGMAX ? as_place(row.first) + value : value;
+    }
+}
+
+/* The first action at which the probabilities so far exceed the draw. */
+MCSA_INLINE void draw_actions(const arguments *at)
+{
+    view policy = view_of(at, at->call->store);
+    for (size_t p = 0; p < at->count; p++) {
+        span row = row_of(at, at->a[p]);
+        const double *probability = cells_from(policy, p, row.first);
+        double u = at->b[p], total = 0, least = 0;
+        size_t action = 0;
+        for (size_t j = 0; j < row.count; j++) {
+            total += probability[j];
+            least = probability[j] < least ? probability[j] : least;
+            action += total <= u;
+        }
+        if (least < 0 || !(fabs(total - 1) <= MCSA_ROW_SUM_SLACK)) {
+            at->out[p] = NAN;
+            continue;
+        }
+        while (action == row.count || probability[action] == 0) /* the sum fell short of 1 */
+            action--;
+        at->out[p] = as_place(row.first + action);
+    }
+}
+
+/* Summaries. Each level of a tree follows the one below it. */
+
+static void build_tree(view store, size_t p)
+{
+    double *level = cells_from(store, p, 0);
+    for (size_t size = store.size, above; store.summary && size > 1; level += size, size = above) {
+        above = (size + MCSA_TREE_WIDTH - 1) / MCSA_TREE_WIDTH;
+        for (size_t i = 0, first = 0; i < above; i++, first += MCSA_TREE_WIDTH)
+            level[size + i] =
+                mcsa_reduce(store.summary, mcsa_min(MCSA_TREE_WIDTH, size - first), level + first);
+    }
+}
+
+/* An entry that neither was nor becomes the extreme of its group changes nothing above it. */
+MCSA_INLINE void write_in_tree(size_t which, double *level, size_t size, size_t i, double value)
+{
+    for (;;) {
+        double old = level[i], *parent = level + size + i / MCSA_TREE_WIDTH;
+        size_t first = i - i % MCSA_TREE_WIDTH;
+        level[i] = value;
+        if (size == 1 || (which == TABLE_MAX && old < *parent && value <= *parent) ||
+            (which == TABLE_MIN && old > *parent && value >= *parent))
+            return;
+        value = mcsa_reduce(which, mcsa_min(MCSA_TREE_WIDTH, size - first), level + first);
+        level += size;
+        size = (size + MCSA_TREE_WIDTH - 1) / MCSA_TREE_WIDTH;
+        i /= MCSA_TREE_WIDTH;
+    }
+}
+
+static void spoil(double *cells, size_t count)
+{
+    if (isnan(cells[0]) && isnan(cells[count - 1]) && isnan(cells[count / 2]))
+        return;
+    for (size_t i = 0; i < count; i++)
+        cells[i] = NAN;
+}
+
+MCSA_INLINE void write_entries(const arguments *at, size_t summary)
+{
+    view store = view_of(at, at->call->store);
+    for (size_t p = 0; p < at->count; p++) {
+        double *cells = store.cells + p * store.stride;
+        if (isnan(at->a[p]))
+            spoil(cells, store.stride);
+        else if (summary)
+            write_in_tree(summary, cells, store.size, as_index(at->a[p]), at->b[p]);
+        else
+            cells[as_index(at->a[p])] = at->b[p];
+    }
+}
+
+/* Formulas run over MCSA_BLOCK entries at a time, which may belong to several paths. */
+
+typedef struct {
+    size_t path, start, offset,
+        count; /* from entry start + offset, where `start` begins the span */
+} piece;
+
+static void fill_pieces(const arguments *at, size_t piece_count, const piece *pieces, size_t lanes)
+{
+    const table_call *call = at->call;
+    _Alignas(64) double values[MCSA_BLOCK];
+    double *lane = at->tables->columns;
+    for (size_t c = 0; c < call->operand_count; c++) {
+        table_operand operand = call->operands[c];
+        view source = view_of(at, operand.kind == A_STORE ? operand.which : call->store);
+        for (const piece *part = pieces; part < pieces + piece_count; lane += part++->count)
+            if (operand.kind == A_STORE)
+                memcpy(lane, cells_from(source, part->path, part->start) + part->offset,
+                       part->count * sizeof *lane);
+            else
+                for (size_t i = 0; i < part->count; i++)
+                    lane[i] = operand.kind == A_SLOT
+                                  ? at->tables->slots[operand.which * MCSA_BLOCK + part->path]
+                                  : as_place(part->start + part->offset + i);
+    }
+    mcsa_field field = mcsa_formula_field(call->formula);
+    field.evaluate(field.context, &(mcsa_paths){.count = lanes, .sample = at->tables->columns},
+                   values);
+    view store = view_of(at, call->store);
+    lane = values;
+    for (const piece *part = pieces; part < pieces + piece_count; lane += part++->count)
+        memcpy(cells_from(store, part->path, part->start) + part->offset, lane,
+               part->count * sizeof *lane);
+}
+
+static void fill(const arguments *at)
+{
+    view store = view_of(at, at->call->store);
+    piece pieces[MCSA_BLOCK];
+    size_t piece_count = 0, lanes = 0;
+    for (size_t p = 0; p < at->count; p++) {
+        span wanted = store.row_only ? row_of(at, at->a[p]) : (span){0, store.size};
+        for (size_t done = 0; done < wanted.count;) {
+            size_t count = mcsa_min(wanted.count - done, MCSA_BLOCK - lanes);
+            pieces[piece_count++] = (piece){p, wanted.first, done, count};
+            done += count;
+            lanes += count;
+            if (lanes == MCSA_BLOCK) {
+                fill_pieces(at, piece_count, pieces, lanes);
+                piece_count = lanes = 0;
+            }
+        }
+    }
+    if (lanes > 0)
+        fill_pieces(at, piece_count, pieces, lanes);
+    for (size_t p = 0; p < at->count; p++)
+        build_tree(store, p);
+}
+
+MCSA_INLINE void make_greedy(const arguments *at)
+{
+    view policy = view_of(at, at->call->store), q = view_of(at, at->call->source);
+    for (size_t p = 0; p < at->count; p++) {
+        span row = row_of(at, at->a[p]);
+        double epsilon = at->b[p] < 0 ? 0 : at->b[p] > 1 ? 1 : at->b[p];
+        if (!policy.row_only)
+            mcsa_policy_epsilon_greedy(
+                &(mcsa_policy){&at->model->mdp.shape, cells_from(policy, p, 0)},
+                cells_from(q, p, 0), epsilon);
+        else if (row.count > 0)
+            mcsa_epsilon_greedy(row.count, cells_from(q, p, row.first), epsilon,
+                                cells_from(policy, p, row.first));
+    }
+}
+
+/* The bits of a path's draw address the randomness of all its episodes. */
+static mcsa_status average_returns(const arguments *at)
+{
+    MCSA_SCRATCH(scratch);
+    const mcsa_mdp *mdp = &at->model->mdp;
+    view q = view_of(at, at->call->store), policies = view_of(at, at->call->source);
+    mcsa_episode_plan plan = {mdp->gamma, at->call->horizon, at->call->episodes};
+    mcsa_moments *returns = MCSA_NEW(&scratch, mcsa_moments, q.size);
+    if (!returns)
+        return mcsa_no_memory();
+    for (size_t p = 0; p < at->count; p++) {
+        mcsa_policy policy = {&mdp->shape, cells_from(policies, p, 0)};
+        uint64_t bits;
+        memcpy(&bits, &at->a[p], sizeof bits);
+        bool valid = true;
+        for (size_t s = 0; s < mdp->shape.states; s++) {
+            span row = row_of(at, as_place(s));
+            valid &= row.count == 0 || mcsa_is_law(row.count, policy.probability + row.first);
+        }
+        if (valid)
+            MCSA_TRY(mcsa_estimate_q(at->model->sampler, &policy, plan,
+                                     mcsa_source_numbered(at->tables->source, bits), returns));
+        for (size_t pair = 0; pair < q.size; pair++)
+            cells_from(q, p, 0)[pair] = valid ? returns[pair].mean : NAN;
+    }
+    return mcsa_ok();
+}
+
+/* Naming the reduction lets each loop be compiled on its own. */
+#define CASE(which, function)                                                                      \
+    case which:                                                                                    \
+        function(at, which);                                                                       \
+        break
+
+MCSA_INLINE void read_tables(const arguments *at)
+{
+    view store = view_of(at, at->call->store);
+    if (at->call->kind == CALL_READ && store.row_only) {
+        FOR_EACH_PLACE(cells_from(store, p, 0)[i - row_of(at, at->b[p]).first]);
+    } else if (at->call->kind == CALL_READ) {
+        FOR_EACH_PLACE(store.cells[p * store.stride + i]);
+    } else if (at->call->kind == CALL_REDUCE) {
+        for (size_t p = 0; p < at->count; p++)
+            at->out[p] = store.summary ? cells_from(store, p, 0)[store.stride - 1]
+                                       : mcsa_reduce(at->call->reduction, store.size,
+                                                     cells_from(store, p, 0));
+    } else {
+        switch (at->call->reduction) {
+            CASE(TABLE_ROW_MAX, reduce_rows);
+            CASE(TABLE_ROW_MIN, reduce_rows);
+            CASE(TABLE_ROW_SUM, reduce_rows);
+            CASE(TABLE_ROW_MEAN, reduce_rows);
+        default:
+            reduce_rows(at, TABLE_ROW_ARGMAX);
+        }
+    }
+}
+
+MCSA_INLINE void change_tables(const arguments *at)
+{
+    view store = view_of(at, at->call->store), source = view_of(at, at->call->source);
+    if (at->call->kind == CALL_WRITE) {
+        switch (store.summary) {
+            CASE(TABLE_MAX, write_entries);
+            CASE(TABLE_MIN, write_entries);
+            CASE(TABLE_SUM, write_entries);
+        default:
+            write_entries(at, 0);
+        }
+    } else if (at->call->kind == CALL_GREEDY) {
+        make_greedy(at);
+    } else if (at->call->kind == CALL_FILL) {
+        fill(at);
+    } else if (at->call->kind == CALL_COPY) {
+        for (size_t p = 0; p < at->count; p++)
+            memcpy(cells_from(store, p, 0), cells_from(source, p, 0), store.size * sizeof(double));
+    } else if (at->tables->status.code == MCSA_OK) {
+        at->tables->status = average_returns(at);
+    }
+}
+
+MCSA_KERNEL static void run_call(arguments given)
+{
+    const arguments *at = &given;
+    const mcsa_typed_model *model = at->model;
+    double *slot = at->tables->slots + at->call->slot * MCSA_BLOCK;
+    switch (at->call->kind) {
+    case CALL_STATE_PLACE:
+        state_places(at);
+        break;
+    case CALL_STATE_NUMBER:
+        state_numbers(at);
+        break;
+    case CALL_PAIR_PLACE:
+        FOR_EACH_PLACE(as_place(mcsa_pair_of(model, i, at->b[p])));
+        break;
+    case CALL_ACTION_NUMBER:
+        FOR_EACH_PLACE(model->actions.numbers[model->mdp.action[i]]);
+        break;
+    case CALL_STATE_OF_PAIR:
+        FOR_EACH_PLACE(as_place(mcsa_state_of_pair(&model->mdp.shape, i)));
+        break;
+    case CALL_START:
+        for (size_t p = 0; p < at->count; p++)
+            at->out[p] = model->starts[mcsa_min(as_index(at->a[p] * (double)model->start_count),
+                                                model->start_count - 1)];
+        break;
+    case CALL_ACTION:
+        draw_actions(at);
+        break;
+    case CALL_MOVE:
+        mcsa_sampler_moves(model->sampler, at->count, at->a, at->b, slot, at->out);
+        break;
+    case CALL_ENDS:
+        FOR_EACH_PLACE(at->first_pair[i] == at->first_pair[i + 1]);
+        break;
+    case CALL_RECALL:
+        memcpy(at->out, slot, at->count * sizeof *slot);
+        break;
+    case CALL_KEEP:
+        memcpy(slot, at->a, at->count * sizeof *slot);
+        break;
+    case CALL_READ:
+    case CALL_REDUCE_ROW:
+    case CALL_REDUCE:
+        read_tables(at);
+        break;
+    default:
+        change_tables(at);
+    }
+}
+
+void mcsa_call_tables(void *context, size_t which, size_t count, const double *a, const double *b,
+                      double *out)
+{
+    mcsa_tables *tables = context;
+    const mcsa_typed_model *model = tables->plan->model;
+    const table_call *call = &tables->plan->calls[which];
+    if (tables->stopping || !call->for_record)
+        run_call((arguments){tables, call, model, model->mdp.shape.first_pair, count, a, b, out});
+}
