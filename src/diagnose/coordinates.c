@@ -165,21 +165,20 @@ static mcsa_status opening_stages(const mcsa_study *study, double *matrices, siz
     return mcsa_ok();
 }
 
-/* A cone may be lopsided, as for a quantile. This is its squared slope in the changed unknowns, at
- * the start or opposite it, whichever is less but not 0. */
-static double gentler_slope(const mcsa_study *study, const double *matrix)
+/* A cone may be lopsided, as for a quantile. This is the least squared slope, other than 0, along
+ * either side of an axis that has been scaled by its width. */
+static double gentlest_slope(const mcsa_study *study, const double *matrix)
 {
     size_t d = study->dimension;
-    mcsa_point opposite, gradient;
-    for (size_t j = 0; j < d; j++)
-        opposite[j] = 2 * study->root.w[j] - study->start.w[j];
-    mcsa_gradient_at(&study->objective, opposite, gradient, NULL);
-    double here = 0, there = 0;
-    for (size_t i = 0; i < d; i++) {
-        here += pow(mcsa_dot(d, matrix + i * d, study->start.g), 2);
-        there += pow(mcsa_dot(d, matrix + i * d, gradient), 2);
-    }
-    return fmin(here > 0 ? here : INFINITY, there > 0 ? there : INFINITY);
+    double length = sqrt(2 * mcsa_study_excess(study)), least = INFINITY;
+    for (size_t i = 0; i < d; i++)
+        for (int side = -1; side <= 1; side += 2) {
+            double loss =
+                mcsa_loss_along(&study->objective, study->root.w, side * length, matrix + i * d);
+            double slope = (loss - study->root.loss) / length;
+            least = slope > 0 ? fmin(least, slope * slope) : least;
+        }
+    return least;
 }
 
 /* Far from its minimum a loss with kinks is a cone, whose slope does not fade, so the steps must.
@@ -189,12 +188,15 @@ static double gentler_slope(const mcsa_study *study, const double *matrix)
 static void narrowing_stages(const mcsa_study *study, const mcsa_axes *axes, double unit,
                              double *matrices, size_t *stages)
 {
+    /* A side that is gentler still is nearly flat, as a hinge's is, and need not be crossed. */
+    enum { MOST_BOOST = 10 };
     const double pace = MCSA_STAGE_LENGTH / 4;
     size_t entries = study->dimension * study->dimension;
     mcsa_matrix wide, narrow;
     scale_axes(study, axes, MCSA_BY_GRADIENTS, mcsa_study_excess(study), wide);
     scale_axes(study, axes, MCSA_BY_GRADIENTS, unit, narrow);
-    double boost = sqrt(fmax(1, mcsa_study_excess(study) / 2 / gentler_slope(study, wide)));
+    double boost = sqrt(mcsa_study_excess(study) / 2 / gentlest_slope(study, wide));
+    boost = fmax(1, fmin(MOST_BOOST, boost));
     *stages = (size_t)fmin(MCSA_MOST_STAGES, 2 + log(mcsa_study_excess(study) / unit) / pace);
     for (size_t stage = 0; stage < *stages; stage++) {
         double share = (double)stage / (double)(*stages - 1);
