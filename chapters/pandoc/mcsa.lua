@@ -1,8 +1,8 @@
 -- A filter for Quarto or pandoc that shows, beneath each block of claims, the verdicts and pictures
 -- that `mcsa check` gives for the manuscript. It stands alone, so copy it beside the manuscript.
 --
--- The program finds the blocks, and this only places its results. Nothing in the document can choose
--- the program, which is `mcsa`, or the one that the environment variable MCSA names.
+-- The program finds the blocks, and this only places its results. Nothing in the document can
+-- choose the program, which is `mcsa`, or the one that the environment variable MCSA names.
 local program = os.getenv("MCSA") or "mcsa"
 local format = FORMAT:match("latex") and "pdf" or FORMAT:match("html") and "svg" or "png"
 local media_types = { pdf = "application/pdf", svg = "image/svg+xml", png = "image/png" }
@@ -10,7 +10,7 @@ local colours = { holds = "#1b7f4b", refuted = "#b3261e", inconclusive = "#8a5a0
 local escapes = { b = "\b", f = "\f", n = "\n", r = "\r", t = "\t" }
 local EXIT_DISAGREES = 1
 
--- The JSON value at this position, and the position after it. pandoc.json came only with pandoc 3.1.
+-- The JSON value at this position, and the position after it. pandoc.json needs pandoc 3.1.
 local function decode(json, at)
     local first, after = json:match("^[%s,:]*(.)()", at)
     if first == '"' then
@@ -36,8 +36,8 @@ local function decode(json, at)
     return values, json:match("^%s*.()", after)
 end
 
--- The files that the author wrote. Where there are none in plain text, as when pandoc reads a pipe or
--- a notebook, one is made of the document's code.
+-- The files that the author wrote. Where there are none in plain text, as when pandoc reads a
+-- pipe or a notebook, one is made of the document's code.
 local function sources(document, folder)
     local quarto = rawget(_G, "quarto")
     local paths = quarto and { quarto.doc.input_file } or PANDOC_STATE.input_files
@@ -53,8 +53,8 @@ local function sources(document, folder)
     local file = assert(io.open(folder .. "/input.md", "w"))
     pandoc.walk_block(pandoc.Div(document.blocks), {
         CodeBlock = function(code)
-            local fence = ("~"):rep(80)
-            file:write(fence, table.concat(code.classes, " ."), "\n", code.text, "\n", fence, "\n\n")
+            local fence, marking = ("~"):rep(80), table.concat(code.classes, " .")
+            file:write(fence, marking, "\n", code.text, "\n", fence, "\n\n")
         end,
         RawBlock = function(raw) file:write(raw.text, "\n\n") end,
         Code = function(code)
@@ -112,7 +112,8 @@ local function results_of(report, block)
     local results = pandoc.List {}
     local function is_its(result) return result.file == block.file and result.id == block.id end
     for _, plot in ipairs(pandoc.List(report.plots or {}):filter(is_its)) do
-        results:insert(pandoc.Div({ picture(plot.figure, plot.id) }, pandoc.Attr("", { "mcsa-plot" })))
+        local image = picture(plot.figure, plot.id)
+        results:insert(pandoc.Div({ image }, pandoc.Attr("", { "mcsa-plot" })))
     end
     return results .. pandoc.List(report.claims):filter(is_its):map(verdict_of)
 end

@@ -124,6 +124,8 @@ static mcsa_status follow(reader *r, const inclusion *from, const mcsa_region *i
     inclusion place = {from, from->folder, .depth = from->depth + 1};
     const char *path = resolve(r, from, include, wanted, &place.identity);
     const char *file = include->file->name, *shown = mcsa_plain(r->arena, wanted, strlen(wanted));
+    if (!path && mcsa_begins(include->start, "\\InputIfFileExists"))
+        return mcsa_ok();
     if (!path)
         return mcsa_bad_text(file, include->line, 1,
                              "cannot find '%.200s', which is included here; if it has nothing to "
@@ -193,7 +195,8 @@ static mcsa_status add_file(reader *r, const inclusion *place, const char *path,
         MCSA_TRY(region->kind == MCSA_INCLUDE ? follow(r, place, region) : add_region(r, *region));
     }
     /* An included file ends its last line, or a comment there would run on. */
-    document->text.length += place->parent && count && !strchr("\r\n", text.at[text.length - 1]);
+    document->text.length +=
+        place->parent && count && strcspn(regions[count - 1].end - 1, "\r\n") > 0;
     return mcsa_ok();
 }
 

@@ -3,12 +3,13 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "base/nearest.h"
 #include "base/portable.h"
 #include "io/text.h"
 
 #define SPACE " \t"
 
-enum { LONGEST_ID = 80, LONGEST_MARKING = 1000 };
+enum { LONGEST_ID = 80, LONGEST_LINE = 4000 };
 
 static size_t name_length(const char *at)
 {
@@ -88,7 +89,7 @@ static bool looks_like_statement(const char *line, bool follows_ours)
     if (!claimed || !strchr(":" SPACE, claimed[-1]) || strchr("=<>~,.", *claimed) ||
         mcsa_begins(claimed, "->"))
         return false;
-    bool is_exact = mcsa_begins(line, "claim ") || mcsa_begins(line, "refute ");
+    bool is_exact = islower((unsigned char)*line) && line[name_length(line)] != ':';
     bool has_relation = code_length(claimed, "=<>") < mcsa_rest_of_line(claimed);
     if (follows_ours && islower((unsigned char)*line) && has_relation &&
         code_length(claimed, "$\\`") == mcsa_rest_of_line(claimed))
@@ -96,23 +97,66 @@ static bool looks_like_statement(const char *line, bool follows_ours)
     return (follows_ours || (is_exact && has_relation)) && reads_as_formula(claimed);
 }
 
+/* Whether markup has our name in it, give or take a swap of two letters. */
+static bool names_us(const char *markup)
+{
+    for (const char *end = markup + mcsa_rest_of_line(markup); markup < end; markup++) {
+        char word[sizeof "mcsa" + 2] = "";
+        size_t length = mcsa_count_letters(markup);
+        memcpy(word, markup, length < sizeof word ? length : 0);
+        mcsa_nearest nearest = {.typed = word};
+        mcsa_nearest_offer(&nearest, "mcsa");
+        if (nearest.distance <= 2)
+            return true;
+        markup += length;
+    }
+    return false;
+}
+
+/* Whether a statement follows markup on its line. It cuts off any markup after that. */
+static bool holds_statement(char *line)
+{
+    for (char *at = line + 1; *at; at++) {
+        if (name_length(at - 1) || !(after_keyword(at, "claim") || after_keyword(at, "refute")))
+            continue;
+        at[strcspn(at, "\\}`")] = '\0';
+        if (strstr(at, "</"))
+            *strstr(at, "</") = '\0';
+        if (looks_like_statement(at, false))
+            return true;
+    }
+    return false;
+}
+
 typedef struct {
     const char *statement; /* the first; NULL if there is none */
     bool starts_as_ours, ends_as_ours;
 } resemblance;
 
-static resemblance compare_with_block(const char *line, const char *end)
+static resemblance compare_with_block(const char *line, const char *end, bool is_announced)
 {
     resemblance found = {0};
-    for (bool is_first = true; line < end; line = mcsa_next_line(line)) {
-        const char *text = mcsa_past_markers(line);
-        if (text >= end || strchr("#%\r\n", *text))
+    for (bool is_first = true; line < end; line++) {
+        char copy[LONGEST_LINE + 1]; /* a region may end within a line */
+        const char *start = line;
+        while (line < end && *line != '\n' && *line != '\r')
+            line++;
+        size_t length = mcsa_min((size_t)(line - start), LONGEST_LINE);
+        memcpy(copy, start, length);
+        copy[length] = '\0';
+        char *text = (char *)mcsa_past_markers(copy);
+        if (strchr("#%", *text))
             continue;
-        bool is_statement = looks_like_statement(text, found.ends_as_ours);
+        bool is_markup = strchr("\\<", *text) || strspn(text, ":`~'") > 1;
+        bool announces = is_markup && names_us(text);
+        bool is_statement = announces
+                                ? holds_statement(text)
+                                : looks_like_statement(text, found.ends_as_ours || is_announced);
         if (is_statement && !found.statement)
-            found.statement = text;
+            found.statement = start;
         found.ends_as_ours = is_statement || looks_like_definition(text);
         found.starts_as_ours |= is_first && found.ends_as_ours;
+        is_announced = announces;
         is_first = false;
     }
     return found;
@@ -120,7 +164,7 @@ static resemblance compare_with_block(const char *line, const char *end)
 
 static mcsa_status check_prose(const mcsa_region *prose)
 {
-    const char *statement = compare_with_block(prose->start, prose->end).statement;
+    const char *statement = compare_with_block(prose->start, prose->end, false).statement;
     if (!statement)
         return mcsa_ok();
     return mcsa_bad_text(prose->file->name, mcsa_line_in_file(prose, statement), 1,
@@ -137,7 +181,8 @@ static mcsa_status check_code(const mcsa_region *code)
     const char *marking = code->label.at ? code->label.at + strspn(code->label.at, SPACE "{.") : "";
     if (mcsa_is_among(" text txt plain plaintext console ", marking, name_length(marking)))
         return mcsa_ok();
-    resemblance found = compare_with_block(code->body.at, code->body.at + code->body.length);
+    resemblance found =
+        compare_with_block(code->body.at, code->body.at + code->body.length, names_us(marking));
     bool is_bare = found.statement && (found.starts_as_ours || found.ends_as_ours);
     if (!is_bare)
         return mcsa_ok();
@@ -232,13 +277,18 @@ static const char *id_of(mcsa_arena *arena, const mcsa_region *region)
     return mcsa_format(arena, "%.*s", (int)(strlen(name) - extension), name);
 }
 
-static bool has_statement_on_fence(const mcsa_region *region)
+/* Neither a statement on the fence's own line would be read, nor a file that an option names. */
+static mcsa_status check_fence(const mcsa_region *region)
 {
-    const char *end = region->start + mcsa_min(mcsa_rest_of_line(region->start), LONGEST_MARKING);
-    for (const char *at = region->start + 1; at < end && end < region->body.at; at++)
-        if (name_length(at - 1) == 0 && looks_like_statement(at, false))
-            return true;
-    return false;
+    MCSA_SCRATCH(scratch);
+    int length = (int)mcsa_min(mcsa_rest_of_line(region->start), LONGEST_LINE);
+    char *fence = (char *)mcsa_format(&scratch, " %.*s", length, region->start);
+    MCSA_TRY(mcsa_arena_status(&scratch));
+    bool is_empty = strspn(region->body.at, SPACE "\r\n") >= region->body.length;
+    if ((is_empty && strchr(fence, '=')) || holds_statement(fence))
+        return mcsa_bad_text(region->file->name, region->line, 1, "%s",
+                             "each statement needs a line of its own, between the fences");
+    return mcsa_ok();
 }
 
 static mcsa_status add_block(mcsa_arena *arena, const mcsa_region *region, mcsa_listings *found)
@@ -249,8 +299,8 @@ static mcsa_status add_block(mcsa_arena *arena, const mcsa_region *region, mcsa_
     if (found->count == MCSA_MOST_LISTINGS)
         return mcsa_bad_text(file, region->line, 1, "a document may have at most %d blocks",
                              MCSA_MOST_LISTINGS);
-    if (*region->start != '\\' && has_statement_on_fence(region))
-        return mcsa_bad_text(file, region->line, 1, "%s", "a statement needs a line of its own");
+    if (*region->start != '\\' && region->body.at != region->start)
+        MCSA_TRY(check_fence(region));
     if (region->label.length > LONGEST_ID)
         return mcsa_bad_text(file, region->line, 1, "an id may have at most %d bytes", LONGEST_ID);
     for (const mcsa_listing *other = found->listings; other < found->listings + found->count;

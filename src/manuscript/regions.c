@@ -19,7 +19,7 @@ typedef struct {
     const char *at, *prose_start, *file_end;
     const char *unclosed, *unclosed_until; /* the last opening that had no end, and its reach */
     size_t list_depth, item_indents[DEEPEST_LIST + 1]; /* where each open item's text began */
-    bool after_blank, in_indented_code;
+    bool after_blank, after_tag, in_indented_code;
     size_t count;
     mcsa_region *regions;
 } lexer;
@@ -84,8 +84,8 @@ static bool ends_line(const char *at)
 /* NULL unless it is a little further along this line. */
 static const char *find_inline(const char *at, const char *wanted)
 {
-    for (size_t i = 0; i < LONGEST_INLINE && !strchr("\r\n", at[i]); i++)
-        if (mcsa_begins(at + i, wanted))
+    for (size_t i = 0; i < LONGEST_INLINE && at[i] && at[i] != '\n' && at[i] != '\r'; i++)
+        if (at[i] == *wanted && mcsa_begins(at + i, wanted))
             return at + i;
     return NULL;
 }
@@ -299,9 +299,9 @@ static void open_items(lexer *lex, const char *line)
 {
     const char *at = past_quote_marks(line);
     for (size_t length; lex->list_depth < DEEPEST_LIST && (length = marker_length(at));) {
-        size_t least = strchr(":~", *at) ? measure_margin(line, at).column + CODE_INDENT : 0;
-        size_t indent = measure_margin(line, past_spaces(at + length)).column;
-        lex->item_indents[++lex->list_depth] = mcsa_max(indent, least);
+        lex->item_indents[++lex->list_depth] =
+            strchr(":~[!?", *at) ? measure_margin(line, at).column + CODE_INDENT
+                                 : measure_margin(line, past_spaces(at + length)).column;
         at = past_quote_marks(at + length);
     }
 }
@@ -317,6 +317,10 @@ static bool read_markdown_line(lexer *lex)
     margin outer = measure_margin(line, first), inner = measure_margin(line, text);
     while ((lex->after_blank || text > first) && outer.column < lex->item_indents[lex->list_depth])
         lex->list_depth--;
+    if (lex->after_tag && lex->list_depth < DEEPEST_LIST &&
+        outer.column > lex->item_indents[lex->list_depth]) /* a div may indent what it holds */
+        lex->item_indents[++lex->list_depth] = outer.column;
+    lex->after_tag = mcsa_begins(text, ":::") || (*text == '<' && isalpha((unsigned char)text[1]));
     size_t indent = mcsa_max(lex->item_indents[lex->list_depth], outer.quote_indent);
     lex->in_indented_code =
         (lex->after_blank || lex->in_indented_code) && outer.column >= indent + CODE_INDENT;
@@ -381,7 +385,7 @@ static mcsa_bytes take_argument(const char **at, const char *opener, const char 
 static void read_environment(lexer *lex, const char *at)
 {
     MCSA_SCRATCH(scratch);
-    static const char shown[] = " verbatim verbatim* Verbatim lstlisting minted comment ";
+    static const char shown[] = " verbatim verbatim* Verbatim lstlisting minted alltt comment ";
     mcsa_bytes name = take_argument(&at, "{", "}");
     bool is_ours = mcsa_is_among(" mcsa ", name.at, name.length);
     if (!is_ours && !mcsa_is_among(shown, name.at, name.length)) {
@@ -413,12 +417,18 @@ static void read_environment(lexer *lex, const char *at)
 static void read_input(lexer *lex, const char *at, bool has_folder)
 {
     at += *at == '*';
+    if (ends_line(at) && *past_spaces(mcsa_next_line(at)) == '{')
+        at = mcsa_next_line(at);
     mcsa_bytes folder = has_folder ? take_argument(&at, "{", "}") : (mcsa_bytes){0};
     mcsa_bytes path = take_argument(&at, "{", "}");
-    if (!path.at && lex->file->is_latex && mcsa_begins(lex->at, "\\input")) { /* \input FILE */
+    bool is_name = isalnum((unsigned char)*past_spaces(at)) || *past_spaces(at) == '.';
+    if (!path.at && is_name && lex->file->is_latex &&
+        mcsa_begins(lex->at, "\\input")) { /* \input FILE */
         path = (mcsa_bytes){past_spaces(at), strcspn(past_spaces(at), SPACE "%}\r\n")};
         at = path.at + path.length;
     }
+    if (!path.at && *past_spaces(at) == '{') /* one that runs over a line's end is not followed */
+        path = (mcsa_bytes){at, 0};
     if (path.at)
         add_include(lex, at, folder, path);
     else
@@ -434,12 +444,13 @@ static void read_command(lexer *lex)
         lex->at = name + (ispunct((unsigned char)*name) != 0);
     } else if (mcsa_is_among(" begin ", name, length)) {
         read_environment(lex, after);
-    } else if (mcsa_is_among(" input include subfile ", name, length) && *after != '@') {
+    } else if (mcsa_is_among(" input include subfile InputIfFileExists ", name, length) &&
+               *after != '@') {
         read_input(lex, after, false);
     } else if (mcsa_is_among(" import subimport inputfrom subinputfrom includefrom subincludefrom ",
                              name, length)) {
         read_input(lex, after, true);
-    } else if (mcsa_is_among(" verb lstinline url ", name, length) && !ends_line(after)) {
+    } else if (mcsa_is_among(" verb lstinline url href ", name, length) && !ends_line(after)) {
         after += *after == '*' && !ends_line(after + 1);
         const char *end = find_inline(after + 1, *after == '{' ? "}" : (char[]){*after, '\0'});
         lex->at = end ? end + 1 : after;

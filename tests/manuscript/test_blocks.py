@@ -88,7 +88,8 @@ class Finding(Books):
     def test_the_blocks_are_those_that_pandoc_finds(self):
         for seed in range(DOCUMENTS):
             text = random_markdown(random.Random(seed), iter(range(1000)))
-            tree = json.loads(subprocess.check_output(["pandoc", "-t", "json"], input=text.encode()))
+            parsed = subprocess.check_output(["pandoc", "-t", "json"], input=text.encode())
+            tree = json.loads(parsed)
             expected = [number for classes, code in code_blocks(tree) if "mcsa" in classes
                         for number in numbers(code)]
             self.assertEqual(self.judged("a.md", text), expected, text)
@@ -118,7 +119,8 @@ class Finding(Books):
                   ["MCSA", "{.mcsa#b}", "\u00a0{.mcsa\u00a0#b}", "{mcsa}", "{mcsa gain}"]),
                 ("a.md", indented(fenced(1), "10. - ", "      ")),
                 ("a.md", "!!! note\n\n" + indented(fenced(1), "    ", "    ")),
-                ("a.md", "::: {.mcsa}\n" + fenced(1) + ":::\n"),
+                ("a.md", "[^1]: A note.\n\n" + indented(fenced(1), "    ", "    ")),
+                ("a.md", "::: {.mcsa}\n\n" + indented(fenced(1), "    ", "    ") + ":::\n"),
                 ("a.md", fenced(1) + "\n<!-- never closed, and hiding nothing"),
                 ("a.tex", "\\item " + environment(1)), ("a.tex", "\\noindent" + environment(1)),
                 ("a.tex", "5\\% of it. \\begin{mcsa}[a] " + body(1)[:-1] + " \\end{mcsa}"),
@@ -133,6 +135,10 @@ class Finding(Books):
                 ("a.md", "```mcsa claim E[k] = 2 at k = 1\n```\n", 2, "line of its own"),
                 ("a.md", f"::: {{.mcsa}}\n{body(2)}:::\n", 4, "in no block"),
                 ("a.md", body(2).replace("claim", "Claim:"), 3, "in no block"),
+                ("a.md", "::: mcsa\nClaim E[k] = 2 at k = 1\n:::\n", 3, "in no block"),
+                ("a.md", "```msca\nclaim w converges almost surely\n```\n", 2, "not marked"),
+                ("a.md", "```{.mcsa file=a.mcsa}\n```\n", 2, "between the fences"),
+                ("a.tex", "\\begin{msca} claim E[k] = 2 at k = 1 \\end{msca}", 2, "in no block"),
                 ("a.md", "- claim E[k] = 2 at k = 1\n", 2, "in no block"),
                 ("a.md", "<!-- a remark\n" + fenced(2), 2, "never closed"),
                 ("a.md", "<!-- a remark\n" + fenced(2) + "<!-- another -->", 2, "never closed"),
@@ -156,7 +162,7 @@ class Finding(Books):
             return environment(1).replace("claim", f"n = 2\n{line}\nclaim")
         for comment in ["% why", "% n is even", "% 2 steps", "%", "% see (3).", "# 5 % 2"]:
             self.assertEqual(self.judged("a.tex", block(f"y = k {comment}")), [1])
-        for remainder in ["k % 2", "k%n", "k % (n + 1) % parity", "if(k % 2 == 0, 1, 2)", "k \\% 2"]:
+        for remainder in ["k % 2", "k%n", "k % (n + 1) % odd", "if(k % 2 == 0, 1, 2)", "k \\% 2"]:
             self.refused("check", self.write("a.tex", block("y = " + remainder)),
                          naming=["a.tex:4:", "mod(a, b)"])
 
@@ -168,12 +174,14 @@ class Finding(Books):
         self.write("preface.qmd", "Only prose.")
         self.write("a.qmd", fenced(1))
         self.assertEqual(self.places("preface.qmd", "a.qmd"), [("a.qmd", 3, 1)])
-        self.refused("check", "a.qmd", self.write("b.ipynb", json.dumps(fenced(2))), naming="notebook")
+        self.write("b.ipynb", json.dumps(fenced(2)))
+        self.refused("check", "a.qmd", "b.ipynb", naming="notebook")
 
 
 class Including(Books):
     def test_each_block_of_a_random_tree_has_its_own_file_and_line(self):
-        forms = [(".qmd", fenced, ["{{{{< include {}.qmd >}}}}", '{{{{< include "/book/{}.qmd" >}}}}',
+        forms = [(".qmd", fenced, ["{{{{< include {}.qmd >}}}}",
+                                   '{{{{< include "/book/{}.qmd" >}}}}',
                                    "```{{r, child='{}.qmd'}}\n```"]),
                  (".tex", environment, ["\\input{{{}}}", "So \\include{{./{}.tex}} it is.",
                                         "\\input {}", "\\import{{.}}{{{}}}"])]
@@ -209,7 +217,7 @@ class Including(Books):
         for i in range(20):
             self.write(f"twice{i}.tex", 2 * f"\\input{{twice{i + 1}}}" if i < 19 else "")
         for text, cause in [("\\input{absent}", "a.tex:5:1: cannot find 'absent'"),
-                            ("\\input{\\folder/a}", "cannot find"), ("\\input{.}", "cannot find"),
+                            ("\\input{\\folder/a}", "cannot find"), ("\\input{%\nb}", "cannot"),
                             ("\\include{b}", "b.tex:3:1: including 'a' here is circular"),
                             ("\\input{twice0}", "10000 files")]:
             self.refused("check", self.write("a.tex", environment(1) + text), naming=cause)

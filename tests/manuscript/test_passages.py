@@ -308,10 +308,12 @@ class Repairing(Manuscript):
     def split_into_a_book(self):
         lines = self.read("notes.tex").splitlines(True)
         self.write("book/parts/my visits.tex", "\ufeff" + "".join(lines[12:16]).rstrip())
-        self.write("book/main.tex", "".join([*lines[:12], "\\input{parts/my visits}\n", *lines[16:]]))
+        lines[12:16] = ["\\input{parts/my visits}\n"]
+        self.write("book/main.tex", "".join(lines))
 
     def test_a_book_is_reported_and_patched_file_by_file(self):
-        for name, apply in [("book/main.tex", ["git", "apply"]), ("./book/main.tex", ["patch", "-p1"]),
+        for name, apply in [("book/main.tex", ["git", "apply"]),
+                            ("./book/main.tex", ["patch", "-p1"]),
                             (self.folder / "book/../book/main.tex", ["git", "apply"])]:
             self.split_into_a_book()
             self.assertRegex(self.mcsa("list", *self.on(name)).stdout,
@@ -401,7 +403,7 @@ class Confirming(Manuscript):
     def test_confirmations_made_at_once_are_all_kept(self):
         self.write("notes.txt", self.read("notes.txt") + "Filler to read slowly.\n" * 5000)
         for _ in range(3):
-            runs = [subprocess.Popen([MCSA, "confirm", claim, *self.on("notes.txt"), "--lines", "4"],
+            runs = [subprocess.Popen([MCSA, "confirm", claim, *self.on("notes.txt"), "--lines=4"],
                                      cwd=self.folder, stdout=subprocess.DEVNULL) for claim in ALL]
             self.assertEqual([run.wait() for run in runs], [0] * len(ALL))
             self.assertEqual(self.read("notes.txt.mcsa.lock").count(" same "), len(ALL))
@@ -471,11 +473,13 @@ class Extended(Manuscript):
         rule = {"from": "We now state", "to": "."}, {"from": "It asks for", "to": "."}
         draft["claims"].append({"id": "rm-black-box", "place": "the end", "passages": [rule[1]]})
         draft["claims"][2]["passages"].append({"from": "Nobody has", "to": "hand."})
-        draft["claims"][2]["edits"].append({"passage": 2, "after": "hand", "insert": ". {{Repair 2}}"})
+        draft["claims"][2]["edits"].append(
+            {"passage": 2, "after": "hand", "insert": ". {{Repair 2}}"})
         draft["equations"] = [{"id": "eq-2-10", "place": "Equation 2.10", "passages": rule,
                                "reconstruction": "w_{k+1} = w_k - a_{k} g"}]
         self.write("draft.json", json.dumps(draft))
-        self.write("passages.json", self.mcsa("fingerprint", "draft.json", "--text", "notes.txt").stdout)
+        self.write("passages.json",
+                   self.mcsa("fingerprint", "draft.json", "--text", "notes.txt").stdout)
 
     def test_a_claim_is_repaired_once_all_of_its_passages_are(self):
         self.patch("notes.txt", VISITS)
@@ -507,7 +511,7 @@ class Extended(Manuscript):
         text = self.read("notes.txt")
         for numbered in ["$$v = 1$$ {#eq-rule}", "\\[v = 1\\tag{2.10}\\]",
                          "\\begin{equation}v = 1\\end{equation}"]:
-            self.write("notes.txt", text.replace("updating.\n", f"updating.{self.RULE}{numbered}\n"))
+            self.write("notes.txt", text.replace("updating.", f"updating.{self.RULE}{numbered}"))
             self.assertRegex(self.verify(1), "yours: .*v = 1")
 
 
