@@ -17,6 +17,7 @@ typedef struct {
     size_t count, room;
     bool has_times, has_texts, has_logicals, has_quantities; /* the last are not just 0 or 1 */
     bool has_fractions, has_negatives, exceeds_one;
+    bool names_agents; /* by its heading, so their rows may mix in any way */
     bool is_not_total; /* of the rewards so far */
     struct {
         bool unfit, falls, fails_to_fall, uneven, overlaps;
@@ -45,12 +46,14 @@ mcsa_unknown_columns *mcsa_unknown_columns_new(mcsa_arena *arena, const mcsa_tab
                                                const mcsa_roles *roles)
 {
     static const char *const clocks[] = {"time", "timestamp", "datetime", "wall_time", NULL};
+    static const char *const agents[] = {"agent", "agent_id", "player", "player_id", NULL};
     mcsa_unknown_columns *all = MCSA_NEW(arena, mcsa_unknown_columns, 1);
     unknown *columns = MCSA_NEW(arena, unknown, roles->unknown_count + 1);
     if (!all || !columns)
         return NULL;
     for (size_t i = 0; i < roles->unknown_count; i++) {
         columns[i].has_times = mcsa_name_is_among(table->names[roles->unknown[i]], clocks);
+        columns[i].names_agents = mcsa_name_is_among(table->names[roles->unknown[i]], agents);
         columns[i].mark.usual = NAN;
     }
     *all = (mcsa_unknown_columns){arena, {.arena = arena}, .columns = columns};
@@ -143,7 +146,9 @@ static void try_as_order(unknown *column, episode in)
 {
     if (in.present < 2)
         return;
-    for (size_t t = 1; t < in.count; t++) {
+    /* In reverse, the row whose mark alone ends an episode belongs to the next one. */
+    size_t own_rows = in.count - !mcsa_log_has(in.log, MCSA_LOG_EPISODE);
+    for (size_t t = 1; t < own_rows; t++) {
         column->order.falls |= in.values[t] < in.values[t - 1];
         column->order.fails_to_fall |= in.values[t] >= in.values[t - 1];
     }
@@ -161,7 +166,7 @@ static void try_as_order(unknown *column, episode in)
 }
 
 /* An order is a time, or counts evenly, or gives each episode a range of its own, or is in reverse.
- * Fractions that never pass 1 are chances or rates. */
+ * Fractions that never pass 1 are chances or rates, unless they count afresh in each episode. */
 static bool could_be_order(const unknown *column)
 {
     if (!column->order.falls || column->has_texts)
@@ -169,7 +174,8 @@ static bool could_be_order(const unknown *column)
     bool apart = column->order.episodes > 1 && !column->order.overlaps;
     bool regular = !column->order.uneven || apart || !column->order.fails_to_fall;
     bool counts = !column->has_negatives && !column->has_logicals &&
-                  (column->exceeds_one || !column->has_fractions);
+                  (column->exceeds_one || !column->has_fractions ||
+                   (!column->order.uneven && column->order.overlaps));
     return column->has_times || (counts && regular && !column->order.unfit);
 }
 
@@ -201,8 +207,13 @@ static void try_as_grouping(unknown *column, episode in)
 /* Its values are labels, and at least every other group has a second step. */
 static bool could_be_grouping(const unknown *column)
 {
-    bool labels = !column->has_fractions && !column->has_logicals && !column->has_times;
-    return labels && !column->grouping.unfit && column->grouping.groups > 0 &&
+    const double seconds_since_1970 = 1e9;
+    bool clock =
+        column->has_times || (column->order.low >= seconds_since_1970 && !column->order.overlaps);
+    bool labels = !column->has_fractions && !column->has_logicals && !clock;
+    if (column->names_agents || column->grouping.groups == 0)
+        return column->grouping.groups > 0;
+    return labels && !column->grouping.unfit &&
            2 * column->grouping.rows >= 3 * column->grouping.groups;
 }
 
@@ -259,7 +270,7 @@ bool mcsa_unknown_columns_try(const mcsa_log_rows *log, const mcsa_log_row *rows
         compare_with_total(column, in);
         if (in.count == count && !column->mark.unfit)
             try_as_mark(column, in);
-        if (proved || rows->index >= ROWS_JUDGED)
+        if ((proved && !column->names_agents) || rows->index >= ROWS_JUDGED)
             continue;
         gsl_sort(sorted, 1, in.present);
         try_as_order(column, in);
@@ -273,7 +284,7 @@ void mcsa_unknown_columns_judge(const mcsa_log_rows *log, mcsa_table *table)
     for (size_t i = 0; i < log->roles.unknown_count; i++) {
         const unknown *column = &log->unknown->columns[i];
         size_t c = log->roles.unknown[i];
-        if (!column->is_not_total)
+        if (!column->is_not_total && !column->names_agents)
             continue;
         const char *free_role = mcsa_log_has(log, MCSA_LOG_ENV) ? "run" : "env";
         if (could_be_mark(column))
@@ -281,7 +292,7 @@ void mcsa_unknown_columns_judge(const mcsa_log_rows *log, mcsa_table *table)
                 table, c,
                 "mark where a time limit cuts episodes off (a true end has the role 'terminated')",
                 "truncated");
-        else if (could_be_order(column))
+        else if (could_be_order(column) && !column->names_agents)
             mcsa_refuse_column(
                 table, c,
                 "number the steps in another order (if it is a time, sort the rows by it)", "step");

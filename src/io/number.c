@@ -171,6 +171,8 @@ static void lay_out(char *text, uint64_t digits, int count, int exponent)
 {
     bool scientific = exponent < -4;
     int whole = scientific ? 1 : exponent + 1;
+    for (; count - 4 >= whole && digits % 10000 == 0; count -= 4)
+        digits /= 10000;
     while (count > whole && digits % 10 == 0) {
         digits /= 10;
         count--;
@@ -201,6 +203,14 @@ static bool write_usual(double value, char *text)
         return false;
     if (value < 0)
         *text++ = '-';
+    if (size == (double)(uint64_t)size) {
+        int count = 1;
+        while (size >= tens[count])
+            count++;
+        put_digits(text + count, (uint64_t)size, count);
+        text[count] = '\0';
+        return true;
+    }
     /* This is the decimal exponent, or one too many: 1233 / 4096 is just under log10(2). */
     int exponent = ((ilogb(size) + 1) * 1233 + 20 * 4096) / 4096 - 20;
     uint64_t full = round_scaled(size, 16 - exponent);

@@ -19,6 +19,7 @@ def generated_steps(draw):
                 episode=episode, state=draw.randrange(6), action=draw.choice("ab"), reward=reward,
                 done=last, lap=episode // 2, who="xy"[episode % 2], seat=episode % 2,
                 tick=t, frame=4 * t, epoch=1.7e9 + now + draw.random(), serial=now,
+                second=1700000000 + now // 3,
                 clock=f"2025-03-01 {now // 60:02}:{now % 60:02}:00.5",
                 limit=last and cut, alive=int(not (last and cut)), why="time" * (last and cut),
                 total=total, rate=0.99 ** now, guess=draw.gauss(5, 2), opens=t == 0,
@@ -44,7 +45,7 @@ class Logs(CommandTest):
             (q["state"], q["action"], round(q["estimate"], 9)) for q in answer["q"])
 
     def test_harmless_columns_change_nothing_and_are_named(self):
-        harmless = ("who seat tick frame epoch serial clock total rate guess opens explored sky "
+        harmless = ("second who seat tick frame epoch serial clock total rate guess opens explored sky "
                     "version outcome uuid score").split()
         for known in BASE, BASE + ["done"], BASE[1:] + ["done"]:
             self.assertEqual(self.values(known + harmless, self.steps),
@@ -60,6 +61,14 @@ class Logs(CommandTest):
                 self.refused(*self.arguments(BASE + [name], steps), naming=f"'{name}' could")
             self.assertEqual(self.values(BASE + ["tick"], steps, "--columns", "step=tick"),
                              self.values(BASE, self.steps))
+
+    def test_an_order_where_only_marks_end_the_episodes(self):
+        self.refused(*self.arguments(BASE[1:] + ["done", "tick"], self.steps[::-1]),
+                     naming="'tick' could")
+
+    def test_agents_that_mix_at_random_are_known_by_their_heading(self):
+        mixed = [dict(step, agent=step["sky"]) for step in self.steps]
+        self.refused(*self.arguments(BASE + ["agent"], mixed), naming="env='agent'")
 
     def test_a_grouping(self):
         shared = [dict(step, episode=step["lap"]) for step in self.steps]
