@@ -83,7 +83,7 @@ static void fill_table(const mcsa_policy_sampler *follower, const mcsa_policy *p
     mcsa_alias_build(size, list.weight, list.alias);
     for (uint32_t c = 0; c < size; c++) {
         mcsa_alias_column alias = list.alias[c];
-        size_t outcome[2] = {alias.keep > 0 ? c : alias.alias, alias.keep < 1 ? alias.alias : c};
+        size_t outcome[2] = {c, alias.keep < 1 ? alias.alias : c};
         uint64_t keep = alias.keep > 0 && alias.keep < 1 ? (uint64_t)(alias.keep * 0x1p64) : 0;
         policy_column *column = &follower->columns[first + c];
         column->threshold = ((uint32_t)(keep >> 32) & -size) | c;

@@ -270,6 +270,45 @@ TEST(a_run_is_wrong_by_chance_at_most_once_in_a_million)
     assert_close(MCSA_RUN_RATE, 1e-6, 1e-20);
 }
 
+TEST(a_test_reports_its_departure_its_interval_and_its_place_in_the_null_law)
+{
+    mcsa_evidence count = evidence_of(arena, (trial){judge_count, .observed = 1});
+    assert_true(count.exact_null && count.has_interval);
+    assert_close(count.at_most, pow(0.7, TRIALS) * (1 + TRIALS * 0.3 / 0.7), 1e-160);
+    count = evidence_of(arena, (trial){judge_count, .observed = 300});
+    assert_close(count.at_most - count.below, 1 / sqrt(2 * M_PI * TRIALS * 0.21), 2e-5);
+
+    for (mcsa_relation bound = MCSA_AT_MOST; bound <= MCSA_AT_LEAST; bound++)
+        for (int excess = -20; excess <= 20; excess += 40) {
+            count = evidence_of(arena, (trial){judge_count, 300 + excess, .relation = bound});
+            assert_int_equal(count.relation, bound);
+            assert_close(count.departure, (excess > 0) == (bound == MCSA_AT_MOST) ? 0.02 : 0,
+                         1e-15);
+        }
+
+    mcsa_evidence mean = evidence_of(arena, (trial){judge_normal_mean, .observed = -POWER_POINT});
+    assert_true(mean.exact_null && mean.has_interval);
+    assert_close(mean.below, 0.1, 1e-12);
+    assert_close(mean.at_most, 0.1, 1e-12);
+    assert_close(mean.departure, POWER_POINT / sqrt(NORMAL_DRAWS), 1e-12);
+    assert_close((mean.low + mean.high) / 2, mean.observed, 1e-12);
+
+    for (int wide = 0; wide < 2; wide++) {
+        trial variance = {judge_normal_variance, .observed = wide ? 1.25 : 0.8};
+        assert_close(evidence_of(arena, variance).departure, 0.25, 1e-12);
+    }
+}
+
+TEST(of_many_cells_the_furthest_is_reported_even_where_every_p_value_is_one)
+{
+    for (size_t cell = 0; cell < CELLS; cell++) {
+        mcsa_evidence worst = evidence_of(arena, (trial){judge_counts, 302, .cell = cell});
+        assert_close(worst.p_value, 1, 0);
+        assert_close(worst.observed, 0.302, 0);
+        assert_close(worst.departure, 0.002, 1e-15);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -283,6 +322,8 @@ int main(void)
         UNIT(each_comparison_has_its_own_finite_tolerance),
         UNIT(sample_sizes_are_those_of_the_level_and_power),
         UNIT(a_run_is_wrong_by_chance_at_most_once_in_a_million),
+        UNIT(a_test_reports_its_departure_its_interval_and_its_place_in_the_null_law),
+        UNIT(of_many_cells_the_furthest_is_reported_even_where_every_p_value_is_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -55,7 +55,7 @@ TEST(the_choice_is_that_of_a_scan_after_every_change)
             size_t pair = mcsa_next_index(stream, change % 2 ? 6 : shape.pairs);
             choice.returns.visits[pair]++;
             choice.returns.q[pair] = lowest + (double)mcsa_next_index(stream, trial < 12 ? 4 : 40);
-            if (change % 100 == 0)
+            if (trial % 5 == 4 && change % 2)
                 mcsa_greedy_refresh(&choice);
             else
                 mcsa_greedy_update(&choice, 1, &pair);

@@ -136,6 +136,20 @@ TEST(a_lack_of_memory_is_reported)
     assert_survives_lack_of_memory(learn_by_each_method);
 }
 
+TEST(control_may_stop_at_200_million_rewards_once_each_pair_has_had_100_episodes)
+{
+    for (int shortfall = 0; shortfall < 4; shortfall++) {
+        mcsa_learner learner =
+            opened(arena, one_decision(arena), mcsa_usual_plan(MCSA_MC_CONTROL, 1, 0));
+        uint64_t batch = 282 / 16 + 1;
+        learner.control.episodes = 300 - batch - (shortfall == 1);
+        learner.control.rewards = 200000000 - batch - (shortfall == 2);
+        learner.plan.may_stop_early = shortfall != 3;
+        assert_ok(mcsa_learner_advance(&learner));
+        assert_int_equal(learner.finished, shortfall == 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -146,6 +160,7 @@ int main(void)
         UNIT(another_method_runs_its_iterations_and_keeps_its_own_ties),
         UNIT(racing_needs_two_episodes),
         UNIT(a_lack_of_memory_is_reported),
+        UNIT(control_may_stop_at_200_million_rewards_once_each_pair_has_had_100_episodes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -81,6 +81,61 @@ TEST(actions_that_differ_only_by_rounding_tie_and_get_no_more_episodes)
     assert_int_equal(learner.returns.visits[1], learner.returns.visits[2]);
 }
 
+static mcsa_race one_iteration(mcsa_arena *arena, mcsa_mdp *mdp, uint64_t horizon, uint64_t k,
+                               mcsa_policy *policy, bool *settled)
+{
+    mcsa_race race;
+    mcsa_episode_plan plan = {0, horizon, 2};
+    assert_ok(mcsa_race_open(arena, sampler_of(arena, mdp), plan, test_source("budget"), &race));
+    assert_ok(mcsa_race_step(&race, k, policy, settled));
+    return race;
+}
+
+/* Each state has two actions with the same fair sign as their reward. */
+static mcsa_mdp *twins(mcsa_arena *arena, uint32_t states)
+{
+    mcsa_transition *rows = MCSA_NEW(arena, mcsa_transition, 4 * (size_t)states);
+    for (uint32_t i = 0; i < 4 * states; i++)
+        rows[i] = (mcsa_transition){i / 4, i / 2 % 2, i / 4, 0.5, i % 2 ? 1 : -1};
+    return model_from(arena, states, 0, 4 * (size_t)states, rows);
+}
+
+/* The budgets are 1, 4 and 16 million rewards. To put off the end, most of the 20 races would
+ * have to be won by chance, each with probability below 1e-3. */
+TEST(a_race_that_cannot_be_won_ends_at_the_first_doubling_that_reaches_its_budget)
+{
+    const struct {
+        uint64_t k, rewards_an_episode, episodes;
+    } races[] = {{0, 36, 1024}, {1, 144, 1024}, {2, 576, 1024}};
+    for (size_t i = 0; i < MCSA_COUNT(races); i++) {
+        mcsa_mdp *mdp = twins(arena, 20);
+        mcsa_policy policy = uniform_policy(arena, mdp);
+        bool settled;
+        mcsa_race race = one_iteration(arena, mdp, races[i].rewards_an_episode - 1, races[i].k,
+                                       &policy, &settled);
+        uint64_t most = 0;
+        for (size_t pair = 0; pair < mdp->shape.pairs; pair++)
+            most = mcsa_max(most, race.returns[pair].count);
+        assert_int_equal(most, races[i].episodes);
+        assert_false(settled);
+    }
+}
+
+TEST(only_a_late_iteration_that_changes_nothing_has_settled)
+{
+    mcsa_mdp *mdp = MODEL(2, 0, {0, 0, 1, 1, 0}, {0, 1, 1, 0.5, 1}, {0, 1, 1, 0.5, 2});
+    for (uint64_t k = 4; k <= 5; k++)
+        for (size_t action = 0; action < 2; action++) {
+            mcsa_policy policy = uniform_policy(arena, mdp);
+            mcsa_policy_choose(&policy, 0, action);
+            bool settled;
+            mcsa_race race = one_iteration(arena, mdp, 0, k, &policy, &settled);
+            assert_int_equal(settled, k == 5 && action == 1);
+            assert_int_equal(mcsa_policy_action(&policy, 0), 1);
+            assert_int_equal(race.episodes, 2 << 20);
+        }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -89,6 +144,8 @@ int main(void)
         UNIT(a_rare_prize_is_found_and_kept),
         UNIT(every_round_draws_new_episodes),
         UNIT(actions_that_differ_only_by_rounding_tie_and_get_no_more_episodes),
+        UNIT(a_race_that_cannot_be_won_ends_at_the_first_doubling_that_reaches_its_budget),
+        UNIT(only_a_late_iteration_that_changes_nothing_has_settled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,7 +70,7 @@ TEST(discount_one_has_no_bound_no_textbook_evaluation_and_a_longest_horizon)
     mcsa_mdp *loop = MODEL(1, 1, {0, 0, 0, 1, 0});
     mcsa_policy policy = uniform_policy(arena, loop);
     double v;
-    uint64_t last, longest = (uint64_t)(MCSA_MOST_BACKUPS / 102);
+    uint64_t last, longest = 1000000000000 / 102;
     assert_true(isinf(mcsa_truncation_bound(loop, 5)));
     assert_true(mcsa_horizon_for(1, 0.5) == UINT64_MAX);
     assert_refused(mcsa_policy_iteration(loop, 0, &policy, &v), "below 1");

@@ -65,6 +65,39 @@ TEST(improvement_keeps_a_tied_action)
     assert_int_equal(mcsa_policy_action(&policy, 0), 0);
 }
 
+TEST(nearly_right_probabilities_are_rescaled_and_impossible_moves_are_dropped)
+{
+    mcsa_mdp *mdp = MODEL(1, 0.5, {0, 0, 0, 0, 9}, {0, 0, 0, 0.499996, 2}, {0, 0, 0, 0.499996, 4});
+    assert_int_equal(mdp->first_transition[1], 2);
+    assert_close(mdp->probability[0], 0.5, 0);
+    assert_close(mdp->mean_reward[0], 3, 0);
+}
+
+TEST(sorting_keeps_the_order_of_a_pair_s_transitions)
+{
+    enum { COUNT = 60 };
+    mcsa_stream *stream = test_stream(arena, "order");
+    for (size_t count = 1; count < COUNT; count++) {
+        mcsa_transition rows[COUNT];
+        double outcomes[3][3] = {0};
+        for (size_t i = 0; i < count; i++) {
+            rows[i] = (mcsa_transition){(uint32_t)mcsa_next_index(stream, 3),
+                                        (uint32_t)mcsa_next_index(stream, 3), .reward = (double)i};
+            outcomes[rows[i].state][rows[i].action]++;
+        }
+        for (size_t i = 0; i < count; i++)
+            rows[i].probability = 1 / outcomes[rows[i].state][rows[i].action];
+        const mcsa_mdp *mdp = model_from(arena, 3, 0.5, count, rows);
+        for (size_t pair = 0; pair < mdp->shape.pairs; pair++) {
+            size_t t = mdp->first_transition[pair], state = mcsa_state_of_pair(&mdp->shape, pair);
+            for (size_t i = 0; i < count; i++)
+                if (rows[i].state == state && rows[i].action == mdp->action[pair])
+                    assert_close(mdp->reward[t++], rows[i].reward, 0);
+            assert_int_equal(t, mdp->first_transition[pair + 1]);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -72,6 +105,8 @@ int main(void)
         UNIT(bad_models_are_refused),
         UNIT(a_softened_policy_induces_a_chain_that_agrees_with_its_look_ahead),
         UNIT(improvement_keeps_a_tied_action),
+        UNIT(nearly_right_probabilities_are_rescaled_and_impossible_moves_are_dropped),
+        UNIT(sorting_keeps_the_order_of_a_pair_s_transitions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,7 @@
 #include "tests/mdp/models.h"
 
+#include "mc/action_values.h"
+
 enum { STATES = 5, PAIRS = 2 * STATES };
 
 TEST(single_moves_follow_the_model_and_keep_their_own_rewards)
@@ -109,13 +111,45 @@ TEST(threads_build_every_table_of_a_large_model)
     }
 }
 
+/* Equal chances fill every column of an alias table exactly, so that none has a second outcome. */
+TEST(a_full_column_always_gives_its_own_outcome)
+{
+    mcsa_mdp *mdp = MODEL(1, 1, {0, 0, 0, 0.5, 0}, {0, 0, 0, 0.5, 1});
+    mcsa_policy policy = uniform_policy(arena, mdp);
+    mcsa_moments returns;
+    mcsa_episode_plan plan = {1, 1, 10000};
+    assert_ok(
+        mcsa_estimate_q(sampler_of(arena, mdp), &policy, plan, test_source("full"), &returns));
+    assert_close(returns.mean, 1, hoeffding(2, 10000));
+}
+
+TEST(evenly_spread_uniforms_give_each_move_its_share_and_a_lost_learner_stays_lost)
+{
+    enum { COUNT = 1000 };
+    mcsa_mdp *mdp = MODEL(3, 1, {0, 0, 0, 1, 9}, {0, 1, 1, 0.3, 10}, {0, 1, 2, 0.7, 20});
+    double pairs[COUNT + 1], uniforms[COUNT + 1], rewards[COUNT + 1], next[COUNT + 1], sum = 0;
+    for (size_t p = 0; p <= COUNT; p++) {
+        pairs[p] = p < COUNT ? 1 : NAN;
+        uniforms[p] = ((double)p + 0.5) / COUNT;
+    }
+    mcsa_sampler_moves(sampler_of(arena, mdp), COUNT + 1, pairs, uniforms, rewards, next);
+    for (size_t p = 0; p < COUNT; p++) {
+        assert_close(rewards[p], 10 * next[p], 0);
+        sum += next[p];
+    }
+    assert_close(sum, 1.7 * COUNT, 0);
+    assert_true(isnan(rewards[COUNT]) && isnan(next[COUNT]));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(single_moves_follow_the_model_and_keep_their_own_rewards),
         UNIT(walks_take_their_first_pair_and_then_follow_the_policy),
-        UNIT(threads_build_every_table_of_a_large_model),
         UNIT(an_ended_episode_gets_no_reward_and_no_noise),
+        UNIT(threads_build_every_table_of_a_large_model),
+        UNIT(a_full_column_always_gives_its_own_outcome),
+        UNIT(evenly_spread_uniforms_give_each_move_its_share_and_a_lost_learner_stays_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

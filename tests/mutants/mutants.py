@@ -11,12 +11,13 @@ import shutil
 import subprocess
 import sys
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tests.mutants import listed
-from tests.mutants.coverage import CORES, WORK, all_tests, chosen_files, claims, coverage_of
+from tests.mutants.coverage import (CORES, MAIN, WORK, all_tests, chosen_files, claims,
+                                    coverage_of)
 from tests.mutants.operators import mutants_of
 from tests.mutants.variant import Variant, affected_sources
 
@@ -27,8 +28,11 @@ STARTING_SECONDS = 0.1  # to link and start a test
 
 
 def known_equivalents():
-    lines = Path(__file__).with_name("equivalent.txt").read_text().splitlines()
-    return {line.strip() for line in lines if line.startswith(" ")}
+    by_file = defaultdict(set)
+    text = Path(__file__).with_name("equivalent.txt").read_text()
+    for file, entry in re.findall(r"^  (\S+): (.*)", text, re.M):
+        by_file[file].add(entry)
+    return by_file
 
 
 def own_folder(name):
@@ -40,38 +44,37 @@ def sound_code(source):
     return Variant(own_folder("sound")).compile(source, ["-O2"]).read_bytes()
 
 
-def tests_reaching(mutant, coverage):
-    """Those that run the statement. A constant's line has no count, nor has a drawing's."""
-    def ran(record, file, lines=None):
-        counts = record["counts"].get(str(file), {})
-        return [taken[0] for line, taken in counts.items() if not lines or int(line) in lines]
+def lines_run(record, file, among=None):
+    counts = record["counts"].get(str(file), {})
+    return [taken[0] for line, taken in counts.items() if not among or int(line) in among]
 
-    places = [(mutant.path.with_suffix(".c"), None)]
-    if mutant.path.suffix == ".gp":
-        places.append(("figures/figure.c", None))
-    else:
-        places.insert(0, (mutant.path, mutant.lines))
-    for place in places:
-        found = {test: ran(record, *place) for test, record in coverage.items()}
-        if any(found.values()):
-            reaching = [test for test in found if any(found[test])]
-            # A header's function is counted only where the chosen files call it.
-            return reaching or ([] if mutant.path.suffix == ".c" else list(coverage))
+
+def tests_reaching(mutant, sources, coverage):
+    """Those that run the statement, or else its file: a constant has no count, nor has a drawing.
+    A header's function is counted only where the chosen files call it, so it has no such proof."""
+    for place in [(mutant.path, mutant.lines), (mutant.path.with_suffix(".c"),)]:
+        found = {test: lines_run(record, *place) for test, record in coverage.items()}
+        reaching = [test for test in found if any(found[test]) or test.main in sources]
+        if any(found.values()) and (reaching or mutant.path.suffix == ".c"):
+            return reaching
     return list(coverage)
 
 
 class Trial:
     def __init__(self, coverage, budget):
         self.coverage, self.budget = coverage, budget
-        self.catches = Counter()  # by file and test
+        self.catches = Counter()  # by test, in a file and in its folder
         self.equivalents = known_equivalents()
 
     def cost_of_a_catch(self, test, path):
-        """A test is likelier to catch a bug if it is named for the file, or has caught one there."""
+        """Seconds over a guess at the chance. It sets the order of the tests, and nothing else."""
+        run_in_file = lines_run(self.coverage[test], path) or [True]
         named = path.stem in test.name.replace("-", "_")
         beside = path.parent.name in Path(test.name).parent.parts
-        likelihood = 1 + 20 * named + 4 * beside + 10 * self.catches[path, test]
-        return (self.coverage[test]["seconds"] + STARTING_SECONDS) / likelihood
+        merit = 1 + 40 * named + 10 * beside + 5 * (test.main != MAIN) + \
+            10 * self.catches[path, test] + 2 * self.catches[path.parent, test]
+        return (self.coverage[test]["seconds"] + STARTING_SECONDS) / merit / \
+            (0.1 + sum(run_in_file) / len(run_in_file))
 
     def first_to_fail(self, mutant, variant, tests):
         spent = 0
@@ -80,7 +83,7 @@ class Trial:
                 return SURVIVED, f"the first {tried} of {len(tests)} tests"
             passed, seconds = test.run(variant, 2 + 3 * self.coverage[test]["seconds"])
             if not passed:
-                self.catches[mutant.path, test] += 1
+                self.catches.update([(mutant.path, test), (mutant.path.parent, test)])
                 return CAUGHT, test.name
             spent += seconds + STARTING_SECONDS
         return SURVIVED, f"{len(tests)} tests"
@@ -91,9 +94,9 @@ class Trial:
             if sources and all(variant.compile(source, ["-O2"]).read_bytes() == sound_code(source)
                                for source in sources):
                 return SAME_CODE, ""
-            if f"{mutant.path}: {mutant.change}" in self.equivalents:
+            if self.equivalents[str(mutant.path)] & {mutant.change, mutant.line}:
                 return EQUIVALENT, ""
-            tests = tests_reaching(mutant, self.coverage)
+            tests = tests_reaching(mutant, sources, self.coverage)
             if not tests:
                 return NOT_RUN, ""
             for source in sources:

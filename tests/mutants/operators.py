@@ -19,7 +19,7 @@ NOT_CODE = {".gp": rf"#[^\n]*|{TEXT}",
 NUMBER = r"(?<![\w.])(?:0x[\da-f]+(?:p[-+]?\d+)?|\d+\.?\d*(?:e[-+]?\d+)?)(?![\w.])"
 # An assignment, a call or a jump, but not a declaration or a return.
 STATEMENT = {".gp": r"^ *(\S(?:\\\n|[^\n])*)",
-             ".c": r"^ +((?!return|else|for|if|while|do|switch|case|default|\w+ +[*(]*\w)"
+             ".c": r"^ +((?!return|else|for|if|while|do|MCSA_SCRATCH|switch|case|default|\w+ +[*(]*\w)"
                    r"[*+\w][^;]*;)$"}
 
 
@@ -38,6 +38,10 @@ class Mutant(namedtuple("Mutant", "path source start end replacement")):
         before = max(code.rfind(mark + "\n", 0, self.start) for mark in ";{}") + 2
         after = re.compile(r"[;{]$|\Z", re.M).search(code, self.start).start()
         return range(self.line_at(before), self.line_at(after) + 1)
+
+    @property
+    def line(self):
+        return " ".join(self.source.splitlines()[self.line_at(self.start) - 1].split())
 
     @property
     def change(self):
@@ -59,7 +63,8 @@ def code_of(path, source):
 
 
 def other_number(number):
-    if re.fullmatch(r"\d+|0x[\da-f]+", number):
+    """A count or a bit pattern is out by one. A magnitude, such as a budget, is out by a factor."""
+    if re.fullmatch(r"\d\d?|0x[\da-f]+", number):
         return str(int(number, 16 if "x" in number else 10) + 1)
     return f"({number} * 2)" if number.strip("0.") else "1.0"
 

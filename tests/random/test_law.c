@@ -195,6 +195,24 @@ TEST(a_law_moves_and_stretches_the_same_draws_with_either_source)
         }
 }
 
+/* Equal weights whose shares round to just under 1 leave columns short, with no donor. */
+TEST(rounding_never_gives_an_outcome_of_weight_zero_a_chance)
+{
+    enum { MOST = 60 };
+    mcsa_stream *stream = test_stream(arena, "slivers");
+    for (int trial = 0; trial < 2000; trial++) {
+        size_t count = 3 + mcsa_next_index(stream, MOST - 3);
+        double weights[MOST] = {0}, weight = mcsa_next_uniform(stream);
+        mcsa_alias_column columns[MOST];
+        for (size_t i = 1; i + 1 < count; i++)
+            weights[i] = weight;
+        mcsa_alias_build(count, weights, columns);
+        for (size_t i = 0; i < count; i++)
+            assert_true(columns[i].keep >= 1 || weights[columns[i].alias] > 0);
+        assert_true(weights[mcsa_alias_pick(columns, count, 0)] > 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -207,6 +225,7 @@ int main(void)
         UNIT(each_law_has_the_mean_and_variance_of_the_tables),
         UNIT(a_law_is_refused_just_beyond_each_limit),
         UNIT(a_law_moves_and_stretches_the_same_draws_with_either_source),
+        UNIT(rounding_never_gives_an_outcome_of_weight_zero_a_chance),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -94,6 +94,16 @@ TEST(a_misspelt_or_weak_generator_gets_the_list_of_good_ones)
     assert_refused(mcsa_source_use(&source, "uni"), "mt19937");
 }
 
+TEST(a_word_never_reuses_a_row_that_was_already_taken)
+{
+    mcsa_stream *mixed = test_stream(arena, "rows"), *plain = test_stream(arena, "rows");
+    uint64_t word, words[2];
+    mcsa_take_bits(mixed, &(size_t){1});
+    mcsa_draw_words(mixed, 1, &word);
+    mcsa_draw_words(plain, 2, words);
+    assert_true(word == words[1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -101,6 +111,7 @@ int main(void)
         UNIT(an_address_replays_and_every_part_of_it_matters),
         UNIT(neighbouring_blocks_are_unrelated_under_every_generator_on_offer),
         UNIT(a_misspelt_or_weak_generator_gets_the_list_of_good_ones),
+        UNIT(a_word_never_reuses_a_row_that_was_already_taken),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

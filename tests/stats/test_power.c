@@ -48,11 +48,26 @@ TEST(a_sample_size_is_enough_for_its_departure_and_nearly_the_least_that_is)
     }
 }
 
+TEST(a_stated_ratio_of_variances_is_just_detected_in_the_harder_direction)
+{
+    const double levels[] = {1e-9, 0.1}, misses[] = {0.1, 1e-9};
+    for (size_t i = 0; i < 2; i++)
+        for (uint64_t n = 3; n < 10000; n *= 5) {
+            double ratio = 1 + mcsa_variance_detected(n, levels[i], misses[i]);
+            double high = mcsa_chi_square_point(levels[i] / 2, n),
+                   low = mcsa_chi_square_point(1 - levels[i] / 2, n);
+            double miss = fmax(mcsa_chi_square_tails(high / ratio, n).at_most,
+                               mcsa_chi_square_tails(low * ratio, n).at_least);
+            assert_close(miss, misses[i], 1e-5 * misses[i]);
+        }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(a_stated_rate_is_detected_at_every_claimed_rate_and_not_with_power_to_spare),
         UNIT(a_sample_size_is_enough_for_its_departure_and_nearly_the_least_that_is),
+        UNIT(a_stated_ratio_of_variances_is_just_detected_in_the_harder_direction),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
