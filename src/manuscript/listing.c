@@ -207,8 +207,10 @@ static bool defines(const mcsa_listing *block, const char *name, size_t length)
 /* Whether a percent sign stands between two operands, and so begins no comment. */
 static bool is_remainder(const mcsa_listing *block, const char *line, const char *percent)
 {
+    if (*percent != '%')
+        return false;
     const char *right = percent + 1 + strspn(percent + 1, SPACE);
-    if (*percent != '%' || line + strspn(line, SPACE) == percent || !reads_as_formula(right))
+    if (line + strspn(line, SPACE) == percent || !reads_as_formula(right))
         return false;
     size_t length = name_length(right += strspn(right, "(-"));
     return isdigit((unsigned char)*right) ||
