@@ -45,8 +45,8 @@ class Logs(CommandTest):
             (q["state"], q["action"], round(q["estimate"], 9)) for q in answer["q"])
 
     def test_harmless_columns_change_nothing_and_are_named(self):
-        harmless = ("second who seat tick frame epoch serial clock total rate guess opens explored sky "
-                    "version outcome uuid score").split()
+        harmless = ("second who seat tick frame epoch serial clock total rate guess opens "
+                    "explored sky version outcome uuid score").split()
         for known in BASE, BASE + ["done"], BASE[1:] + ["done"]:
             self.assertEqual(self.values(known + harmless, self.steps),
                              self.values(BASE, self.steps))
