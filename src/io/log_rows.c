@@ -7,7 +7,7 @@
 enum { PROBABILITY = MCSA_LOG_FIELDS };
 
 /* As Gymnasium loops, Minari, D4RL, RLDS and RLlib have them. The first one present is used. */
-static mcsa_role headings[] = {
+static mcsa_headings headings[] = {
     [MCSA_LOG_RUN] = {"run", "run_id", "seed"},
     [MCSA_LOG_ENV] = {"env", "env_id", "env_index", "env_idx", "worker", "worker_id"},
     [MCSA_LOG_EPISODE] = {"episode", "episode_id", "episode_index", "eps_id", "ep", "trajectory"},

@@ -10,7 +10,7 @@ enum { STATE, ACTION, NEXT, PROBABILITY, REWARD, FIELDS, DONE = FIELDS };
 
 /* CRAAM has the second heading of the first three. Beside "terminated", "done" also covers episodes
  * that were cut off. */
-static mcsa_role headings[] = {
+static mcsa_headings headings[] = {
     [STATE] = {"state", "idstatefrom"},
     [ACTION] = {"action", "idaction"},
     [NEXT] = {"next_state", "idstateto"},

@@ -24,8 +24,8 @@ static mcsa_status read_choices(mcsa_arena *arena, const char *text, assignment 
     return mcsa_arena_status(arena);
 }
 
-static mcsa_status start_table(mcsa_arena *arena, mcsa_lines lines, size_t count, mcsa_role *roles,
-                               const assignment *choices, mcsa_table *table)
+static mcsa_status start_table(mcsa_arena *arena, mcsa_lines lines, size_t count,
+                               mcsa_headings *roles, const assignment *choices, mcsa_table *table)
 {
     size_t chosen = 0;
     while (choices[chosen].role)
@@ -41,7 +41,7 @@ static mcsa_status start_table(mcsa_arena *arena, mcsa_lines lines, size_t count
     return mcsa_table_start(arena, lines, expected, table);
 }
 
-static mcsa_status name_role(size_t count, mcsa_role *roles, const char *name, size_t column,
+static mcsa_status name_role(size_t count, mcsa_headings *roles, const char *name, size_t column,
                              mcsa_roles *found)
 {
     MCSA_SCRATCH(scratch);
@@ -79,7 +79,7 @@ static mcsa_status find_by_heading(const mcsa_table *table, const char *const *h
     return mcsa_ok();
 }
 
-mcsa_status mcsa_roles_find(mcsa_arena *arena, mcsa_lines lines, size_t count, mcsa_role *roles,
+mcsa_status mcsa_roles_find(mcsa_arena *arena, mcsa_lines lines, size_t count, mcsa_headings *roles,
                             const char *chosen, mcsa_table *table, mcsa_roles *found)
 {
     assignment *choices;

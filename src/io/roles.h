@@ -7,7 +7,7 @@
 enum { MCSA_MOST_ROLES = 13, MCSA_MOST_HEADINGS = 12 };
 
 /* A role's name and its other headings, in order of preference. */
-typedef const char *const mcsa_role[MCSA_MOST_HEADINGS];
+typedef const char *const mcsa_headings[MCSA_MOST_HEADINGS];
 
 typedef struct {
     size_t column[MCSA_MOST_ROLES];       /* or MCSA_NO_COLUMN */
@@ -18,7 +18,7 @@ typedef struct {
 
 /* Starts the table. `chosen` is NULL, or a list such as "state=stage,ignore=note". A column with
  * no heading is called by its position. */
-mcsa_status mcsa_roles_find(mcsa_arena *arena, mcsa_lines lines, size_t count, mcsa_role *roles,
+mcsa_status mcsa_roles_find(mcsa_arena *arena, mcsa_lines lines, size_t count, mcsa_headings *roles,
                             const char *chosen, mcsa_table *table, mcsa_roles *found);
 
 /* Fails if a cost is left over beside the reward. */
