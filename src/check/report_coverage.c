@@ -71,7 +71,7 @@ static void print_equation(FILE *out, const mcsa_lost_equation *equation)
             equation->name);
     mcsa_report_quotation(out,
                           mcsa_format(&scratch, "yours: %s", yours ? yours : "no longer found"));
-    mcsa_report_quotation(out, mcsa_format(&scratch, "ours:  %s", equation->reconstruction));
+    mcsa_report_quotation(out, mcsa_format(&scratch, "ours: %s", equation->reconstruction));
     fprintf(out, "    If %s, run `mcsa confirm %s`.\n", yours ? "they say the same" : "it was cut",
             equation->id);
 }

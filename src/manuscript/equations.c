@@ -180,9 +180,13 @@ mcsa_status mcsa_find_equations(mcsa_arena *arena, const mcsa_passages *passages
         const mcsa_claim_passages *lost = &passages->equations[i];
         bool awaits = judge(text, &all[i].reconstruction, mcsa_lock_find(&audit->lock, lost->id, 0),
                             &audit->equations[i]);
+        mcsa_span span = audit->equations[i].span;
+        mcsa_finding found = mcsa_finding_of(arena, text, audit->equations[i]);
+        if (found.quoted) /* without the display's opening */
+            found.quoted = mcsa_changed_source(arena, text->source, text->symbols[span.first].start,
+                                               mcsa_source_of(text, span).end, 0, NULL);
         audit->coverage.equations[i] =
-            (mcsa_lost_equation){lost->id, lost->place, lost->reconstruction,
-                                 mcsa_finding_of(arena, text, audit->equations[i]), awaits};
+            (mcsa_lost_equation){lost->id, lost->place, lost->reconstruction, found, awaits};
     }
     return mcsa_arena_status(arena);
 }
