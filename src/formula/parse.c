@@ -13,149 +13,7 @@
  */
 #include "formula/parse.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "base/nearest.h"
-#include "io/number.h"
-
-#define DIGITS "0123456789"
-#define OPENING "([{"
-#define CLOSING ")]}"
-#define QUOTES "\"'`"
-
-/* Typeset signs, as they come when a formula is pasted from a page. */
-static const char *const typeset[][2] = {
-    {"\u2212", "-"},  {"\u00d7", "*"}, {"\u00b7", "*"},  {"\u2264", "<="},
-    {"\u2265", ">="}, {"\u00a0", " "}, {"\u2192", "->"}, {"\u00b1", "+-"},
-};
-
-size_t mcsa_parse_position(const formula_parser *parser, const char *where)
-{
-    size_t position = 1;
-    for (const char *byte = parser->text; byte < where; byte++)
-        position += ((unsigned char)*byte & 0xc0) != 0x80;
-    return position;
-}
-
-node_id mcsa_parse_fail(formula_parser *parser, const char *where, const char *format, ...)
-{
-    char cause[sizeof parser->status.message];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-    if (parser->status.code == MCSA_OK) {
-        parser->status = mcsa_bad_input("%s", cause);
-        parser->failed_at = mcsa_parse_position(parser, where);
-    }
-    parser->at += strlen(parser->at);
-    return ZERO;
-}
-
-static bool one_of(char c, const char *set)
-{
-    return c && strchr(set, c);
-}
-
-/* The length of `sign` at this point of the text, in either spelling; or 0. */
-static size_t sign_at(const char *at, const char *sign)
-{
-    for (size_t i = 0; i < MCSA_COUNT(typeset); i++)
-        if (strncmp(at, typeset[i][0], strlen(typeset[i][0])) == 0)
-            return strcmp(typeset[i][1], sign) == 0 ? strlen(typeset[i][0]) : 0;
-    return strncmp(at, sign, strlen(sign)) == 0 ? strlen(sign) : 0;
-}
-
-static bool is_letter(const char *at)
-{
-    for (size_t i = 0; i < MCSA_COUNT(typeset); i++)
-        if (sign_at(at, typeset[i][1]))
-            return false;
-    return ((*at | 0x20) >= 'a' && (*at | 0x20) <= 'z') || *at == '_' || (*at & 0x80);
-}
-
-char mcsa_parse_peek(formula_parser *parser)
-{
-    while (one_of(*parser->at, "\t\r\n") || sign_at(parser->at, " "))
-        parser->at += mcsa_max(1, sign_at(parser->at, " "));
-    return *parser->at;
-}
-
-bool mcsa_parse_sign(formula_parser *parser, const char *sign)
-{
-    size_t length = mcsa_parse_peek(parser) ? sign_at(parser->at, sign) : 0;
-    parser->at += length;
-    return length > 0;
-}
-
-/* Takes the text up to `end`. */
-static const char *take_word(formula_parser *parser, const char *end)
-{
-    const char *word = mcsa_format(parser->arena, "%.*s", (int)(end - parser->at), parser->at);
-    parser->at = end;
-    return word;
-}
-
-/* Digits and points continue a name or a number, but for the two points of a range. */
-static bool is_digit_or_point(const char *at)
-{
-    return one_of(*at, DIGITS) || (at[0] == '.' && at[1] != '.');
-}
-
-static const char *end_of_name(const char *at)
-{
-    while (is_letter(at) || is_digit_or_point(at))
-        at++;
-    return at;
-}
-
-const char *mcsa_parse_name(formula_parser *parser)
-{
-    mcsa_parse_peek(parser);
-    return is_letter(parser->at) ? take_word(parser, end_of_name(parser->at)) : NULL;
-}
-
-bool mcsa_parse_keyword(formula_parser *parser, const char *word)
-{
-    mcsa_parse_peek(parser);
-    return end_of_name(parser->at) == parser->at + strnlen(parser->at, strlen(word)) &&
-           mcsa_parse_sign(parser, word);
-}
-
-/* Explains whatever follows a complete expression, when it should not. */
-static node_id unexpected(formula_parser *parser)
-{
-    char c = mcsa_parse_peek(parser);
-    const char *at = parser->at;
-    if (c == ',')
-        return mcsa_parse_fail(parser, at, "unexpected ','; decimals take a point, as in 0.5");
-    if (c == '=')
-        return mcsa_parse_fail(parser, at,
-                               "unexpected '='; give the expression alone (w - 2 for the "
-                               "equation w = 2), or compare with ==");
-    if (sign_at(at, "+-"))
-        return mcsa_parse_fail(parser, at,
-                               "a tolerance belongs after a claimed value; to subtract, write '-'");
-    if (c == '%')
-        return mcsa_parse_fail(parser, at, "unexpected '%%'; write mod(k, 2) for a remainder");
-    if (one_of(c, CLOSING))
-        return mcsa_parse_fail(parser, at, "this '%c' has no bracket to close", c);
-    if (is_letter(at) || one_of(c, DIGITS OPENING QUOTES))
-        return mcsa_parse_fail(parser, at,
-                               "an operator is missing; a product needs '*', as in 2*w%s",
-                               parser->scope.spaced_names
-                                   ? ", and a column with a space needs quotes, as in \"unit cost\""
-                                   : "");
-    return mcsa_parse_fail(parser, at, "unexpected '%c'%s", c < ' ' || c == 0x7f ? '?' : c,
-                           c == '|' ? "; write abs(w) for |w|" : "");
-}
-
-void mcsa_parse_end(formula_parser *parser)
-{
-    if (mcsa_parse_peek(parser))
-        unexpected(parser);
-}
 
 typedef struct {
     const char *name;
@@ -273,12 +131,13 @@ static formula_value call_function(formula_parser *parser, formula_call call)
 
 static void close_bracket(formula_parser *parser, const char *opening)
 {
-    if (mcsa_parse_peek(parser) == CLOSING[strchr(OPENING, *opening) - OPENING])
+    if (mcsa_parse_peek(parser) ==
+        FORMULA_CLOSING[strchr(FORMULA_OPENING, *opening) - FORMULA_OPENING])
         parser->at++;
-    else if (!*parser->at || one_of(*parser->at, CLOSING))
+    else if (!*parser->at || mcsa_one_of(*parser->at, FORMULA_CLOSING))
         mcsa_parse_fail(parser, opening, "this '%c' is never closed", *opening);
     else
-        unexpected(parser);
+        mcsa_parse_unexpected(parser);
 }
 
 formula_call mcsa_parse_list(formula_parser *parser)
@@ -315,28 +174,12 @@ static formula_value bracketed(formula_parser *parser)
     return value;
 }
 
-static node_id number(formula_parser *parser)
-{
-    const char *start = parser->at, *end = start + 1;
-    while (is_digit_or_point(end))
-        end++;
-    if (one_of(*end, "eE")) {
-        const char *exponent = end + 1 + one_of(end[1], "+-");
-        end = one_of(*exponent, DIGITS) ? exponent + strspn(exponent, DIGITS) : end;
-    }
-    const char *word = take_word(parser, end);
-    double value;
-    if (!mcsa_read_number(word, &value))
-        return mcsa_parse_fail(parser, start, "'%.60s' is not a finite number", word);
-    return mcsa_node_constant(parser->graph, value);
-}
-
 static formula_value quoted(formula_parser *parser)
 {
     const char *start = parser->at++, *end = strchr(parser->at, *start);
     if (!end)
         return mcsa_fail_value(parser, start, "this quotation mark is never closed");
-    const char *name = take_word(parser, end);
+    const char *name = mcsa_parse_up_to(parser, end);
     parser->at++;
     return parser->scope.value(parser, start, name, true);
 }
@@ -345,21 +188,21 @@ static formula_value primary(formula_parser *parser)
 {
     char c = mcsa_parse_peek(parser);
     const char *start = parser->at;
-    if (one_of(c, DIGITS "."))
-        return mcsa_scalar(number(parser));
-    if (one_of(c, QUOTES))
+    if (mcsa_one_of(c, FORMULA_DIGITS "."))
+        return mcsa_scalar(mcsa_parse_number(parser));
+    if (mcsa_one_of(c, FORMULA_QUOTES))
         return quoted(parser);
-    if (one_of(c, OPENING))
+    if (mcsa_one_of(c, FORMULA_OPENING))
         return bracketed(parser);
-    if (!c || one_of(c, CLOSING))
+    if (!c || mcsa_one_of(c, FORMULA_CLOSING))
         return mcsa_fail_value(parser, start, "a number or a name is missing");
     const char *name = mcsa_parse_name(parser);
     if (!name)
-        return mcsa_scalar(unexpected(parser));
+        return mcsa_scalar(mcsa_parse_unexpected(parser));
     bool subscript = parser->scope.subscripts && mcsa_parse_peek(parser) == '[' &&
                      (parser->scope.is_variable(parser, name) || !function_called(name));
     bool array = parser->scope.is_array && parser->scope.is_array(parser, name);
-    if (subscript || array || !one_of(mcsa_parse_peek(parser), OPENING))
+    if (subscript || array || !mcsa_one_of(mcsa_parse_peek(parser), FORMULA_OPENING))
         return parser->scope.value(parser, start, name, false);
     formula_call call = mcsa_parse_list(parser);
     return call_function(parser, (formula_call){start, name, call.count, call.at});
@@ -408,13 +251,14 @@ static formula_value product(formula_parser *parser)
 
 static bool take_minus(formula_parser *parser)
 {
-    return !sign_at(parser->at, "->") && mcsa_parse_sign(parser, "-");
+    return !mcsa_sign_at(parser->at, "->") && mcsa_parse_sign(parser, "-");
 }
 
 static bool take_plus(formula_parser *parser)
 {
     mcsa_parse_peek(parser);
-    return !(parser->scope.tolerances && sign_at(parser->at, "+-")) && mcsa_parse_sign(parser, "+");
+    return !(parser->scope.tolerances && mcsa_sign_at(parser->at, "+-")) &&
+           mcsa_parse_sign(parser, "+");
 }
 
 static formula_value sum(formula_parser *parser)
@@ -479,7 +323,7 @@ static formula_value comparison(formula_parser *parser)
     bool within = parser->scope.tolerances && mcsa_parse_sign(parser, "+-");
     if (within)
         sides[2] = sum(parser);
-    if (one_of(mcsa_parse_peek(parser), "<>"))
+    if (mcsa_one_of(mcsa_parse_peek(parser), "<>"))
         return mcsa_fail_value(parser, parser->at,
                                "comparisons do not chain; write a < b and b < c");
     formula_value holds = mcsa_common_shape(parser, where, MCSA_COUNT(sides), sides);

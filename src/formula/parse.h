@@ -62,6 +62,20 @@ bool mcsa_parse_sign(formula_parser *parser, const char *sign);
 bool mcsa_parse_keyword(formula_parser *parser, const char *word);
 const char *mcsa_parse_name(formula_parser *parser); /* NULL if there is none */
 
+/* For the grammar itself. */
+#define FORMULA_DIGITS "0123456789"
+#define FORMULA_OPENING "([{"
+#define FORMULA_CLOSING ")]}"
+#define FORMULA_QUOTES "\"'`"
+
+bool mcsa_one_of(char c, const char *set);
+size_t mcsa_sign_at(const char *at, const char *sign); /* its length, typeset or not; or 0 */
+const char *mcsa_parse_up_to(formula_parser *parser, const char *end);
+node_id mcsa_parse_number(formula_parser *parser);
+
+/* Explains whatever follows a complete expression, when it should not. */
+node_id mcsa_parse_unexpected(formula_parser *parser);
+
 /* In characters, from 1. */
 size_t mcsa_parse_position(const formula_parser *parser, const char *where);
 

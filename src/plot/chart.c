@@ -246,6 +246,92 @@ mcsa_status mcsa_charts_save_at_width(size_t count, const mcsa_chart *charts, do
 static const double TEXT_LINE = 0.18, KEY_HEIGHT = 0.55;
 static const double PANEL_LEFT = 0.68, PANEL_RIGHT = 0.14, PANEL_ABOVE = 0.3, PANEL_BELOW = 0.25;
 
+static bool last_point(const mcsa_chart *chart, const mcsa_series *series, point *p)
+{
+    for (size_t i = series->count; series->label && i-- > 0;)
+        if (point_at(chart, series, i, p))
+            return true;
+    return false;
+}
+
+/* Fills the arrays of figures/tags.gp, and gives the length of the longest line of a name. A bar
+ * would start a second line there, so a name gets one only in place of a comma. */
+static size_t write_tags(mcsa_arena *arena, FILE *script, const mcsa_chart *chart, size_t letters)
+{
+    const char *heights = "", *texts = "", *styles = "";
+    size_t count = 0, longest = 0;
+    for (const mcsa_series *series = chart->series; series < chart->series + chart->series_count;
+         series++) {
+        point end;
+        if (!last_point(chart, series, &end))
+            continue;
+        char *text = (char *)mcsa_format(arena, "%s", series->label), *comma = strstr(text, ", ");
+        for (char *bar = text; (bar = strchr(bar, '|'));)
+            *bar = '!';
+        size_t length = mcsa_text_width(text);
+        if (length > letters && comma) {
+            *comma = '\0';
+            length = mcsa_max(mcsa_text_width(text), mcsa_text_width(comma + 2));
+            text = (char *)mcsa_format(arena, "%s|%s", text, comma + 2);
+        }
+        const char *between = count++ ? ", " : "";
+        double low = chart->y.low, high = chart->y.high;
+        double height =
+            chart->y.log ? log(end.y / low) / log(high / low) : (end.y - low) / (high - low);
+        heights = mcsa_format(arena, "%s%s%.4f", heights, between, fmin(1, fmax(0, height)));
+        texts = mcsa_format(arena, "%s%s%s", texts, between,
+                            mcsa_gnuplot_label(arena, text, LONGEST_LABEL));
+        styles = mcsa_format(arena, "%s%s%u", styles, between, series->style % 6 + 1);
+        longest = mcsa_max(longest, length);
+    }
+    if (count > 0)
+        fprintf(
+            script,
+            "array TAG_Y[%zu] = [%s]\narray TAG_TEXT[%zu] = [%s]\narray TAG_STYLE[%zu] = [%s]\n",
+            count, heights, count, texts, count, styles);
+    return longest;
+}
+
+static void write_margin(FILE *script, char side, double inches, const char *page)
+{
+    fprintf(script, "set %cmargin at screen 1.*%s/%s\n", side, mcsa_rounded(inches, 6).text, page);
+}
+
+mcsa_status mcsa_labelled_chart_save(mcsa_chart chart, mcsa_canvas canvas, const char *path)
+{
+    static const double LETTER = 0.076, LEADER = 0.28, LEFT = 0.75, BELOW = 0.52;
+    MCSA_SCRATCH(scratch);
+    FILE *script;
+    MCSA_TRY(mcsa_draft_open(&scratch, &script));
+    mcsa_axis given = chart.y;
+    fit_axes(&chart);
+    /* A positive curve that comes near 0 is shown from 0, so that heights compare. */
+    double least = chart.y.low + (chart.y.high - chart.y.low) / 22;
+    if (!given.log && given.low == given.high && least >= 0 && least < chart.y.high / 3)
+        chart.y.low = 0;
+    size_t longest = write_tags(&scratch, script, &chart, (size_t)(canvas.width / 4 / LETTER));
+    double right = canvas.width - fmin(LEADER + LETTER * (double)longest, canvas.width / 2);
+    double top = canvas.height - (chart.title ? PANEL_ABOVE + TEXT_LINE / 2 : TEXT_LINE);
+    write_margin(script, 'l', LEFT, "WIDTH");
+    write_margin(script, 'r', right, "WIDTH");
+    write_margin(script, 'b', BELOW, "HEIGHT");
+    write_margin(script, 't', top, "HEIGHT");
+    if (longest > 0)
+        fprintf(script,
+                "PANEL_WIDTH = %.3f; PANEL_HEIGHT = %.3f; height_of(y) = y\n"
+                "least(a, b) = a < b ? a : b; most(a, b) = a > b ? a : b\n"
+                "load FOLDER.'tags.gp'\n"
+                "do for [i = 1:|TAG_Y| + (sum [j = 1:|TAG_Y|] strstrt(TAG_TEXT[j], '|') > 0)] "
+                "{ set label i noenhanced }\n",
+                right - LEFT, top - BELOW);
+    fputs("set title offset 0, -0.5\n", script);
+    bool narrow = right - LEFT < MCSA_NARROW_WIDTH * 0.75;
+    write_chart(&scratch, script, chart,
+                (room){(size_t)(canvas.width / LETTER), narrow ? FEW_TICKS : USUAL_TICKS});
+    MCSA_TRY(mcsa_arena_status(&scratch));
+    return mcsa_gnuplot_draw(script, canvas, 1, &path);
+}
+
 /* Where to end a line of at most LETTERS_ACROSS bytes: before a sign or a space if it can. */
 static size_t line_length(const char *text)
 {
@@ -276,11 +362,6 @@ static size_t write_page_title(mcsa_arena *arena, FILE *script, const char *text
         text += *text == '\n';
     }
     return lines;
-}
-
-static void write_margin(FILE *script, char side, double inches, const char *page)
-{
-    fprintf(script, "set %cmargin at screen 1.*%s/%s\n", side, mcsa_rounded(inches, 6).text, page);
 }
 
 mcsa_status mcsa_panels_save(const char *title, size_t count, const mcsa_chart *charts,

@@ -49,6 +49,9 @@ mcsa_status mcsa_charts_save(size_t count, const mcsa_chart *charts, const char 
 mcsa_status mcsa_charts_save_at_width(size_t count, const mcsa_chart *charts, double width,
                                       const char *path);
 
+/* One chart with no key, as in a book. Each line that has a label is named where it ends. */
+mcsa_status mcsa_labelled_chart_save(mcsa_chart chart, mcsa_canvas canvas, const char *path);
+
 /* Draws small charts in a grid that fits a page. They share the x label, and the key of the one
  * whose series have labels. Each line of the title is wrapped, to at most three. */
 mcsa_status mcsa_panels_save(const char *title, size_t count, const mcsa_chart *charts,

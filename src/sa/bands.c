@@ -5,39 +5,50 @@
 
 #include "base/elementary.h"
 
-enum { MOST_TIMES = 200 };
+/* Fewer paths are kept if there would be more values than this. */
+enum { MOST_VALUES_KEPT = 1 << 25 };
 
 typedef struct {
     mcsa_bands *bands;
     const double *low, *high;
-    size_t kept;
-    double *values; /* [(t * dimension + j) * kept + p], NaN once path p is lost */
-} survey;
+    size_t kept, kept_last;
+    double *values; /* for each band in turn, those of its kept paths: NaN if the path is lost */
+} measurement;
+
+static size_t kept_at(const measurement *job, size_t t)
+{
+    return t + 1 == job->bands->times ? job->kept_last : job->kept;
+}
+
+static double *values_of(const measurement *job, size_t t, size_t j)
+{
+    return job->values + t * job->bands->dimension * job->kept + j * kept_at(job, t);
+}
 
 typedef struct {
     uint64_t ran_away;
     mcsa_moments moments[];
 } tally;
 
-/* Evenly spaced on a logarithmic axis, and never less than one step apart. */
-static size_t choose_times(uint64_t last_k, uint64_t *k)
+size_t mcsa_times_even_in_log(uint64_t first_k, uint64_t last_k, uint64_t *k)
 {
     size_t t = 0;
-    for (k[0] = 1; k[t] < last_k; t++) {
-        double ratio = mcsa_pow((double)last_k / (double)k[t], 1 / (double)(MOST_TIMES - 1 - t));
-        k[t + 1] =
-            t + 2 == MOST_TIMES ? last_k : mcsa_max(k[t] + 1, (uint64_t)((double)k[t] * ratio));
+    for (k[0] = first_k; k[t] < last_k; t++) {
+        double ratio =
+            mcsa_pow((double)last_k / (double)k[t], 1 / (double)(MCSA_MOST_TIMES - 1 - t));
+        k[t + 1] = t + 2 == MCSA_MOST_TIMES ? last_k
+                                            : mcsa_max(k[t] + 1, (uint64_t)((double)k[t] * ratio));
     }
     return t + 1;
 }
 
 static void look(const void *context, const mcsa_paths *paths, const mcsa_block *block, size_t t)
 {
-    const survey *job = context;
+    const measurement *job = context;
     tally *seen = block->tally;
     size_t count = paths->count, dimension = paths->dimension;
     bool lost[MCSA_BLOCK] = {false}, outside[MCSA_BLOCK] = {false};
-    for (size_t j = 0; j < dimension; j++)
+    for (size_t j = 0; job->low && j < dimension; j++)
         for (size_t p = 0; p < count; p++) {
             double w = paths->w[j * count + p];
             lost[p] |= !isfinite(w);
@@ -48,12 +59,13 @@ static void look(const void *context, const mcsa_paths *paths, const mcsa_block 
         double finite[MCSA_BLOCK];
         size_t at = t * dimension + j, found = 0;
         for (size_t p = 0; p < count; p++) {
+            lost[p] = job->low ? lost[p] : !isfinite(w[p]);
             finite[found] = w[p];
             found += !lost[p];
         }
         seen->moments[at] = mcsa_moments_of(found, finite);
-        for (size_t p = 0; p < count && block->first + p < job->kept; p++)
-            job->values[at * job->kept + block->first + p] = lost[p] ? NAN : w[p];
+        for (size_t p = 0; p < count && block->first + p < kept_at(job, t); p++)
+            values_of(job, t, j)[block->first + p] = lost[p] ? NAN : w[p];
     }
     seen->ran_away = 0;
     for (size_t p = 0; p < count; p++)
@@ -62,7 +74,7 @@ static void look(const void *context, const mcsa_paths *paths, const mcsa_block 
 
 static void merge(void *context, const mcsa_block *block)
 {
-    mcsa_bands *bands = ((survey *)context)->bands;
+    mcsa_bands *bands = ((measurement *)context)->bands;
     const tally *seen = block->tally;
     bands->ran_away += seen->ran_away;
     for (size_t i = 0; i < bands->times * bands->dimension; i++)
@@ -113,32 +125,41 @@ void mcsa_band_finish(mcsa_band *band, size_t count, double *values)
         band->moments.mean = NAN;
 }
 
+mcsa_status mcsa_bands_at(mcsa_arena *arena, mcsa_ensemble ensemble, size_t times,
+                          const uint64_t *k, const double *low, const double *high,
+                          mcsa_bands *bands)
+{
+    MCSA_SCRATCH(scratch);
+    size_t dimension = mcsa_max(1, ensemble.process.dimension), count = times * dimension;
+    *bands = (mcsa_bands){times, dimension, k, MCSA_NEW(arena, mcsa_band, count),
+                          .paths = ensemble.paths};
+    size_t kept = mcsa_min(ensemble.paths, mcsa_min(MCSA_PATHS_KEPT, MOST_VALUES_KEPT / count));
+    size_t most_last = low ? kept : mcsa_min(MCSA_FINAL_PATHS_KEPT, MOST_VALUES_KEPT / dimension);
+    measurement job = {bands, low, high, kept, .kept_last = mcsa_min(ensemble.paths, most_last)};
+    job.values = MCSA_NEW(&scratch, double, (count - dimension) * kept + dimension * job.kept_last);
+    double *last = MCSA_NEW(arena, double, dimension *kept);
+    if (!job.values || !bands->at || !last)
+        return mcsa_no_memory();
+    size_t tally_size = sizeof(tally) + count * sizeof(mcsa_moments);
+    MCSA_TRY(mcsa_observe_at(ensemble, (mcsa_snapshots){times, k, tally_size, look, merge, &job}));
+    for (size_t j = 0; j < dimension; j++)
+        memcpy(last + j * kept, values_of(&job, times - 1, j), kept * sizeof *last);
+    bands->kept = kept;
+    bands->last = last;
+    for (size_t i = 0; i < count; i++)
+        mcsa_band_finish(&bands->at[i], kept_at(&job, i / dimension),
+                         values_of(&job, i / dimension, i % dimension));
+    bands->not_finite = ensemble.paths - mcsa_final_band(bands, 0)->moments.count;
+    return mcsa_ok();
+}
+
 mcsa_status mcsa_bands_measure(mcsa_arena *arena, mcsa_ensemble ensemble, uint64_t last_k,
                                bool history, const double *low, const double *high,
                                mcsa_bands *bands)
 {
-    MCSA_SCRATCH(scratch);
-    uint64_t *k = MCSA_NEW(arena, uint64_t, MOST_TIMES);
+    uint64_t *k = MCSA_NEW(arena, uint64_t, MCSA_MOST_TIMES);
     if (!k)
         return mcsa_no_memory();
-    k[0] = last_k;
-    *bands = (mcsa_bands){history ? choose_times(last_k, k) : 1,
-                          mcsa_max(1, ensemble.process.dimension), .k = k};
-    size_t count = bands->times * bands->dimension;
-    survey job = {bands, low, high, .kept = mcsa_min(ensemble.paths, MCSA_PATHS_KEPT)};
-    job.values = MCSA_NEW(&scratch, double, count *job.kept);
-    bands->at = MCSA_NEW(arena, mcsa_band, count);
-    size_t ends = bands->dimension * job.kept;
-    double *last = MCSA_NEW(arena, double, ends);
-    if (!job.values || !bands->at || !last)
-        return mcsa_no_memory();
-    size_t tally_size = sizeof(tally) + count * sizeof(mcsa_moments);
-    MCSA_TRY(mcsa_observe_at(ensemble,
-                             (mcsa_snapshots){bands->times, k, tally_size, look, merge, &job}));
-    bands->kept = job.kept;
-    bands->last = memcpy(last, job.values + (bands->times - 1) * ends, ends * sizeof *last);
-    for (size_t i = 0; i < count; i++)
-        mcsa_band_finish(&bands->at[i], job.kept, job.values + i * job.kept);
-    bands->not_finite = ensemble.paths - mcsa_final_band(bands, 0)->moments.count;
-    return mcsa_ok();
+    size_t times = mcsa_times_even_in_log(history ? 1 : last_k, last_k, k);
+    return mcsa_bands_at(arena, ensemble, times, k, low, high, bands);
 }

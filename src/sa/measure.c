@@ -10,14 +10,20 @@ typedef struct {
     mcsa_observer observer;
 } observation;
 
+static size_t block_size_of(mcsa_ensemble ensemble)
+{
+    return ensemble.process.block_size ? ensemble.process.block_size : MCSA_BLOCK;
+}
+
 static mcsa_status watch_block(const void *context, const mcsa_block *block)
 {
     const observation *job = context;
     mcsa_source source = job->ensemble.source;
-    source.first_path = block->first % MCSA_BLOCK;
+    size_t size = block_size_of(job->ensemble);
+    source.first_path = block->first % size;
     mcsa_simulation *simulation;
-    MCSA_TRY(mcsa_simulation_open(block->arena, &job->ensemble.process, source,
-                                  block->first / MCSA_BLOCK, block->count, &simulation));
+    MCSA_TRY(mcsa_simulation_open(block->arena, &job->ensemble.process, source, block->first / size,
+                                  block->count, &simulation));
     job->observer.watch(job->observer.context, simulation, block);
     return mcsa_ok();
 }
@@ -43,14 +49,14 @@ static mcsa_status observe_in_parts(mcsa_ensemble ensemble, mcsa_observer observ
 
 mcsa_status mcsa_observe(mcsa_ensemble ensemble, mcsa_observer observer)
 {
-    return observe_in_parts(ensemble, observer, MCSA_BLOCK);
+    return observe_in_parts(ensemble, observer, block_size_of(ensemble));
 }
 
 /* Halves the blocks of a long run until none is over one and a half times a thread's share. */
 static size_t part_size(mcsa_ensemble ensemble, uint64_t last_k)
 {
-    size_t part = MCSA_BLOCK;
-    if (ensemble.source.rng || last_k < LONG_RUN)
+    size_t part = block_size_of(ensemble);
+    if (ensemble.process.open || ensemble.source.rng || last_k < LONG_RUN)
         return part;
     size_t threads = (size_t)mcsa_thread_count(ensemble.source.workers);
     while (part > SMALLEST_PART &&
@@ -154,7 +160,7 @@ mcsa_status mcsa_observe_at(mcsa_ensemble ensemble, mcsa_snapshots snapshots)
 {
     MCSA_SCRATCH(scratch);
     size_t rows = snapshots.times * dimension_of(ensemble);
-    if (part_size(ensemble, last_time(snapshots)) == MCSA_BLOCK ||
+    if (part_size(ensemble, last_time(snapshots)) == block_size_of(ensemble) ||
         rows * ensemble.paths > MOST_VALUES_REPLAYED)
         return mcsa_observe(ensemble, (mcsa_observer){snapshots.tally_size, take_snapshots,
                                                       merge_snapshots, &snapshots});

@@ -19,6 +19,7 @@ struct mcsa_simulation {
     supply noise, sample;
     double alpha[MCSA_BLOCK];
     size_t alphas_used, alphas_made;
+    void *state;
 };
 
 static supply open_supply(mcsa_arena *arena, mcsa_law law, size_t rows, mcsa_source source,
@@ -69,6 +70,11 @@ mcsa_status mcsa_simulation_open(mcsa_arena *arena, const mcsa_process *process,
         return mcsa_no_memory();
     size_t dimension = mcsa_max(1, process->dimension), row = paths * sizeof(double);
     run->process = *process;
+    if (process->open) {
+        run->paths = (mcsa_paths){0, paths, dimension, .w = mcsa_alloc(arena, dimension, row)};
+        MCSA_TRY(mcsa_arena_status(arena));
+        return process->open(process->recursion, arena, source, block, paths, &run->state);
+    }
     run->noise = open_supply(arena, process->noise, dimension, mcsa_source_named(source, "noise"),
                              block, paths);
     run->sample = open_supply(arena, process->sample, mcsa_max(1, process->batch),
@@ -86,6 +92,11 @@ mcsa_status mcsa_simulation_open(mcsa_arena *arena, const mcsa_process *process,
         for (size_t p = 0; p < paths; p++)
             run->paths.w[j * paths + p] = process->start[j];
     return mcsa_ok();
+}
+
+void *mcsa_simulation_state(const mcsa_simulation *simulation)
+{
+    return simulation->state;
 }
 
 static size_t alphas_ready(mcsa_simulation *run)
@@ -124,6 +135,10 @@ static void take_steps(mcsa_simulation *run, size_t count)
 
 const mcsa_paths *mcsa_advance_to(mcsa_simulation *simulation, uint64_t k)
 {
+    if (simulation->process.advance && simulation->paths.k < k) {
+        simulation->process.advance(simulation->state, &simulation->paths, k);
+        simulation->paths.k = k;
+    }
     while (simulation->paths.k < k) {
         size_t count = mcsa_min(k - simulation->paths.k, alphas_ready(simulation));
         count = mcsa_min(count, steps_ready(&simulation->noise));

@@ -67,6 +67,13 @@ typedef struct {
     /* Optional: takes the place of `step` for a lone path with one coordinate. It takes every
      * step of the stretch, and advances path->k. */
     void (*along)(const void *recursion, mcsa_paths *path, mcsa_stretch stretch);
+
+    /* Optional: a recursion that makes its own draws, as a typed one does, needs just these, the
+     * dimension and `recursion`. `open` starts a block, and `advance` puts w[k] in its paths. */
+    mcsa_status (*open)(const void *recursion, mcsa_arena *arena, mcsa_source source,
+                        uint64_t block, size_t paths, void **state);
+    void (*advance)(void *state, const mcsa_paths *paths, uint64_t k);
+    size_t block_size; /* such a recursion chooses how many paths run together */
 } mcsa_process;
 
 /* The caller owns the loop: open, advance, read the paths, advance again. */
@@ -78,6 +85,9 @@ mcsa_status mcsa_simulation_open(mcsa_arena *arena, const mcsa_process *process,
 /* Steps until w holds w[k]. In the result, alpha, noise and sample are those of the step just
  * taken. */
 const mcsa_paths *mcsa_advance_to(mcsa_simulation *simulation, uint64_t k);
+
+/* What the process's own `open` made. */
+void *mcsa_simulation_state(const mcsa_simulation *simulation);
 
 MCSA_END_DECLS
 

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/listings.h"
 #include "io/output.h"
+#include "typed/curves.h"
 #include "typed/picture.h"
 #include "typed/report.h"
 
@@ -20,14 +21,40 @@ static mcsa_status read_settings(const cli_call *call, mcsa_typed_settings *sett
     return mcsa_ok();
 }
 
+typedef struct {
+    const mcsa_listing *listing;
+    size_t line;
+    const char *figure; /* NULL without --figures */
+} plot;
+
+typedef struct {
+    size_t count;
+    plot *at;
+} plot_list;
+
+static mcsa_status find_plots(mcsa_arena *arena, const mcsa_listings *blocks, plot_list *plots)
+{
+    if (!(plots->at = MCSA_NEW(arena, plot, blocks->count)))
+        return mcsa_no_memory();
+    for (size_t i = 0; i < blocks->count; i++) {
+        plot *next = &plots->at[plots->count];
+        next->listing = &blocks->listings[i];
+        MCSA_TRY(mcsa_find_plot(next->listing, &next->line));
+        plots->count += next->line > 0;
+    }
+    return mcsa_ok();
+}
+
 /* Every block is read before any is judged, so that a slip is reported at once. */
 static mcsa_status read_statements(const cli_call *call, mcsa_typed_settings settings,
-                                   mcsa_listings *chosen, size_t *count, mcsa_ruling **rulings)
+                                   mcsa_listings *chosen, size_t *count, mcsa_ruling **rulings,
+                                   plot_list *plots)
 {
     MCSA_TRY(cli_read_listings(call, chosen));
     for (size_t i = 0; i < chosen->count; i++)
         MCSA_TRY(mcsa_add_rulings(call->arena, &chosen->listings[i], settings, count, rulings));
-    if (*count == 0 && !cli_has(call, "allow-empty"))
+    MCSA_TRY(find_plots(call->arena, chosen, plots));
+    if (*count + plots->count == 0 && !cli_has(call, "allow-empty"))
         return mcsa_bad_text(chosen->listings->file, chosen->listings->first_line, 1, "%s",
                              "there is no claim here; add a line that starts with 'claim' or "
                              "'refute'");
@@ -35,25 +62,32 @@ static mcsa_status read_statements(const cli_call *call, mcsa_typed_settings set
 }
 
 /* FOLDER/ID.svg, and then ID-2.svg and so on. An id's other characters never reach the path. */
-static const char *figure_path(const cli_call *call, const mcsa_ruling *rulings, size_t which)
+static const char *figure_path(const cli_call *call, const char *id, const char *ending,
+                               json_t *taken)
 {
-    char *stem = (char *)mcsa_format(call->arena, "%s", rulings[which].listing->id);
+    char *stem = (char *)mcsa_format(call->arena, "%s%s", id, ending);
     for (char *c = stem; *c; c++)
         *c = (char)(isalnum((unsigned char)*c) ? *c : '-');
     for (size_t copy = 1;; copy++) {
         const char *suffix = copy > 1 ? mcsa_format(call->arena, "-%zu", copy) : "";
         const char *path = mcsa_format(call->arena, "%s/%s%s.%s", cli_text(call, "figures"), stem,
                                        suffix, cli_text(call, "format"));
-        bool taken = false;
-        for (size_t i = 0; i < which; i++)
-            taken |= strcmp(rulings[i].figure, path) == 0;
-        if (!taken || call->arena->failed)
+        if (!json_object_get(taken, path) || call->arena->failed) {
+            json_object_set_new_nocheck(taken, path, json_true());
             return path;
+        }
     }
 }
 
-static mcsa_status prepare_figures(const cli_call *call, size_t count, mcsa_ruling *rulings)
+static const char *data_path(mcsa_arena *arena, const char *figure)
 {
+    return mcsa_format(arena, "%.*s.csv", (int)(strlen(figure) - strlen(".svg")), figure);
+}
+
+static mcsa_status prepare_figures(const cli_call *call, size_t count, mcsa_ruling *rulings,
+                                   plot_list plots)
+{
+    json_auto_t *taken = json_object();
     const char *format;
     if (mcsa_picture_format(mcsa_format(call->arena, "figure.%s", cli_text(call, "format")),
                             &format)
@@ -61,11 +95,37 @@ static mcsa_status prepare_figures(const cli_call *call, size_t count, mcsa_ruli
         strchr(cli_text(call, "format"), '.'))
         return mcsa_bad_input("--format must be svg, png or pdf");
     for (size_t i = 0; i < count; i++) {
-        rulings[i].figure = figure_path(call, rulings, i);
+        rulings[i].figure = figure_path(call, rulings[i].listing->id, "", taken);
         MCSA_TRY(cli_check_output(call, rulings[i].figure));
     }
+    for (plot *each = plots.at; each < plots.at + plots.count; each++) {
+        each->figure = figure_path(call, each->listing->id, "-plot", taken);
+        MCSA_TRY(cli_check_output(call, each->figure));
+        MCSA_TRY(cli_check_output(call, data_path(call->arena, each->figure)));
+    }
     MCSA_TRY(mcsa_make_folder(cli_text(call, "figures")));
-    return count ? mcsa_plot_check(rulings[0].figure) : mcsa_ok();
+    return mcsa_plot_check(json_object_iter_key(json_object_iter(taken)));
+}
+
+static mcsa_status draw_plots(const cli_call *call, mcsa_typed_settings settings, double width,
+                              plot_list plots, json_t *report)
+{
+    json_t *list = json_array();
+    json_object_set_new(report, "plots", list);
+    for (const plot *each = plots.at; each < plots.at + plots.count; each++) {
+        if (each->figure)
+            MCSA_TRY(mcsa_plot_save(each->listing, settings, width, each->figure,
+                                    data_path(call->arena, each->figure)));
+        cli_clear_progress();
+        if (!call->json)
+            printf("%s:%zu: plot: %s\n", each->listing->file, each->line,
+                   each->figure ? each->figure : "--figures DIR would draw it");
+        json_array_append_new(
+            list, json_pack("{so so sI so}", "id", mcsa_json_text(each->listing->id), "file",
+                            mcsa_json_text(each->listing->file), "line", (json_int_t)each->line,
+                            "figure", mcsa_json_text(each->figure)));
+    }
+    return mcsa_ok();
 }
 
 static mcsa_status check(cli_call *call)
@@ -74,11 +134,12 @@ static mcsa_status check(cli_call *call)
     mcsa_listings blocks;
     mcsa_ruling *rulings = NULL;
     size_t count = 0;
+    plot_list plots = {0};
     MCSA_TRY(read_settings(call, &settings));
-    MCSA_TRY(read_statements(call, settings, &blocks, &count, &rulings));
+    MCSA_TRY(read_statements(call, settings, &blocks, &count, &rulings, &plots));
     double width = cli_has(call, "narrow") ? MCSA_NARROW_WIDTH : MCSA_PAGE_WIDTH;
     if (cli_has(call, "figures"))
-        MCSA_TRY(prepare_figures(call, count, rulings));
+        MCSA_TRY(prepare_figures(call, count, rulings, plots));
     for (size_t i = 0; i < count; i++) {
         MCSA_TRY(mcsa_rule(call->arena, &rulings[i], settings));
         call->bad_news |= !mcsa_is_as_recorded(&rulings[i]);
@@ -94,6 +155,7 @@ static mcsa_status check(cli_call *call)
             mcsa_rulings_save_junit(count, rulings, call->source.seed, cli_text(call, "junit")));
     json_auto_t *report = mcsa_rulings_json(count, rulings, settings);
     json_object_set_new(report, "blocks", cli_listings_json(&blocks));
+    MCSA_TRY(draw_plots(call, settings, width, plots, report));
     if (cli_has(call, "report"))
         MCSA_TRY(mcsa_json_save(report, cli_text(call, "report")));
     if (call->json)
@@ -112,7 +174,7 @@ static const cli_option options[] = {
     {"effort", CLI_NUMBER, "X", "1", "scale the paths, the exact oracles' budget and the search"},
     {"junit", CLI_TEXT, "FILE", NULL, "also save the results as JUnit XML"},
     {"report", CLI_TEXT, "FILE", NULL, "also save the results as JSON"},
-    {"figures", CLI_TEXT, "DIR", NULL, "draw a picture of each claim in this folder"},
+    {"figures", CLI_TEXT, "DIR", NULL, "draw each claim and each plot in this folder"},
     {"format", CLI_TEXT, "FORMAT", "svg", "of the pictures: svg, png or pdf"},
     {"narrow", CLI_FLAG, NULL, NULL, "draw them 4 inches wide, for a phone or a column"},
     {0},

@@ -110,7 +110,8 @@ typedef struct {
         char letter; /* 'E', 'P' or 'V', or 0 for paths in a band */
         node_id node;
     } quantities[MCSA_MOST_PLOTTED];
-    node_id counter; /* ZERO for k */
+    node_id counter;  /* ZERO for k */
+    const char *axis; /* the name of either */
     uint64_t first, last;
     const char *title, *x_label, *y_label;
     bool x_log, y_log;
@@ -123,7 +124,7 @@ typedef struct {
         MCSA_NO_SUCH_ENTRY,
         MCSA_NO_SUCH_STATE,
         MCSA_NO_SUCH_ACTION,
-        MCSA_TERMINAL,
+        MCSA_EMPTY_ROW,
         MCSA_NO_POLICY
     } fault;
     node_id result, index, state; /* the last is a place */
@@ -169,6 +170,14 @@ const char *mcsa_describe_entry(mcsa_arena *arena, const mcsa_system *system, fo
 /* What is wrong, given the values of the guard's `index` and `state`. */
 const char *mcsa_describe_fault(mcsa_arena *arena, const mcsa_system *system, mcsa_guard guard,
                                 double index, double state);
+
+/* Where each combination is run and none is searched for, a range stands for its ends and its
+ * middle. */
+size_t mcsa_run_count(const mcsa_instance *instance);
+void mcsa_values_of_run(const mcsa_instance *instance, size_t run, double *values);
+
+/* "0.1", or "1/k" */
+const char *mcsa_describe_value(mcsa_arena *arena, const mcsa_parameter *parameter, double value);
 
 /* "a = 0.1, b = 2" */
 const char *mcsa_describe_values(mcsa_arena *arena, size_t count, const mcsa_parameter *parameters,

@@ -166,12 +166,6 @@ static void find_values(formula_parser *parser, const char *where, const mcsa_po
     *q = values;
 }
 
-bool mcsa_is_model_word(const char *name)
-{
-    return !strcmp(name, "gamma") || !strcmp(name, "v_star") || !strcmp(name, "q_star") ||
-           !strcmp(name, "uniform_policy");
-}
-
 formula_value mcsa_model_word(formula_parser *parser, const char *where, const char *name)
 {
     const mcsa_names *names = parser->scope.context;
@@ -280,7 +274,7 @@ node_id mcsa_state_place(formula_parser *parser, const char *where, formula_valu
         mcsa_add_guard(parser, where, (mcsa_guard){MCSA_NO_SUCH_STATE, place, .index = number});
         return place;
     }
-    size_t place = mcsa_place_of(&model->states, node.value);
+    size_t place = mcsa_place_numbered(&model->states, node.value);
     if (place == SIZE_MAX)
         return mcsa_parse_fail(parser, where, "%s",
                                mcsa_describe_fault(parser->arena, mcsa_system_of(parser),
@@ -414,12 +408,12 @@ node_id mcsa_reduce_table(formula_parser *parser, const char *where, size_t whic
         count = mcsa_action_count(&model->mdp.shape, (size_t)row.value);
     }
     if (count == 0)
-        return mcsa_parse_fail(parser, where, MCSA_NO_ACTIONS,
+        return mcsa_parse_fail(parser, where, MCSA_IS_TERMINAL,
                                model->mdp.state_names[(size_t)row.value]);
     if (row.depends || !mcsa_is_fixed(graph, value.node)) {
         node_id result = mcsa_table_node(graph, which, mcsa_table_of(graph, value), value.row);
         if (row.depends)
-            mcsa_add_guard(parser, where, (mcsa_guard){MCSA_TERMINAL, result, .state = value.row});
+            mcsa_add_guard(parser, where, (mcsa_guard){MCSA_EMPTY_ROW, result, .state = value.row});
         return result;
     }
     const double *entries = mcsa_fixed_values(&scratch, system, value);

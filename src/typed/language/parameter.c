@@ -97,14 +97,43 @@ void mcsa_read_parameter(mcsa_block_reader *r)
     known->value = mcsa_scalar(node_for(r, place, nodes));
 }
 
+static size_t count_values(const mcsa_parameter *parameter)
+{
+    return parameter->is_range ? 3 : parameter->count;
+}
+
+size_t mcsa_run_count(const mcsa_instance *instance)
+{
+    size_t runs = 1;
+    for (size_t i = 0; i < instance->parameter_count; i++)
+        runs *= count_values(&instance->parameters[i]);
+    return runs;
+}
+
+void mcsa_values_of_run(const mcsa_instance *instance, size_t run, double *values)
+{
+    for (size_t i = instance->parameter_count; i-- > 0;) {
+        const mcsa_parameter *parameter = &instance->parameters[i];
+        size_t which = run % count_values(parameter);
+        run /= count_values(parameter);
+        bool middle = parameter->is_range && which == 1;
+        values[i] = middle ? parameter->values[0] / 2 + parameter->values[1] / 2
+                           : parameter->values[parameter->is_range ? which / 2 : which];
+    }
+}
+
+const char *mcsa_describe_value(mcsa_arena *arena, const mcsa_parameter *parameter, double value)
+{
+    return parameter->formulas ? parameter->formulas[(size_t)value]
+                               : mcsa_format(arena, "%.10g", value);
+}
+
 const char *mcsa_describe_values(mcsa_arena *arena, size_t count, const mcsa_parameter *parameters,
                                  const double *values)
 {
     const char *text = "";
-    for (size_t i = 0; i < count; i++) {
-        const char *value = parameters[i].formulas ? parameters[i].formulas[(size_t)values[i]]
-                                                   : mcsa_format(arena, "%.10g", values[i]);
-        text = mcsa_format(arena, "%s%s%s = %s", text, i ? ", " : "", parameters[i].name, value);
-    }
+    for (size_t i = 0; i < count; i++)
+        text = mcsa_format(arena, "%s%s%s = %s", text, i ? ", " : "", parameters[i].name,
+                           mcsa_describe_value(arena, &parameters[i], values[i]));
     return text;
 }

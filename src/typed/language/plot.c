@@ -94,9 +94,8 @@ void mcsa_read_plot(mcsa_block_reader *r)
     plot->counter = steps.counter;
     plot->first = steps.first_k;
     plot->last = steps.last_k;
-    const char *axis = mcsa_parse_name(&ahead);
+    plot->axis = mcsa_parse_name(&ahead);
     while (mcsa_parse_sign(parser, ";") || mcsa_parse_sign(parser, ","))
         take_option(parser, plot);
-    plot->x_label = plot->x_label ? plot->x_label : axis;
     mcsa_parse_end(parser);
 }

@@ -132,7 +132,7 @@ const char *mcsa_describe_lack(mcsa_arena *arena, const mcsa_typed_model *model,
 
 #define MCSA_NEEDS_MODEL "%s needs a model; add a line such as 'model zhao-grid'"
 #define MCSA_OUT_OF_RANGE "the index %g is out of range; it must be a whole number from 1 to %zu"
-#define MCSA_NO_ACTIONS "the state '%.60s' is terminal, so it has no actions"
+#define MCSA_IS_TERMINAL "the state '%.60s' is terminal, so it has no actions"
 #define MCSA_NOT_A_POLICY                                                                          \
     "this is not a policy: in the state '%.60s', its entries must be at least 0 and sum to 1"
 

@@ -1,6 +1,6 @@
 #include "typed/language/table.h"
 
-size_t mcsa_place_of(const mcsa_numbering *numbering, double number)
+size_t mcsa_place_numbered(const mcsa_numbering *numbering, double number)
 {
     size_t low = 0, high = numbering->labels.count;
     while (high - low > 1) {

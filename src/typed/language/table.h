@@ -91,7 +91,7 @@ struct mcsa_typed_model {
 };
 
 /* These give SIZE_MAX if there is none. */
-size_t mcsa_place_of(const mcsa_numbering *numbering, double number);
+size_t mcsa_place_numbered(const mcsa_numbering *numbering, double number);
 size_t mcsa_pair_of(const mcsa_typed_model *model, size_t state, double action);
 
 static inline size_t mcsa_table_size(const mcsa_typed_model *model, formula_layout layout)

@@ -14,16 +14,16 @@ enum { CACHED_CELLS = 1 << 15, MOST_PATH_CELLS = 32000000, MOST_CELLS = 2 * MOST
 
 typedef struct {
     const mcsa_system *system;
-    mcsa_source source;
-    mcsa_path_job job;
+    mcsa_watched watched;
     mcsa_formula *start, *update;
     mcsa_table_plan tables;
     size_t path_multiple;
-} compiled_job;
+} compiled_system;
 
 /* Each draw has a stream as wide as a whole block, whatever the number of paths, since that is
  * where the samplers are fastest. A narrower block spreads a row over several steps. */
 struct mcsa_runner {
+    const compiled_system *compiled;
     const mcsa_system *system;
     mcsa_iteration iteration;
     mcsa_stream *streams[MCSA_SYSTEM_ROOM];
@@ -65,12 +65,33 @@ double *mcsa_state_row(const mcsa_runner *runner, size_t state)
     return runner->iteration.w + state * runner->iteration.paths;
 }
 
-void mcsa_read_entry(const mcsa_runner *runner, size_t state, size_t place, double *row)
+static void read_coordinate(const mcsa_runner *runner, mcsa_coordinate at, size_t count,
+                            double *row)
 {
     const mcsa_table_plan *plan = runner->tables.plan;
-    size_t store = plan->store_of_state[state];
-    for (size_t p = 0; p < runner->iteration.paths; p++)
-        row[p] = runner->tables.cells[store][p * plan->stores[store].stride + place];
+    formula_layout layout = runner->system->states[at.state].layout;
+    if (layout == MCSA_SCALAR) {
+        memcpy(row, mcsa_state_row(runner, at.state), count * sizeof *row);
+        return;
+    }
+    size_t store = plan->store_of_state[at.state], size = mcsa_table_size(plan->model, layout);
+    const double *cells = runner->tables.cells[store];
+    for (size_t p = 0; p < count; p++, cells += plan->stores[store].stride)
+        row[p] = at.reduction ? mcsa_reduce(at.reduction, size, cells) : cells[at.place];
+}
+
+void mcsa_read_entry(const mcsa_runner *runner, size_t state, size_t place, double *row)
+{
+    read_coordinate(runner, (mcsa_coordinate){state, .place = place}, runner->iteration.paths, row);
+}
+
+static void advance(void *state, const mcsa_paths *paths, uint64_t k)
+{
+    mcsa_runner *runner = state;
+    mcsa_watched watched = runner->compiled->watched;
+    mcsa_run_to(runner, k + watched.are_records);
+    for (size_t j = 0; j < watched.count; j++)
+        read_coordinate(runner, watched.coordinates[j], paths->count, paths->w + j * paths->count);
 }
 
 void mcsa_skip_to(mcsa_runner *runner, uint64_t k)
@@ -78,38 +99,32 @@ void mcsa_skip_to(mcsa_runner *runner, uint64_t k)
     runner->iteration.k = k;
 }
 
-static mcsa_status run_block(const void *context, const mcsa_block *block)
+static mcsa_status open_runner(const void *recursion, mcsa_arena *arena, mcsa_source source,
+                               uint64_t block, size_t count, void **state)
 {
-    const compiled_job *compiled = context;
+    const compiled_system *compiled = recursion;
     const mcsa_system *system = compiled->system;
-    size_t multiple = compiled->path_multiple,
-           paths = (block->count + multiple - 1) / multiple * multiple;
-    size_t batch = MCSA_BLOCK / multiple;
-    mcsa_runner runner = {system, .batch = batch, .used = batch};
-    runner.draws = MCSA_NEW(block->arena, double, (system->draw_count + 1) * batch * paths);
+    size_t multiple = compiled->path_multiple, batch = MCSA_BLOCK / multiple;
+    size_t paths = (count + multiple - 1) / multiple * multiple;
+    mcsa_runner *runner = *state = MCSA_NEW(arena, mcsa_runner, 1);
+    if (!runner)
+        return mcsa_no_memory();
+    *runner = (mcsa_runner){compiled, system, .batch = batch, .used = batch};
+    runner->draws = MCSA_NEW(arena, double, (system->draw_count + 1) * batch * paths);
     for (size_t j = 0; j < system->draw_count; j++)
-        runner.streams[j] = mcsa_stream_open(
-            block->arena, mcsa_source_numbered(compiled->source, j), block->index, MCSA_BLOCK);
+        runner->streams[j] =
+            mcsa_stream_open(arena, mcsa_source_numbered(source, j), block, MCSA_BLOCK);
     mcsa_iteration start;
-    MCSA_TRY(mcsa_iteration_open(block->arena, compiled->start, paths, batch, &start));
-    MCSA_TRY(mcsa_iteration_open(block->arena, compiled->update, paths, batch, &runner.iteration));
+    MCSA_TRY(mcsa_iteration_open(arena, compiled->start, paths, batch, &start));
+    MCSA_TRY(mcsa_iteration_open(arena, compiled->update, paths, batch, &runner->iteration));
     if (system->model)
-        MCSA_TRY(mcsa_tables_open(block->arena, &compiled->tables, compiled->source, paths,
-                                  &runner.tables));
-    MCSA_TRY(mcsa_arena_status(block->arena));
-    start.caller = runner.iteration.caller = (formula_caller){mcsa_call_tables, &runner.tables};
-    draw_batch(&runner, true);
-    mcsa_iterate(&start, 1, runner.draws);
-    memcpy(runner.iteration.w, start.w, system->state_count * paths * sizeof *start.w);
-    compiled->job.run(compiled->job.context, block, &runner);
-    return runner.tables.status;
-}
-
-static void merge_block(void *context, const mcsa_block *block)
-{
-    const compiled_job *compiled = context;
-    if (compiled->job.merge)
-        compiled->job.merge(compiled->job.context, block);
+        MCSA_TRY(mcsa_tables_open(arena, &compiled->tables, source, paths, &runner->tables));
+    MCSA_TRY(mcsa_arena_status(arena));
+    start.caller = runner->iteration.caller = (formula_caller){mcsa_call_tables, &runner->tables};
+    draw_batch(runner, true);
+    mcsa_iterate(&start, 1, runner->draws);
+    memcpy(runner->iteration.w, start.w, system->state_count * paths * sizeof *start.w);
+    return mcsa_ok();
 }
 
 /* An event is simulated as a uniform draw that falls below its chance. */
@@ -134,7 +149,7 @@ static mcsa_status starts_and_updates(mcsa_arena *arena, const mcsa_system *syst
     return mcsa_ok();
 }
 
-static mcsa_status compile_job(mcsa_arena *arena, compiled_job *compiled)
+static mcsa_status compile(mcsa_arena *arena, compiled_system *compiled)
 {
     const mcsa_system *system = compiled->system;
     size_t count = system->state_count;
@@ -158,24 +173,47 @@ static size_t block_size_for(uint64_t paths, size_t path_cells)
     return size;
 }
 
-mcsa_status mcsa_run_paths(const mcsa_system *system, mcsa_source source, mcsa_path_job job)
+mcsa_status mcsa_typed_ensemble(mcsa_arena *arena, const mcsa_system *system, mcsa_watched watched,
+                                mcsa_source source, uint64_t paths, mcsa_ensemble *ensemble)
 {
-    MCSA_SCRATCH(scratch);
-    compiled_job compiled = {system, source, .job = job};
-    MCSA_TRY(compile_job(&scratch, &compiled));
-    size_t cells = compiled.tables.path_cells, block_size = block_size_for(job.paths, cells);
+    compiled_system *compiled = MCSA_NEW(arena, compiled_system, 1);
+    if (!compiled)
+        return mcsa_no_memory();
+    *compiled = (compiled_system){system, .watched = watched};
+    MCSA_TRY(compile(arena, compiled));
+    size_t cells = compiled->tables.path_cells, block_size = block_size_for(paths, cells);
     if (cells > MOST_PATH_CELLS)
         return mcsa_bad_input("a path needs tables of %zu entries in all, and may have %d", cells,
                               MOST_PATH_CELLS);
-    compiled.path_multiple = mcsa_min(block_size, MCSA_PATH_MULTIPLE);
+    compiled->path_multiple = mcsa_min(block_size, MCSA_PATH_MULTIPLE);
     source.workers.threads = (int)mcsa_min((size_t)mcsa_thread_count(source.workers),
                                            MOST_CELLS / mcsa_max(1, block_size * cells));
-    return mcsa_run_blocks(source.workers, (mcsa_job){.items = job.paths,
-                                                      .block_size = block_size,
-                                                      .tally_size = job.tally_size,
-                                                      .run = run_block,
-                                                      .merge = merge_block,
-                                                      .context = &compiled});
+    mcsa_process process = {watched.count, .recursion = compiled, .open = open_runner,
+                            .advance = advance, .block_size = block_size};
+    *ensemble = (mcsa_ensemble){process, source, paths};
+    return mcsa_ok();
+}
+
+static void run_job(const void *context, mcsa_simulation *simulation, const mcsa_block *block)
+{
+    const mcsa_path_job *job = context;
+    job->run(job->context, block, mcsa_simulation_state(simulation));
+}
+
+static void merge_job(void *context, const mcsa_block *block)
+{
+    const mcsa_path_job *job = context;
+    job->merge(job->context, block);
+}
+
+mcsa_status mcsa_run_paths(const mcsa_system *system, mcsa_source source, mcsa_path_job job)
+{
+    MCSA_SCRATCH(scratch);
+    mcsa_ensemble ensemble;
+    MCSA_TRY(
+        mcsa_typed_ensemble(&scratch, system, (mcsa_watched){0}, source, job.paths, &ensemble));
+    return mcsa_observe(
+        ensemble, (mcsa_observer){job.tally_size, run_job, job.merge ? merge_job : NULL, &job});
 }
 
 /* Only its counts are of use. They are 0 if there are no tables, or no memory to plan them. */

@@ -3,7 +3,26 @@
 #define MCSA_TYPED_SIMULATOR_H
 
 #include "formula/iteration.h"
+#include "sa/measure.h"
 #include "typed/language/system.h"
+
+/* A number that a simulation shows: a scalar state, an entry of a table, or its TABLE_MAX,
+ * TABLE_MIN or TABLE_ROW_MEAN over every entry. */
+typedef struct {
+    size_t state, place, reduction;
+} mcsa_coordinate;
+
+typedef struct {
+    size_t count;
+    const mcsa_coordinate *coordinates;
+    bool are_records; /* so that what they show of step k is known only after it */
+} mcsa_watched;
+
+/* The system as a process with those coordinates. Both must outlive it. */
+mcsa_status mcsa_typed_ensemble(mcsa_arena *arena, const mcsa_system *system, mcsa_watched watched,
+                                mcsa_source source, uint64_t paths, mcsa_ensemble *ensemble);
+
+/* A judge drives that process itself, and may change its states on the way. */
 
 /* The paths of one block. They start at k = 1. */
 typedef struct mcsa_runner mcsa_runner;

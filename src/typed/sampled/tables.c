@@ -7,8 +7,11 @@ mcsa_status mcsa_tables_open(mcsa_arena *arena, const mcsa_table_plan *plan, mcs
                              size_t paths, mcsa_tables *tables)
 {
     source.workers = (mcsa_workers){.threads = 1};
-    *tables = (mcsa_tables){plan, source, MCSA_NEW(arena, double *, plan->store_count),
+    *tables = (mcsa_tables){plan,
+                            source,
+                            MCSA_NEW(arena, double *, plan->store_count),
                             MCSA_NEW(arena, double, plan->slot_count *MCSA_BLOCK),
+                            .arena = arena,
                             .columns = MCSA_NEW(arena, double, plan->most_operands *MCSA_BLOCK)};
     for (size_t i = 0; tables->cells && i < plan->store_count; i++) {
         table_store store = plan->stores[i];
@@ -82,7 +85,7 @@ MCSA_INLINE void state_places(const arguments *at)
     double least = *states->numbers, count = (double)states->labels.count;
     if (!states->consecutive) {
         for (size_t p = 0; p < at->count; p++)
-            at->out[p] = as_place(mcsa_place_of(states, at->a[p]));
+            at->out[p] = as_place(mcsa_place_numbered(states, at->a[p]));
         return;
     }
 #pragma omp simd
@@ -343,8 +346,8 @@ MCSA_INLINE void change_tables(const arguments *at)
     } else if (at->call->kind == CALL_COPY) {
         for (size_t p = 0; p < at->count; p++)
             memcpy(cells_from(store, p, 0), cells_from(source, p, 0), store.size * sizeof(double));
-    } else if (at->tables->status.code == MCSA_OK) {
-        at->tables->status = average_returns(at);
+    } else {
+        at->tables->arena->failed |= average_returns(at).code != MCSA_OK;
     }
 }
 

@@ -78,7 +78,7 @@ typedef struct {
     mcsa_source source;
     double **cells, *slots, *columns;
     bool stopping;
-    mcsa_status status; /* the first failure of a call */
+    mcsa_arena *arena; /* is marked if a call runs out of memory */
 } mcsa_tables;
 
 mcsa_status mcsa_tables_open(mcsa_arena *arena, const mcsa_table_plan *plan, mcsa_source source,
