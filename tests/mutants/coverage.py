@@ -94,7 +94,7 @@ def measure(test, variant, free_cores):
 
 
 def record_path(test, files):
-    """A record is kept for as long as the program, the test and the choice of files are the same."""
+    """A record is kept while the program, the test and the choice of files stay the same."""
     own = [BUILD / test.main.with_suffix("")] if test.main != MAIN else []
     scripts = [path for path in [Path(test.name), *Path("figures").rglob("*.[gpt][pyx]*")]
                if path.is_file() and test.main == MAIN]

@@ -139,9 +139,9 @@ def main(count):
     totals = try_in_turn(trial, mutants, len(mutants) if is_listed else int(count))
     planted = totals.total() - (0 if is_listed else totals[INVALID])
     settled = totals[CAUGHT] + totals[SAME_CODE] + totals[EQUIVALENT]
-    print(f"Of {planted} bugs from {len(mutants)}: {totals[CAUGHT]} caught, {totals[SAME_CODE]} with "
-          f"the same object code, {totals[EQUIVALENT]} in equivalent.txt, {totals[SURVIVED]} "
-          f"survived, {totals[NOT_RUN]} never run.\n"
+    print(f"Of {planted} bugs from {len(mutants)}: {totals[CAUGHT]} caught, {totals[SAME_CODE]} "
+          f"with the same object code, {totals[EQUIVALENT]} in equivalent.txt, "
+          f"{totals[SURVIVED]} survived, {totals[NOT_RUN]} never run.\n"
           f"Caught or shown to change nothing: {settled / max(planted, 1):.1%}")
     return 0 if planted and settled >= (1 if is_listed else WANTED_SHARE) * planted else 1
 

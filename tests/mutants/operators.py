@@ -17,10 +17,12 @@ TEXT = r'"(?:\\.|[^"\\])*"|' + r"'(?:\\.|[^'\\])*'"
 NOT_CODE = {".gp": rf"#[^\n]*|{TEXT}",
             ".c": rf"/\*.*?\*/|//[^\n]*|^#(?!define \w+ [\d(])(?:\\\n|[^\n])*|{TEXT}"}
 NUMBER = r"(?<![\w.])(?:0x[\da-f]+(?:p[-+]?\d+)?|\d+\.?\d*(?:e[-+]?\d+)?)(?![\w.])"
+# Spare room is no bug, so a number here is made smaller.
+ARRAY_SIZE = r"(?:MCSA_NEW|alloc)\([^;)]*$|^ *(?!return)\w+ \w+\[[^]]*$"
 # An assignment, a call or a jump, but not a declaration or a return.
 STATEMENT = {".gp": r"^ *(\S(?:\\\n|[^\n])*)",
-             ".c": r"^ +((?!return|else|for|if|while|do|MCSA_SCRATCH|switch|case|default|\w+ +[*(]*\w)"
-                   r"[*+\w][^;]*;)$"}
+             ".c": r"^ +((?!return|else|for|if|while|do|MCSA_SCRATCH|switch|case|default|"
+                   r"\w+ +[*(]*\w)[*+\w][^;]*;)$"}
 
 
 class Mutant(namedtuple("Mutant", "path source start end replacement")):
@@ -79,7 +81,8 @@ def changes(code, language):
         if found[0] in WORDS:
             yield *found.span(), WORDS[found[0]]
     for found in re.finditer(NUMBER, code):
-        yield *found.span(), other_number(found[0])
+        sizes_an_array = re.search(ARRAY_SIZE, code[:found.start()].rpartition("\n")[2])
+        yield *found.span(), f"({found[0]} - 1)" if sizes_an_array else other_number(found[0])
     for found in re.compile(f"(?={STATEMENT[language]})", re.M).finditer(code):
         continues_a_line = language == ".c" and not re.search(
             r"([;{}):]|else)\s*\Z", code[max(0, found.start() - 2000):found.start()])

@@ -21,7 +21,7 @@ double f(double *x)
 class Operators(unittest.TestCase):
     def test_code_is_changed_and_comments_strings_and_declarations_are_not(self):
         found = mutants_of(Path("f.c"), SOURCE)
-        self.assertEqual([(SOURCE[mutant.start:mutant.end], mutant.replacement) for mutant in found],
+        self.assertEqual([(SOURCE[each.start:each.end], each.replacement) for each in found],
                          [("!", ""), ("0", "1"), ("sum += fabs(*x) *\n               0.5;", ";"),
                           ("+=", "-="), ("fabs", ""), ("*", "/"), ("0.5", "(0.5 * 2)"), ("-", ""),
                           ("<", "<=")])
