@@ -80,7 +80,7 @@ static size_t play_episode(const mcsa_control *control)
     for (size_t t = 0;; t++) {
         mcsa_move move = mcsa_sampler_move(actor->sampler, pair, actor->stream);
         actor->episode[t] = (mcsa_visit){pair, move.reward};
-        if (t == control->plan.horizon || actor->greedy.best[move.next] == MCSA_TERMINAL)
+        if (t == control->plan.horizon || actor->greedy.best[move.next] == MCSA_NO_PAIR)
             return t + 1;
         pair = choose(control, move.next);
     }

@@ -15,7 +15,7 @@ mcsa_status mcsa_greedy_open(mcsa_arena *arena, mcsa_greedy_choice *choice)
     choice->first_untried = MCSA_NEW(arena, size_t, shape->states);
     MCSA_TRY(mcsa_arena_status(arena));
     for (size_t s = 0; s < shape->states; s++) {
-        choice->best[s] = MCSA_TERMINAL;
+        choice->best[s] = MCSA_NO_PAIR;
         choice->first_untried[s] = shape->first_pair[s];
         for (size_t pair = shape->first_pair[s]; pair < shape->first_pair[s + 1]; pair++)
             choice->state_of[pair] = (uint32_t)s;

@@ -8,7 +8,7 @@
 
 /* In place of a state's best pair. */
 #define MCSA_TIED SIZE_MAX
-#define MCSA_TERMINAL (SIZE_MAX - 1)
+#define MCSA_NO_PAIR (SIZE_MAX - 1)
 
 typedef struct {
     mcsa_returns returns;       /* a view of the learner's tables */

@@ -29,7 +29,7 @@ static double curve(double x)
  * 0 if no layer of that area fits. */
 static double layer_width(double x, double floor, double area)
 {
-    for (int iteration = 0; iteration < 100; iteration++) {
+    for (;;) {
         double y = curve(x), slope = y - floor - x * x * y;
         if (!(slope < 0 && x > 0))
             return 0;
@@ -38,7 +38,6 @@ static double layer_width(double x, double floor, double area)
         if (fabs(change) <= 1e-10 * x)
             return x;
     }
-    return 0;
 }
 
 static void build_table(void)

@@ -25,7 +25,7 @@ static void assert_agrees_with_a_scan(const mcsa_greedy_choice *choice, size_t s
                                       mcsa_stream *stream)
 {
     const size_t *first = choice->returns.shape->first_pair + state;
-    size_t best = MCSA_TERMINAL;
+    size_t best = MCSA_NO_PAIR;
     double most = -INFINITY;
     for (size_t pair = first[0]; pair < first[1]; pair++) {
         double value = worth(choice, state, pair);

@@ -33,11 +33,34 @@ TEST(each_iteration_draws_new_episodes)
     assert_true(q[0] != q[1] && q[0] == q[2]);
 }
 
+static mcsa_status copy_values(const void *values, const mcsa_policy *policy, uint64_t k, double *q)
+{
+    (void)k;
+    memcpy(q, values, policy->shape->pairs * sizeof *q);
+    return mcsa_ok();
+}
+
+TEST(a_gain_within_the_rounding_of_the_largest_estimate_changes_no_action)
+{
+    const mcsa_shape shape = {1, 3, (size_t[]){0, 3}};
+    for (int power = -40; power <= 40; power += 40)
+        for (int clear = 0; clear < 2; clear++) {
+            double values[] = {0, ldexp(clear ? 0x1.8p-48 : 0x1.8p-49, power), -ldexp(1, power)},
+                   q[3];
+            mcsa_policy policy = {&shape, (double[]){1, 0, 0}};
+            bool changed;
+            assert_ok(
+                mcsa_mc_basic_step((mcsa_evaluator){copy_values, values}, 1, &policy, q, &changed));
+            assert_int_equal(changed, clear);
+        }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(one_long_episode_a_pair_solves_any_deterministic_model),
         UNIT(each_iteration_draws_new_episodes),
+        UNIT(a_gain_within_the_rounding_of_the_largest_estimate_changes_no_action),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

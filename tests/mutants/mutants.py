@@ -24,6 +24,7 @@ from tests.mutants.variant import Variant, affected_sources
 CAUGHT, SAME_CODE, EQUIVALENT = "caught", "same object code", "equivalent"
 SURVIVED, NOT_RUN, INVALID = "SURVIVED", "NEVER RUN", "does not compile"
 WANTED_SHARE = 0.95
+LIKELIEST = 2  # tests, for a bug that is said to change nothing
 STARTING_SECONDS = 0.1  # to link and start a test
 
 
@@ -94,8 +95,6 @@ class Trial:
             if sources and all(variant.compile(source, ["-O2"]).read_bytes() == sound_code(source)
                                for source in sources):
                 return SAME_CODE, ""
-            if self.equivalents[str(mutant.path)] & {mutant.change, mutant.line}:
-                return EQUIVALENT, ""
             tests = tests_reaching(mutant, sources, self.coverage)
             if not tests:
                 return NOT_RUN, ""
@@ -104,7 +103,10 @@ class Trial:
         except subprocess.CalledProcessError:
             return INVALID, ""
         tests.sort(key=lambda test: self.cost_of_a_catch(test, mutant.path))
-        return self.first_to_fail(mutant, variant, tests)
+        if not self.equivalents[str(mutant.path)] & {mutant.change, mutant.line}:
+            return self.first_to_fail(mutant, variant, tests)
+        outcome, by = self.first_to_fail(mutant, variant, tests[:LIKELIEST])
+        return (EQUIVALENT, "") if outcome == SURVIVED else (outcome, by)
 
 
 def try_in_turn(trial, mutants, count):

@@ -77,6 +77,20 @@ TEST(an_eta_field_replaces_the_noise)
     assert_close(mcsa_advance_to(simulation, 5)->w[8], -0.5 * (1 + 2 + 3 + 4), 0);
 }
 
+TEST(every_path_and_coordinate_moves_in_a_block_of_any_small_shape)
+{
+    const double slope = 1, start[] = {8, 8, 8};
+    for (size_t dimension = 1; dimension <= 3; dimension++)
+        for (size_t count = 1; count <= 3; count++) {
+            mcsa_robbins_monro problem = {dimension, start, mcsa_constant_steps(0.5),
+                                          .g = {multiple_of_w, &slope}};
+            const double *w =
+                mcsa_advance_to(simulate(arena, mcsa_robbins_monro_process(&problem), count), 4)->w;
+            for (size_t i = 0; i < dimension * count; i++)
+                assert_close(w[i], 1, 0);
+        }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -84,6 +98,7 @@ int main(void)
         UNIT(every_coordinate_of_every_path_has_its_own_noise),
         UNIT(all_coordinates_move_together_from_the_old_point),
         UNIT(an_eta_field_replaces_the_noise),
+        UNIT(every_path_and_coordinate_moves_in_a_block_of_any_small_shape),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

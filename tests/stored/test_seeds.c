@@ -62,7 +62,8 @@ static void digest_learning(mcsa_arena *arena, uint64_t *hash, const mcsa_mdp *m
     while (!learner.finished) {
         assert_ok(mcsa_learner_advance(&learner));
         assert_ok(mcsa_learner_conclude(&learner));
-        digest(hash, (uint64_t[]){learner.episodes, learner.rewards}, 2 * sizeof(uint64_t));
+        digest(hash, &learner.episodes, sizeof learner.episodes);
+        digest(hash, &learner.rewards, sizeof learner.rewards);
         digest(hash, &learner.progress, sizeof learner.progress);
         digest(hash, learner.returns.q, mdp->shape.pairs * sizeof(double));
         digest(hash, learner.greedy.probability, mdp->shape.pairs * sizeof(double));
