@@ -147,3 +147,18 @@ json_t *mcsa_coverage_json(const mcsa_coverage *coverage)
                      uncovered_json(coverage->item_count, coverage->items), "uncovered_paragraphs",
                      uncovered_json(coverage->paragraph_count, coverage->paragraphs));
 }
+
+static json_t *line_json(size_t line)
+{
+    return line ? json_integer((json_int_t)line) : json_null();
+}
+
+json_t *mcsa_finding_json(const mcsa_finding *finding)
+{
+    if (!finding)
+        return json_null();
+    return json_pack("{so? so so ss sb ss? ss?}", "file", mcsa_json_text(finding->file), "line",
+                     line_json(finding->line), "last_line", line_json(finding->last_line), "state",
+                     mcsa_passage_state_name(finding->state), "confirmed", finding->confirmed,
+                     "text", finding->quoted, "repaired", finding->repaired);
+}
