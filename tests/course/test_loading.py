@@ -79,12 +79,18 @@ class Loading(CourseTest):
     def test_a_notebook_runs_as_jupyter_would_run_it(self):
         old = HALF.replace("2", "3")
         uses = "def half(x):\n    return np.divide(x, two)\n"
+        blank = 'def half(x):\n    """Halves."""\n    raise NotImplementedError\n'
         books = {"indented": [textwrap.indent(HALF, "  ")],
                  "continued": ["!pip install a \\\n  b c\n" + HALF],
                  "timed": ["%time import numpy as np", "two = %time 1 + 1", "%%time\n" + uses],
                  "disabled": [HALF, "%%script false\n" + old, "# Old\n%%script false\n" + old],
                  "saved": [HALF, "%%writefile old.py\n" + old, "%%writefile solution.py\n" + old],
                  "imported": ["%%writefile mine.py\n" + HALF, "from mine import half"],
+                 "only_saved": [blank, "%%writefile solution.py\n" + old,
+                                "%%writefile solution.py\n" + HALF, "!python check.py"],
+                 "above_starter": [HALF, blank],
+                 "one_line": ["import not_installed, numpy as np\ntwo = 2", uses],
+                 "displayed": ["def half(x):\n    display(x)\n    return x / 2\n"],
                  "shown": ["%ls", "from IPython.display import HTML\nHTML('').a.b()", HALF]}
         texts = {f"{name}.ipynb": notebook(*cells) for name, cells in books.items()}
         for name, result in self.grade_texts(self.small_assignment(), texts).items():

@@ -77,7 +77,8 @@ def notebook_starter(title: str, functions: list[Function], support: dict[str, s
     """It carries the self-check within it, since Colab is given nothing else."""
     packed = base64.b64encode(zlib.compress(json.dumps(support).encode())).decode()
     opening = (f"# {html.escape(title)}\n\nRead `handout.html`. Run the first cell, write and run "
-               "the functions, and run the last cell to check them. Hand in this notebook.")
+               "the functions, and run the last cell to check them. The grader reads from top to "
+               "bottom, so restart and run all before you hand in this notebook.")
     hidden = {"cellView": "form", "jupyter": {"source_hidden": True}}
     sources = [UNPACK_CELL.format(packed=packed), *filter(None, python_cells(functions)),
                CHECK_CELL]

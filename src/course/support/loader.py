@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 import time
+from contextlib import suppress
 from functools import cache
 from importlib import import_module, invalidate_caches
 from importlib.machinery import FileFinder, ModuleSpec, PathFinder, SourceFileLoader
@@ -88,6 +89,26 @@ def statements_of(path: str) -> Iterator[ast.stmt]:
             skipped.append(f"cell {number} (SyntaxError: {error.msg})")
 
 
+def unwritten_name(statement: ast.stmt) -> str:
+    """That of the function, if it is defined as the starter code has it."""
+    if not isinstance(statement, ast.FunctionDef):
+        return ""
+    *opening, last = statement.body
+    gives_up = getattr(getattr(last, "exc", None), "id", "") == "NotImplementedError"
+    has_code = any(not isinstance(part, ast.Expr) for part in opening)
+    return statement.name if gives_up and not has_code else ""
+
+
+def one_import_each(statements: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
+    """So that a missing package does not cost the others on its line."""
+    for statement in statements:
+        if isinstance(statement, ast.Import):
+            yield from (ast.copy_location(ast.Import([name]), statement)
+                        for name in statement.names)
+        else:
+            yield statement
+
+
 def interrupt(*_: Any) -> None:
     raise TooSlow("keep experiments under if __name__ == '__main__'")
 
@@ -146,11 +167,16 @@ class Shell(Blank):
         super().__init__("shell")
         self.scope, self.path = module.__dict__, path
         self.flags, self.patience = 0, PATIENCE
-        self.scope["get_ipython"] = lambda: self
+        self.scope.update(get_ipython=lambda: self, display=Blank("display"))
+        self.unwritten: dict[str, Any] = {}
+        self.saved_solution = ""  # what %%writefile last put in solution.py
 
     def run(self, statements: Iterable[ast.stmt]) -> None:
         set_timer(0)
-        for statement in list(statements):
+        for statement in list(one_import_each(statements)):
+            blank_name = unwritten_name(statement)
+            if blank_name in self.scope:  # starter code that was left below the student's own
+                continue
             is_import = isinstance(statement, (ast.Import, ast.ImportFrom))
             began, patience = time.process_time(), self.patience
             try:
@@ -163,6 +189,7 @@ class Shell(Blank):
                     set_timer(0)
             except (Exception, SystemExit, TooSlow) as error:
                 skipped.append(f"line {statement.lineno} ({type(error).__name__}: {error})")
+            self.unwritten[blank_name] = self.scope.get(blank_name)
             if not is_import and self.patience == patience:  # else a magic has counted its own
                 self.patience -= time.process_time() - began
 
@@ -170,7 +197,9 @@ class Shell(Blank):
         if name in WRAPPERS:
             set_timer(0)
             self.run(parse(cell, self.path))
-        elif name == "writefile" and line.strip() != "solution.py":
+        elif name == "writefile" and line.strip() == "solution.py":
+            self.saved_solution = cell
+        elif name == "writefile":
             with open(line.strip(), "x", encoding="utf-8") as file:  # for a later cell to import
                 file.write(cell)
             invalidate_caches()
@@ -187,7 +216,15 @@ class Shell(Blank):
 
 class ForgivingLoader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
-        Shell(module, self.path).run(statements_of(self.path))
+        """A solution.py that a notebook saves supplies what its cells lack or leave unwritten."""
+        shell = Shell(module, self.path)
+        shell.run(statements_of(self.path))
+        saved = ModuleType(module.__name__)
+        with suppress(SyntaxError):
+            Shell(saved, self.path).run(parse(shell.saved_solution, self.path))
+        for name, value in vars(saved).items():
+            if shell.scope.get(name) is shell.unwritten.get(name):
+                shell.scope[name] = value
 
 
 class NoPlots(SourceFileLoader):
