@@ -79,7 +79,7 @@ class Classes(CourseTest):
                      naming=["--upload-column", "Week 3 (71)"])
         _, named = self.upload(CANVAS_HEADER.replace("Halves", "Week 3") + rows,
                                "one_7_1000_solution.py", "--upload-column", "week 3")
-        self.assertEqual([row["Week 3 (71)"] for row in named], ["20", "20", "EX"])
+        self.assertEqual([row["Week 3 (71)"] for row in named], ["20", "20"])
         self.write("roster.csv", "Student,ID,Section,Midterm (3)\nOne,7,A,\nTwo,8,A,71\n")
         self.refused("grade", "halves", "one_7_1000_solution.py", "--roster", "roster.csv",
                      "--upload", "upload.csv", naming=["--upload-column", "Midterm (3)"])
@@ -93,8 +93,9 @@ class Classes(CourseTest):
             f"Zoë ONeil {i}_{50 + i}_assignsubmission{endings[i % 3]}{name}": content
             for i, work, _ in CLASS for name, content in work.items()}))
         status = ["Submitted for grading", "Submitted for grading - 2 hours 5 mins late"]
+        status = [status[i == 2] if work else "No submission" for i, work, _ in CLASS]
         results, rows = self.upload(WORKSHEET + "".join(
-            f'"Participant {50 + i}","Zoë O\'Neil {i}",z{i}@x.org,{status[i == 2]},,100.00,-,\n'
+            f'"Participant {50 + i}","Zoë O\'Neil {i}",z{i}@x.org,{status[i]},,100.00,-,\n'
             for i, _, _ in CLASS), "course-hw-12.zip")
         self.assert_marks(rows, "Grade", 100)
         self.assertEqual([i for i, result in enumerate(results) if result["late"]], [2])
@@ -126,14 +127,19 @@ class Classes(CourseTest):
         cases = [("Draft (not submitted)", "draft", ""),
                  (f"Submitted for grading - {until}", "graded", "10"),
                  (f"No submission - {until}", "extension", ""),
-                 (f"No submission - Assignment is overdue by: 2 days - {until}", "missing", "0")]
+                 (f"No submission - Assignment is overdue by: 2 days - {until}", "missing", "0"),
+                 ("Submitted for grading", "missing", "")]
         work = [self.write(f"A_{i}_assignsubmission_file_solution.py", HALF) for i in (0, 1)]
         sheet = WORKSHEET + "".join(f"Participant {i},A{i},{i}@x.org,{case[0]},,10,-,\n"
                                     for i, case in enumerate(cases))
         results, rows = self.upload(sheet, *work, "--csv", "marks.csv")
         self.assertEqual([(result["status"], row["Grade"]) for result, row in zip(results, rows)],
                          [case[1:] for case in cases])
-        self.assertEqual([row["score"] for row in self.table("marks.csv")], ["10", "10", "", "0"])
+        self.assertEqual([row["score"] for row in self.table("marks.csv")],
+                         ["10", "10", "", "0", "0"])
+        self.write("roster.csv", sheet.replace(",10,", ",ten,"))
+        self.refused("grade", "halves", *work, "--roster", "roster.csv", "--upload", "new.csv",
+                     naming="'ten'")
         self.write("roster.csv", sheet.replace('"Maximum Grade"', "Scale"))
         self.refused("grade", "halves", *work, "--roster", "roster.csv", "--upload", "new.csv",
                      naming="Scale")

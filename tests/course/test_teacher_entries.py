@@ -95,13 +95,52 @@ class TeacherEntries(CourseTest):
             self.save("roster.csv", [points | dict.fromkeys(columns, "20"), *rows])
             asked = ["--replace-marks"] * (seed % 2)
             notes = self.json(*self.bare, "--upload", "up.csv", *asked)["notes"]
-            for before, after in zip(rows, self.table("up.csv")[1:], strict=True):
+            uploaded = {row["ID"]: row for row in self.table("up.csv")[1:]}
+            for before in rows:
                 name, cell = before["ID"], before["Halves (2)"]
-                is_free = not cell or asked and cell != "EX" and name != "s4"
-                self.assertEqual(after, {"Student": name, "ID": name, "Section": "A",
-                                         "Halves (2)": ours[name] if is_free else cell})
-                self.assertEqual(any(note.startswith(name) for note in notes),
-                                 after["Halves (2)"] != ours[name])
+                is_free = cell in ("", ours[name]) or asked and cell != "EX" and name != "s4"
+                filled = {"Student": name, "ID": name, "Section": "A", "Halves (2)": ours[name]}
+                self.assertEqual(uploaded.get(name), filled if is_free else None)
+                self.assertEqual(any(note.startswith(name) for note in notes), not is_free)
+
+    def test_a_mark_stays_with_its_submission_whatever_happens_to_the_duplicates(self):
+        plots = {"5": "1", "0": "4"}  # by the points for half
+        for seed in range(8):
+            self.setUp()
+            draw = random.Random(seed)
+            work = [self.write("work/s1.py", HALF), self.write("late/s1.py", WRONG)]
+            command = ["grade", "halves", *self.command[3:]]
+            self.mcsa(*command, *draw.sample(work, draw.randint(1, 2)))
+            rows = [row | {"plot": plots[row["half"]]} for row in self.table("marks.csv")
+                    if row["student"] == "s1"]
+            rows = draw.sample(rows, draw.randint(1, len(rows)))
+            self.save("marks.csv", rows)
+            needed = [path for path, half in zip(work, plots) if half in [r["half"] for r in rows]]
+            given = draw.choice([needed, work])
+            self.assertEqual(self.json(*command, *draw.sample(given, len(given)))["notes"], [])
+            self.assertEqual(
+                [(r["half"], r["plot"], r["score"]) for r in self.table("marks.csv")[:len(rows)]],
+                [(r["half"], r["plot"], str(int(r["half"]) + int(r["plot"]))) for r in rows])
+
+    def test_a_run_without_a_student_s_work_does_not_erase_their_marks(self):
+        stranger = self.write("work/s33.py", HALF)
+        self.mcsa(*self.command)
+        for roster in (["--roster", "roster.csv"], []):
+            self.refused_whole("grade", "halves", "work/s2.py", "--no-sandbox", *roster,
+                               *self.command[-4:], naming="marks for s1, whose work")
+        stranger.rename(self.folder / "work/s3.py")
+        self.mcsa(*self.command)
+        self.assertEqual([row["score"] for row in self.table("marks.csv")], ["5", "0", "5"])
+
+    def test_an_id_is_known_as_a_spreadsheet_saves_it_and_new_points_are_pointed_out(self):
+        self.write("roster.csv", "id\ns1\ns2\n007\n")
+        self.mcsa(*self.command)
+        self.save("marks.csv", [row | {"student": row["student"].lstrip("0").title(), "plot": "4"}
+                                for row in self.table("marks.csv")])
+        self.write("rubric.csv", RUBRIC.replace("plot,5", "plot,10"))
+        report = self.json(*self.command)
+        self.assertEqual([result["score"] for result in report["submissions"]], [9, 4, 4])
+        self.assertIn("points have changed", report["notes"][0])
 
     def test_what_cannot_be_kept_stops_the_run(self):
         self.mcsa(*self.command)
@@ -146,4 +185,4 @@ class TeacherEntries(CourseTest):
         self.write("copy.csv", (self.folder / "marks.csv").read_text())
         self.write("work/s2.py", HALF)
         self.refused(*self.command[:-4], "--csv", "copy.csv", "--rubric", "rubric.csv",
-                     naming="score of s2 would change")
+                     naming="half of s2 would change")

@@ -12,6 +12,7 @@
 #include "io/table.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define ENTRY "" /* the key of a fresh row's place among the entries, which no column has */
 static const double ROUNDING = 0.00501; /* of a spreadsheet that saves two decimals */
 
 struct course_merge {
@@ -21,7 +22,8 @@ struct course_merge {
     mcsa_sheet fresh; /* mcsa's own marks, in all the columns that it may write */
     size_t place[COURSE_FIRST_PART + COURSE_MOST_PARTS + 1]; /* of each of those in the file */
     json_t *rows, *header, **row_of_entry;                   /* a row is a list of texts */
-    size_t width;
+    size_t width, first_below_header;
+    bool has_new_total;
     bool has_byte_order_mark; /* without which Excel misreads UTF-8 */
 };
 
@@ -59,18 +61,21 @@ static mcsa_status read_rows(course_merge *m, const mcsa_table *table)
         json_t *cells = new_row(m);
         for (size_t c = 0; c < row.count; c++)
             set_cell(cells, c, row.cells[c]);
-        m->header = is_header ? cells : m->header;
+        if (is_header) {
+            m->header = cells;
+            m->first_below_header = json_array_size(m->rows);
+        }
         m->width = mcsa_max(m->width, row.count);
     }
     return row.lines.status;
 }
 
-static bool is_our_column(const course_merge *m, size_t place)
+static size_t our_column_at(const course_merge *m, size_t place)
 {
-    bool found = false;
     for (size_t c = 0; c < m->fresh.column_count; c++)
-        found |= m->place[c] == place;
-    return found;
+        if (m->place[c] == place)
+            return c;
+    return MCSA_NO_COLUMN;
 }
 
 /* A column of ours that is gone may have been renamed, unless the file has no other. */
@@ -181,61 +186,137 @@ static mcsa_status take_marks(course_merge *m, json_t *row, course_entry *entry)
                      &entry->total);
 }
 
-/* With no record of a row that mcsa wrote, only what this run gives too is known to be ours. */
-static mcsa_status empty_unrecorded_cells(const course_merge *m, json_t *row, size_t entry)
+/* In how many of the marks that mcsa gives. */
+static size_t difference(const course_merge *m, const json_t *row, const json_t *version)
 {
-    mcsa_sheet fresh = m->fresh;
-    for (size_t c = COURSE_SCORE; c < COURSE_FIRST_PART + m->book.rubric->functions; c++) {
-        const char *cell = cell_at(row, m->place[c]);
-        mcsa_column column = fresh.columns[c];
-        json_auto_t *ours = column.texts ? json_string(column.texts[entry])
-                                         : mcsa_json_number(column.numbers[entry]);
-        if (*cell && !is_as_recorded(cell, ours))
-            return mcsa_bad_input("%s: the %s of %s would change, and without the feedback beside "
-                                  "it nothing shows whether you typed it; empty the cell, or save "
-                                  "to another file",
-                                  m->path, column.name, m->book.entries[entry].student);
-        set_cell(row, m->place[c], "");
-    }
-    return mcsa_ok();
+    size_t count = 0;
+    for (size_t c = COURSE_SCORE; c < COURSE_FIRST_PART + m->book.rubric->functions; c++)
+        count += !is_as_recorded(cell_at(row, m->place[c]),
+                                 json_object_get(version, m->fresh.columns[c].name));
+    return count;
 }
 
-/* A student with duplicates has several rows, which go to their entries in turn. */
-static mcsa_status merge_row(course_merge *m, course_folders folders, json_t *seen, json_t *row)
+/* Which version each of a student's rows is of, or null. Duplicates may have been sorted, deleted
+ * or handed in since, so their order says little: the most alike are paired first. */
+static json_t *pair_rows(const course_merge *m, const json_t *rows, json_t *versions)
 {
-    const char *student = mcsa_cell_unguarded(cell_at(row, m->place[COURSE_STUDENT]));
-    size_t e = 0, turn = (size_t)json_integer_value(json_object_get(seen, student));
-    json_object_set_new_nocheck(seen, student, json_integer((json_int_t)turn + 1));
-    while (e < m->book.count &&
-           (m->row_of_entry[e] || strcmp(m->book.entries[e].student, student) != 0))
-        e++;
-    json_auto_t *all = json_array();
-    MCSA_TRY(course_recorded_rows(folders, student, all));
-    const json_t *recorded = json_array_get(all, turn);
-    bool was_ours = recorded || *cell_at(row, m->place[COURSE_STATUS]);
-    if (recorded)
-        empty_our_cells(m, row, recorded);
-    else if (was_ours && e < m->book.count)
-        MCSA_TRY(empty_unrecorded_cells(m, row, e));
-    for (size_t c = 0; was_ours && c < m->width; c++) {
+    json_auto_t *left = json_copy(versions);
+    json_t *partners = json_array();
+    for (size_t r = 0; r < json_array_size(rows); r++)
+        json_array_append_new(partners, json_null());
+    for (size_t allowed = 0; allowed < m->fresh.column_count; allowed++)
+        for (size_t r = 0; r < json_array_size(rows); r++)
+            for (size_t v = 0; v < json_array_size(left); v++)
+                if (json_is_null(json_array_get(partners, r)) &&
+                    difference(m, json_array_get(rows, r), json_array_get(left, v)) <= allowed) {
+                    json_array_set(partners, r, json_array_get(left, v));
+                    json_array_remove(left, v);
+                }
+    return partners;
+}
+
+/* Whatever is left in a row that mcsa wrote must be something that can be kept. */
+static mcsa_status check_remains(const course_merge *m, const char *student, const json_t *row,
+                                 const json_t *recorded, const course_entry *entry)
+{
+    for (size_t c = 0; c < m->width; c++) {
         const char *name = cell_at(m->header, c);
-        if (!*cell_at(row, c) || c == m->place[COURSE_STUDENT])
+        size_t ours = our_column_at(m, c);
+        if (!*cell_at(row, c) || ours == COURSE_STUDENT)
             continue;
-        if (!is_our_column(m, c) && json_object_get(recorded, name))
+        if (ours == MCSA_NO_COLUMN && json_object_get(recorded, name))
             return mcsa_bad_input("%s: the marks for %s would no longer count; give the --rubric "
                                   "that has it, or rename the column",
                                   m->path, name);
-        if (e == m->book.count)
+        if (!entry)
             return mcsa_bad_input("%s: your entry under '%s' for %s would be lost, since this run "
                                   "has no such row; grade the whole class, delete the row, or "
                                   "save to another file",
                                   m->path, name, student);
+        if (json_is_null(recorded) && ours < COURSE_FIRST_PART + m->book.rubric->functions)
+            return mcsa_bad_input("%s: the %s of %s would change, and without the feedback beside "
+                                  "it nothing shows whether you typed it; empty the cell, or save "
+                                  "to another file",
+                                  m->path, name, student);
     }
-    if (e < m->book.count)
-        return take_marks(m, m->row_of_entry[e] = row, &m->book.entries[e]);
-    if (was_ours)
-        json_array_clear(row);
     return mcsa_ok();
+}
+
+static course_entry *entry_of(const course_merge *m, const json_t *fresh)
+{
+    const json_t *place = json_object_get(fresh, ENTRY);
+    return place ? &m->book.entries[json_integer_value(place)] : NULL;
+}
+
+/* With no record of a row that mcsa wrote, only what this run gives too is known to be ours. */
+static mcsa_status merge_row(course_merge *m, const char *student, json_t *row,
+                             const json_t *recorded, const json_t *fresh)
+{
+    course_entry *entry = entry_of(m, fresh);
+    if (!json_is_null(recorded) || *cell_at(row, m->place[COURSE_STATUS])) {
+        empty_our_cells(m, row, json_is_null(recorded) ? fresh : recorded);
+        MCSA_TRY(check_remains(m, student, row, recorded, entry));
+        if (!entry)
+            json_array_clear(row);
+    }
+    if (!entry)
+        return mcsa_ok();
+    m->row_of_entry[entry - m->book.entries] = row;
+    const json_t *old_total = json_object_get(recorded, "max_score");
+    m->has_new_total |=
+        old_total && fabs(json_real_value(old_total) - m->book.rubric->total) > ROUNDING;
+    return take_marks(m, row, entry);
+}
+
+/* Work under an unknown ID is expected to go, once its file is renamed. */
+static bool has_earned_marks(const json_t *recorded)
+{
+    const char *status = json_string_value(json_object_get(recorded, "status"));
+    return json_real_value(json_object_get(recorded, "score")) > 0 &&
+           strcmp(status, "unknown") != 0 && strcmp(status, "missing") != 0;
+}
+
+static mcsa_status merge_student(course_merge *m, course_folders folders, const char *student,
+                                 const json_t *rows, json_t *fresh)
+{
+    json_auto_t *record = json_array();
+    MCSA_TRY(course_recorded_rows(folders, student, record));
+    json_auto_t *old = pair_rows(m, rows, record), *new = pair_rows(m, rows, fresh);
+    const course_entry *first = entry_of(m, json_array_get(fresh, 0));
+    for (size_t r = 0; r < json_array_size(rows); r++) {
+        const json_t *recorded = json_array_get(old, r);
+        MCSA_TRY(merge_row(m, student, json_array_get(rows, r), recorded, json_array_get(new, r)));
+        if (has_earned_marks(recorded) && !(first && first->work.path))
+            return mcsa_bad_input("%s has marks for %s, whose work is not in this run; grade the "
+                                  "whole class, delete the row, or save to another file",
+                                  m->path, student);
+    }
+    return mcsa_ok();
+}
+
+static void add_to_group(json_t *groups, const char *student, json_t *row)
+{
+    if (!json_object_get(groups, student))
+        json_object_set_new_nocheck(groups, student, json_array());
+    json_array_append(json_object_get(groups, student), row);
+}
+
+/* A spreadsheet drops an ID's leading zeros, and may give it a capital. */
+static const char *student_meant(json_t *students, const char *id)
+{
+    const char *student, *meant = id;
+    size_t alike = 0;
+    json_t *rows;
+    if (!*id || json_object_get(students, id))
+        return id;
+    json_object_foreach(students, student, rows)
+    {
+        if (strcasecmp(student + strspn(student, "0"), id) == 0) {
+            meant = student;
+            alike++;
+        }
+    }
+    return alike == 1 ? meant : id;
 }
 
 static mcsa_status read_saved(course_merge *m, course_folders folders)
@@ -243,17 +324,28 @@ static mcsa_status read_saved(course_merge *m, course_folders folders)
     MCSA_SCRATCH(scratch);
     static const char *const headers[] = {"student", "score", "max_score", "status", NULL};
     mcsa_table table;
-    json_auto_t *seen = json_object();
     MCSA_TRY(mcsa_table_open(&scratch, m->path, headers, &table));
     MCSA_TRY(read_rows(m, &table));
     MCSA_TRY(find_columns(m, &table));
-    bool is_below_header = false;
-    for (size_t r = 0; r < json_array_size(m->rows); r++) {
-        json_t *row = json_array_get(m->rows, r);
-        if (is_below_header)
-            MCSA_TRY(merge_row(m, folders, seen, row));
-        is_below_header |= row == m->header;
+    json_auto_t *all = mcsa_sheet_json(m->fresh), *fresh = json_object(), *saved = json_object();
+    for (size_t e = 0; e < m->book.count; e++) {
+        json_object_set_new(json_array_get(all, e), ENTRY, json_integer((json_int_t)e));
+        add_to_group(fresh, m->book.entries[e].student, json_array_get(all, e));
     }
+    for (size_t r = m->first_below_header; r < json_array_size(m->rows); r++) {
+        json_t *row = json_array_get(m->rows, r);
+        const char *id = mcsa_cell_unguarded(cell_at(row, m->place[COURSE_STUDENT]));
+        add_to_group(saved, student_meant(fresh, id), row);
+    }
+    const char *student;
+    json_t *rows;
+    json_object_foreach(saved, student, rows)
+    {
+        MCSA_TRY(merge_student(m, folders, student, rows, json_object_get(fresh, student)));
+    }
+    if (m->has_new_total)
+        course_note(m->book, "The rubric's points have changed. Any number that you typed still "
+                             "counts as that many points.");
     return mcsa_ok();
 }
 

@@ -136,7 +136,10 @@ static mcsa_status enrol(course_roster *roster, size_t row, size_t id_column)
     /* Moodle adds "overdue" once an extension has run out. */
     const char *status = cell_of(roster, row, "status");
     roster->students[roster->count++] = (course_student){
-        id, row, .late = strstr(status, " late") != NULL,
+        id,
+        row,
+        .late = strstr(status, " late") != NULL,
+        .has_submitted = strstr(status, "Submitted for grading") != NULL,
         .is_draft = roster->is_worksheet && (strstr(status, "Draft") || strstr(status, "Reopened")),
         .has_extension = strstr(status, "Extension granted") && !strstr(status, "overdue")};
     return mcsa_ok();

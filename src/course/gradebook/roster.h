@@ -23,7 +23,7 @@ typedef enum {
 typedef struct {
     const char *id;
     size_t row;
-    bool late, is_draft, has_extension; /* as Moodle's worksheet says */
+    bool late, has_submitted, is_draft, has_extension; /* as Moodle's worksheet says */
 } course_student;
 
 typedef struct {

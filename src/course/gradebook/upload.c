@@ -94,6 +94,9 @@ mcsa_status course_upload_plan(const course_roster *roster, const course_rubric 
     for (size_t row = 0; row < roster->row_count; row++)
         if (is_points_row(roster, row))
             maximum = roster->rows[row][column];
+    if (*maximum && isnan(number_in(maximum)))
+        return mcsa_bad_input("%s: the most points for '%s' must be a number, but are '%.40s'",
+                              roster->path, roster->names[column], maximum);
     *upload =
         (course_upload){roster, column, column < roster->columns ? roster->names[column] : name,
                         .maximum = number_in(maximum) > 0 ? number_in(maximum) : rubric->total};
@@ -165,6 +168,8 @@ static const char *reason_to_hold(const course_upload *upload, const course_rubr
         return "you have parts to mark";
     if (course_pending(entry) && !is_settled)
         return entry->work.student->is_draft ? "the work is a draft" : "they have an extension";
+    if (entry->work.student->has_submitted && !entry->work.path && !is_settled)
+        return "Moodle has work that is not in this download";
     if (entry->has_typed_status && !is_settled)
         return "you typed a status, and no score";
     if (mcsa_names_match(cells[course_roster_column(upload->roster, "grade can be changed")], "no"))
@@ -194,7 +199,8 @@ static void write_student(FILE *out, course_upload *upload, course_gradebook boo
         return;
     }
     upload->held_back++;
-    write_row(out, upload, cells, NULL, NULL);
+    if (!upload->roster->is_canvas) /* which would take an old export's cell for a new mark */
+        write_row(out, upload, cells, NULL, NULL);
     if (*cells[upload->column])
         course_note(book, "%s keeps '%.40s' in the upload: %s.", entry->student,
                     cells[upload->column], reason);
