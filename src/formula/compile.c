@@ -1,5 +1,5 @@
 /* From a graph to passes: once they are planned, each result is given a row. */
-#include "formula/plan.h"
+#include "formula/code.h"
 
 typedef struct {
     formula_planner planner;

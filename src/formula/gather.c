@@ -1,6 +1,4 @@
-#include "formula/gather.h"
-
-#include "base/kernel.h"
+#include "formula/code.h"
 
 typedef double quad __attribute__((vector_size(32), aligned(sizeof(double)), may_alias));
 typedef int64_t quad_of_places __attribute__((vector_size(32)));

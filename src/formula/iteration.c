@@ -1,7 +1,5 @@
 #include "formula/iteration.h"
 
-#include "formula/passes.h"
-
 /* Coefficients are computed for this many steps at once. With a power of two, their rows would
  * compete for the same few lines of the cache. */
 enum { STEPS_AHEAD = MCSA_BLOCK - MCSA_LANES };

@@ -1,4 +1,4 @@
-#include "formula/passes.h"
+#include "formula/code.h"
 
 /* A pass's rows. `out` may be one of the others, but no two overlap in any other way. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "formula/plan.h"
+#include "formula/code.h"
 
 static const formula_scalar NO_FACTOR = {1, ZERO}, NO_SHIFT = {-0.0, ZERO};
 

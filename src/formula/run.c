@@ -1,6 +1,5 @@
 /* Evaluates a compiled formula, for a block of paths or for one. */
-#include "formula/gather.h"
-#include "formula/passes.h"
+#include "formula/code.h"
 
 /* Path p is at step paths->k + p * k_stride. */
 static inline void run_block(const mcsa_formula *formula, const mcsa_paths *paths, double k_stride,
