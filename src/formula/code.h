@@ -90,6 +90,31 @@ struct formula_code {
 void mcsa_run_passes(size_t pass_count, const formula_pass *passes, size_t paths,
                      double *const *areas, const formula_caller *caller);
 
+/* One path waits for each result before it can go on, so the latest is kept in a register. */
+#define MCSA_OPERAND(place) ((place).latest ? latest : areas[(place).area][(place).row])
+
+MCSA_INLINE double mcsa_run_alone(size_t count, const formula_pass *passes, double *const *areas, double latest)
+{
+    for (const formula_pass *pass = passes; pass < passes + count;
+         pass++) {
+        double a = MCSA_OPERAND(pass->a);
+        formula_kind kind = pass->kind;
+        /* The two commonest kinds fetch only what they use. */
+        if (kind.form == FORM_X && kind.x == X_IS_A && !kind.has_tc)
+            latest = mcsa_fused(kind, pass->number, a, 0, 0);
+        else if (kind.form == FORM_PRODUCT && kind.x == X_IS_A && !kind.has_tc)
+            latest = mcsa_fused(kind, pass->number, a, MCSA_OPERAND(pass->b), 0);
+        else if (kind.form != FORM_OPERATION)
+            latest = mcsa_fused(kind, pass->number, a, MCSA_OPERAND(pass->b), MCSA_OPERAND(pass->c));
+        else if (pass->op == OP_FUNCTION)
+            latest = mcsa_apply((mcsa_function)pass->which, a);
+        else
+            latest = mcsa_operate(pass->op, pass->which, a, MCSA_OPERAND(pass->b));
+        areas[pass->out.area][pass->out.row] = latest;
+    }
+    return latest;
+}
+
 /* Turns rows of data into columns: out[c * count + p] = cells[rows[p] * width + c], for up to
  * MCSA_BLOCK paths p. */
 void mcsa_gather(const double *cells, size_t width, size_t count, const double *rows, double *out);

@@ -26,7 +26,7 @@ mcsa_status mcsa_iteration_open(mcsa_arena *arena, const mcsa_formula *update, s
     return mcsa_ok();
 }
 
-static void set_coefficients(mcsa_iteration *iteration)
+MCSA_INLINE void set_coefficients(mcsa_iteration *iteration)
 {
     const mcsa_formula *sequences = iteration->code->sequences;
     if (!iteration->sequences_from || iteration->k - iteration->sequences_from >= STEPS_AHEAD) {
@@ -51,7 +51,10 @@ void mcsa_iterate(mcsa_iteration *iteration, size_t steps, const double *columns
         double *const areas[AREAS] = {code->constants, NULL,
                                       iteration->w,    (double *)columns + j * count,
                                       iteration->work, iteration->next};
-        mcsa_run_passes(code->pass_count, iteration->passes, count, areas, &iteration->caller);
+        if (count == 1 && !iteration->caller.run)
+            mcsa_run_alone(code->pass_count, iteration->passes, areas, *iteration->w);
+        else
+            mcsa_run_passes(code->pass_count, iteration->passes, count, areas, &iteration->caller);
         iteration->next = iteration->w;
         iteration->w = areas[IN_OUTPUT];
     }

@@ -5,7 +5,7 @@
 
 #include "formula/code.h"
 
-/* The number of paths is a multiple of this, so that no loop has a remainder. */
+/* With a multiple of this many paths, no loop has a remainder. */
 enum { MCSA_PATH_MULTIPLE = 32 };
 
 typedef struct {

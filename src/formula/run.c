@@ -19,31 +19,6 @@ static inline void run_block(const mcsa_formula *formula, const mcsa_paths *path
     mcsa_run_passes(code->pass_count, code->passes, count, areas, NULL);
 }
 
-/* One path waits for each result before it can go on, so the latest is kept in a register. */
-#define OPERAND(place) ((place).latest ? latest : areas[(place).area][(place).row])
-
-MCSA_INLINE double run_passes(const struct formula_code *code, double *const *areas, double latest)
-{
-    for (const formula_pass *pass = code->passes, *end = pass + code->pass_count; pass < end;
-         pass++) {
-        double a = OPERAND(pass->a);
-        formula_kind kind = pass->kind;
-        /* The two commonest kinds fetch only what they use. */
-        if (kind.form == FORM_X && kind.x == X_IS_A && !kind.has_tc)
-            latest = mcsa_fused(kind, pass->number, a, 0, 0);
-        else if (kind.form == FORM_PRODUCT && kind.x == X_IS_A && !kind.has_tc)
-            latest = mcsa_fused(kind, pass->number, a, OPERAND(pass->b), 0);
-        else if (kind.form != FORM_OPERATION)
-            latest = mcsa_fused(kind, pass->number, a, OPERAND(pass->b), OPERAND(pass->c));
-        else if (pass->op == OP_FUNCTION)
-            latest = mcsa_apply((mcsa_function)pass->which, a);
-        else
-            latest = mcsa_operate(pass->op, pass->which, a, OPERAND(pass->b));
-        areas[pass->out.area][pass->out.row] = latest;
-    }
-    return latest;
-}
-
 MCSA_INLINE double evaluate_at(const mcsa_formula *formula, const mcsa_paths *path, double w,
                                double *out)
 {
@@ -54,7 +29,7 @@ MCSA_INLINE double evaluate_at(const mcsa_formula *formula, const mcsa_paths *pa
         columns = graph->cells + (size_t)(int64_t)*path->sample * graph->uses.column_count;
     double *const areas[AREAS] = {formula->code->constants, &k,   path->w,
                                   (double *)columns,        work, out};
-    return run_passes(formula->code, areas, w);
+    return mcsa_run_alone(formula->code->pass_count, formula->code->passes, areas, w);
 }
 
 static void evaluate_one(const mcsa_formula *formula, const mcsa_paths *path, double *out)

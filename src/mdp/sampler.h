@@ -22,9 +22,9 @@ typedef struct {
 
 mcsa_move mcsa_sampler_move(const mcsa_sampler *sampler, size_t pair, mcsa_stream *stream);
 
-/* A move for each of many learners, made from its own uniform draw. Pairs and states are given as
- * doubles, and a pair that is NaN gives NaN. No noise is added to the rewards. */
-void mcsa_sampler_moves(const mcsa_sampler *sampler, size_t count, const double *pairs,
+/* A move for each of up to MCSA_BLOCK learners, made from its own uniform draw. The next states are given as
+ * doubles. No noise is added to the rewards. */
+void mcsa_sampler_moves(const mcsa_sampler *sampler, size_t count, const uint32_t *pairs,
                         const double *uniforms, double *rewards, double *next);
 
 /* A sampler with a policy fixed, so that one draw gives both the action and its outcome. */

@@ -1,6 +1,4 @@
 /* Builds an alias table for each pair of a model, and draws one move at a time. */
-#include <math.h>
-
 #include "mdp/sampler_tables.h"
 #include "random/alias.h"
 
@@ -66,17 +64,25 @@ mcsa_move mcsa_sampler_move(const mcsa_sampler *sampler, size_t pair, mcsa_strea
     return move;
 }
 
-void mcsa_sampler_moves(const mcsa_sampler *sampler, size_t count, const double *pairs,
+MCSA_KERNEL static void pick_moves(const mcsa_sampler *shared, size_t count, const uint32_t *pairs,
+                                   const double *uniforms, double *rewards, double *next)
+{
+    uint64_t words[MCSA_BLOCK];
+    uint32_t states[MCSA_BLOCK];
+    for (size_t p = 0; p < count; p++)
+        words[p] = (uint64_t)(int64_t)(uniforms[p] * (0x1p63 - 0x1p10)) << 1;
+    mcsa_sampler sampler = *shared;
+    for (size_t p = 0; p < count; p++) {
+        mcsa_move move = pick_move(&sampler, pairs[p], words[p]);
+        rewards[p] = move.reward;
+        states[p] = (uint32_t)move.next;
+    }
+    for (size_t p = 0; p < count; p++)
+        next[p] = (int32_t)states[p];
+}
+
+void mcsa_sampler_moves(const mcsa_sampler *sampler, size_t count, const uint32_t *pairs,
                         const double *uniforms, double *rewards, double *next)
 {
-    for (size_t p = 0; p < count; p++) {
-        if (isnan(pairs[p])) {
-            rewards[p] = next[p] = NAN;
-            continue;
-        }
-        uint64_t word = (uint64_t)(int64_t)(uniforms[p] * (0x1p63 - 0x1p10)) << 1;
-        mcsa_move move = pick_move(sampler, (size_t)(int64_t)pairs[p], word);
-        rewards[p] = move.reward;
-        next[p] = (double)(int64_t)move.next;
-    }
+    pick_moves(sampler, count, pairs, uniforms, rewards, next);
 }

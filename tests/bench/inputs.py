@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 GAMMA, EPSILON, ACTIONS, SUCCESSORS, FEATURES, OFFSET = 0.95, 0.1, 4, 8, 3, 10
+LEARNER_STATES = 100
 CORES = len(os.sched_getaffinity(0))
 
 # Robbins-Monro's g is w + bend(w) - 1. Each kind of job has a bend as mcsa reads it, the same for

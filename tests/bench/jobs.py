@@ -1,5 +1,6 @@
 """The work that is timed: how mcsa is asked for each job, and how to read its answer."""
 import math
+import shutil
 from pathlib import Path
 from types import SimpleNamespace as Job
 
@@ -7,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 import inputs
-from inputs import EPSILON, GAMMA, OFFSET, saved
+from inputs import EPSILON, GAMMA, LEARNER_STATES, OFFSET, saved
 from peer_quantecon import problem
 
 # Two independent estimates differ by more than this many standard errors once in 1e8 times.
@@ -29,10 +30,23 @@ def recursion(_, kind, count, steps):
                answer=lambda out: mean_of(out["final"] | lone, count))
 
 
-def typed(_, name, count, steps):
+def typed(_, name, count, steps, state="w", file=RECURSIONS, sd=None):
+    """A lone path has no spread to show, so it is given a bound on that."""
+    lone = {"sd": sd} if sd else {}
     return Job(kind="typed", name=name, count=count, steps=steps,
-               command=["simulate", RECURSIONS, "--only", name, "--paths", count, "--steps", steps],
-               answer=lambda out: mean_of(out["runs"][0]["final"]["w"], count))
+               command=["simulate", file, "--only", name, "--paths", count, "--steps", steps],
+               answer=lambda out: mean_of(out["runs"][0]["final"][state] | lone, count))
+
+
+def lone_momentum(folder, steps):
+    """The variance of w is about alpha / (2 (1 - 0.9)), where alpha = 0.1 / sqrt(k)."""
+    return typed(folder, "momentum", 1, steps, sd=steps**-0.25)
+
+
+def learner(folder, name, count, steps):
+    saved(folder, inputs.model_table, LEARNER_STATES)
+    file = shutil.copy(RECURSIONS.with_name("learners.md"), folder)
+    return typed(folder, name, count, steps, "mean(Q)", file)
 
 
 def sgd(folder, count, steps, size=1000):
@@ -117,6 +131,15 @@ JOBS = {
     "simulate momentum, 1e5 paths x 3e3": (typed, "momentum", 10**5, 3000),
     "simulate Adam, 1e5 paths x 3e3": (typed, "adam", 10**5, 3000),
     "simulate Q-learning, 1e5 paths x 1e3": (typed, "q_learning", 10**5, 1000),
+    "simulate ten unknowns, 1e3 paths x 1e3": (typed, "linear", 1000, 1000, "w(1)"),
+    "simulate ten unknowns, 1e4 paths x 3e3": (typed, "linear", 10**4, 3000, "w(1)"),
+    "simulate table, rational step, 1e3 paths x 1e3": (learner, "rational", 1000, 1000),
+    "simulate table, rational step, 1e3 paths x 1e5": (learner, "rational", 1000, 10**5),
+    "simulate table, n^-0.7, 1e3 paths x 1e3": (learner, "power", 1000, 1000),
+    "simulate table, n^-0.7, 1e3 paths x 1e5": (learner, "power", 1000, 10**5),
+    "simulate table, control, 1e3 runs x 20 episodes": (learner, "starts", 1000, 1000),
+    "simulate table, control, 1e3 runs x 2e3 episodes": (learner, "starts", 1000, 10**5),
+    "simulate one path of momentum, 1e7": (lone_momentum, 10**7),
     "episodes, 100 states, N = 1e3": (episodes, 100, 1000),
     "episodes, 100 states, N = 1e4": (episodes, 100, 10**4),
     "episodes, 1e5 states, N = 3": (episodes, 10**5, 3),

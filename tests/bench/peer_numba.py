@@ -6,10 +6,13 @@ import numba
 import numpy as np
 
 import inputs
-from inputs import ACTIONS, EPSILON, FEATURES, GAMMA, OFFSET, SUCCESSORS, on_every_core
+from inputs import (ACTIONS, EPSILON, FEATURES, GAMMA, LEARNER_STATES, OFFSET, SUCCESSORS,
+                    on_every_core)
 
 NAME = "Numba"
 GROUP, EVERYTHING = 256, 2**62
+LEARNERS = 16  # in a group, since each has tables to keep in the cache
+PAIRS, EPISODE = LEARNER_STATES * ACTIONS, 50
 compiled = numba.njit(nogil=True, fastmath=True, error_model="numpy")
 
 
@@ -84,8 +87,33 @@ def q_learning_paths(generator, count, steps):
     return final[:, 0, 0]
 
 
-def typed(job):
-    return on_paths(globals()[f"{job.name}_paths"], job)
+@compiled
+def lone_momentum(generator, steps):
+    v = w = 0.0
+    for k in range(1, steps + 1):
+        v = 0.9 * v + w - 1 + generator.standard_normal()
+        w -= 0.1 / math.sqrt(k) * v
+    return w
+
+
+@compiled
+def linear_paths(generator, count, steps):
+    """The paths of a group lie along the last axis, so that the product vectorises."""
+    u = np.arange(1, 11) / 10
+    matrix, final = np.eye(10) + np.outer(u, 1 - u / 2) / 10, np.zeros(count)
+    for first in range(0, count, GROUP):
+        w = np.zeros((10, min(GROUP, count - first)))
+        for k in range(1, steps + 1):
+            alpha, change = 1 / (k + OFFSET), generator.standard_normal(w.shape)
+            for i in range(10):
+                for j in range(10):
+                    for p in range(w.shape[1]):
+                        change[i, p] += matrix[i, j] * w[j, p]
+            for i in range(10):
+                for p in range(w.shape[1]):
+                    w[i, p] -= alpha * (change[i, p] - u[i])
+        final[first:first + GROUP] = w[0]
+    return final
 
 
 @numba.njit(inline="always")
@@ -93,6 +121,72 @@ def move_from(model, pair, u):
     column = np.uint32(u * SUCCESSORS)
     alias = np.uint32(model.alias[pair, column])
     return column if u * SUCCESSORS - column < model.keep[pair, column] else alias
+
+
+def tabular_q_learning(step_size):
+    step_size = compiled(step_size)
+
+    @compiled
+    def paths(generator, model, count, steps):
+        final = np.zeros(count)
+        for first in range(0, count, LEARNERS):
+            size = min(LEARNERS, count - first)
+            q, n = np.zeros((size, PAIRS)), np.ones((size, PAIRS))
+            state = (generator.random(size) * LEARNER_STATES).astype(np.uint32)
+            for _ in range(steps):
+                for p in range(size):
+                    pair = np.uint32(state[p] * ACTIONS + np.uint32(generator.random() * ACTIONS))
+                    move = move_from(model, pair, generator.random())
+                    state[p] = model.next[pair, move]
+                    best = q[p, np.uint32(state[p] * ACTIONS)]
+                    for action in range(1, ACTIONS):
+                        best = max(best, q[p, np.uint32(state[p] * ACTIONS + action)])
+                    target = model.reward[pair, move] + GAMMA * best
+                    q[p, pair] += step_size(n[p, pair]) * (target - q[p, pair])
+                    n[p, pair] += 1
+            final[first:first + size] = q.sum(1) / PAIRS
+        return final
+    return paths
+
+
+@compiled
+def exploring_starts(generator, model, count, steps):
+    """The table changes only between episodes, so each state's greedy action is kept."""
+    final = np.zeros(count)
+    for first in range(0, count, LEARNERS):
+        size = min(LEARNERS, count - first)
+        q, n = np.zeros((size, PAIRS)), np.ones((size, PAIRS))
+        greedy = np.zeros((size, LEARNER_STATES), np.uint32)
+        for _ in range(steps // EPISODE):
+            starts = (generator.random(size) * PAIRS).astype(np.uint32)
+            pairs, total, discount = starts.copy(), np.zeros(size), 1.0
+            for _ in range(EPISODE):
+                for p in range(size):
+                    move = move_from(model, pairs[p], generator.random())
+                    total[p] += discount * model.reward[pairs[p], move]
+                    state = np.uint32(model.next[pairs[p], move])
+                    pairs[p] = state * ACTIONS + greedy[p, state]
+                discount *= GAMMA
+            for p, pair in enumerate(starts):
+                q[p, pair] += (total[p] - q[p, pair]) / n[p, pair]
+                n[p, pair] += 1
+                row = pair - pair % ACTIONS
+                greedy[p, pair // ACTIONS] = q[p, row:row + ACTIONS].argmax()
+        final[first:first + size] = q.sum(1) / PAIRS
+    return final
+
+
+TABULAR = {"rational": tabular_q_learning(lambda n: 10 / (n + 9)),
+           "power": tabular_q_learning(lambda n: n**-0.7), "starts": exploring_starts}
+
+
+def typed(job):
+    if job.count == 1:
+        return lambda: lone_momentum(np.random.Generator(np.random.SFC64(1)), job.steps)
+    if job.name not in TABULAR:
+        return on_paths(globals()[f"{job.name}_paths"], job)
+    model = inputs.model(LEARNER_STATES)
+    return on_paths(lambda generator, *sizes: TABULAR[job.name](generator, model, *sizes), job)
 
 
 @compiled

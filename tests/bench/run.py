@@ -1,6 +1,7 @@
-"""Time mcsa beside its peers, and print a Markdown table: run.py BUILD GLOB"""
+"""Time mcsa beside its peers, and print a Markdown table: run.py BUILD 'GLOB|GLOB'"""
 import fnmatch
 import json
+import re
 import resource
 import subprocess
 import sys
@@ -22,6 +23,7 @@ PEERS = [peer_numpy, peer_jax, peer_numba, peer_quantecon, peer_pandas, peer_mat
 # These are shown for comparison, and left out of the ratios.
 YARDSTICKS = [peer_polars, peer_ziggurat]
 MOST_RUNS, ENOUGH_SECONDS, TOO_SLOW_TO_REPEAT = 7, 2, 10
+CLAIMS = 100
 
 
 def best_of(run):
@@ -113,6 +115,27 @@ def wall_time(*arguments):
     return lambda mcsa: milliseconds(time_call(lambda: output_of(mcsa, *arguments))[0]) + " ms"
 
 
+def manuscript(mcsa):
+    """The first statements of the corpora of ordinary claims."""
+    text, count = "", 0
+    for name in ("plain.md", "chapter.md", "literature.md"):
+        corpus = (Path(__file__).parents[1] / "typed/corpus" / name).read_text()
+        for block in re.findall(r"^```\{\.mcsa.*?^```$", corpus, re.M | re.S):
+            statements = len(re.findall(r"^(claim|refute) ", block, re.M))
+            if count + statements <= CLAIMS:
+                text += re.sub(r"#[^ }]+", f"#block{count}", block, count=1) + "\n\n"
+                count += statements
+    file = mcsa.parent / "bench/inputs/manuscript.md"
+    file.write_text(text)
+    return wall_time("check", file)(mcsa)
+
+
+def by_theorem(mcsa):
+    command = ["check", RECURSIONS, "--only=sine"]
+    basis = json.loads(output_of(mcsa, *command, "--json"))["claims"][0]["basis"]
+    return wall_time(*command)(mcsa) + ("" if basis == "theorem" else f", but by {basis}")
+
+
 WITHOUT_PEERS = {
     "verify": wall_time("verify"),
     "verify on a busy machine": verify_when_busy,
@@ -120,7 +143,14 @@ WITHOUT_PEERS = {
     "check momentum": wall_time("check", RECURSIONS, "--only=momentum"),
     "check Adam": wall_time("check", RECURSIONS, "--only=adam"),
     "check Q-learning": wall_time("check", RECURSIONS, "--only=q_learning"),
+    "check, a verdict by theorem": by_theorem,
+    f"check, a manuscript of {CLAIMS} claims": manuscript,
 }
+
+
+def chosen(names, patterns):
+    return [name for name in names
+            if any(fnmatch.fnmatch(name, glob) for glob in (patterns or "*").split("|"))]
 
 
 def main(build, pattern):
@@ -128,11 +158,11 @@ def main(build, pattern):
     folder.mkdir(parents=True, exist_ok=True)
     print("| Work | Peers (ms) | Command (ms) | Ratio | Library (ms) | Ratio |")
     print("|---|---|--:|--:|--:|--:|")
-    for name in fnmatch.filter(JOBS, pattern or "*"):
+    for name in chosen(JOBS, pattern):
         make, *sizes = JOBS[name]
         print("|", " | ".join(table_row(Path(build), name, make(folder, *sizes))), "|", flush=True)
     print("\n| Work | Command |\n|---|--:|")
-    for name in fnmatch.filter(WITHOUT_PEERS, pattern or "*"):
+    for name in chosen(WITHOUT_PEERS, pattern):
         print(f"| {name} | {WITHOUT_PEERS[name](Path(build) / 'mcsa')} |", flush=True)
 
 

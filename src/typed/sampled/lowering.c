@@ -22,7 +22,7 @@ typedef struct {
     const node_id *next;
     mcsa_table_plan *plan;
     formula_graph *to, *formulas;
-    bool starting, for_record;
+    bool compiles, starting, for_record;
     node_id *lowered; /* one more than what each node became; 0 if it has not yet */
     node_id *outputs;
     filled_store *filled;
@@ -83,7 +83,7 @@ static node_id add_call(lowering *l, table_call call, node_id a, node_id b)
     l->plan->calls[which] = call;
     l->plan->step_cost += l->starting || l->for_record ? 0 : cost_of(l, call);
     node_id made = mcsa_node_opaque(l->to, OP_CALL, which, a, b);
-    if (call.kind >= CALL_KEEP)
+    if (call.kind >= CALL_WRITE)
         l->outputs[next_place(l, &l->output_count, MCSA_SYSTEM_ROOM + MOST_CALLS)] = made;
     return made;
 }
@@ -139,7 +139,7 @@ static node_id lower_at(lowering *l, node_id id, node_id place, node_id *known)
 
 static node_id state_of_pair(lowering *l, node_id pair)
 {
-    if (call_at(l, pair, CALL_PAIR_PLACE) || call_at(l, pair, CALL_ACTION))
+    if (call_at(l, pair, CALL_PAIR_PLACE) || call_at(l, pair, CALL_ACTION) || call_at(l, pair, CALL_ANY_ACTION))
         return l->to->nodes[pair].a;
     return simple_call(l, CALL_STATE_OF_PAIR, pair, ZERO);
 }
@@ -320,6 +320,30 @@ static node_id lower_place(lowering *l, formula_node node)
     return simple_call(l, CALL_PAIR_PLACE, a, b);
 }
 
+static bool is_uniform(const lowering *l, size_t policy)
+{
+    const mcsa_shape *shape = &l->plan->model->mdp.shape;
+    const double *probability = l->plan->stores[policy].fixed;
+    for (size_t s = 0; probability && s < shape->states; s++)
+        for (size_t pair = shape->first_pair[s] + 1; pair < shape->first_pair[s + 1]; pair++)
+            if (probability[pair] != probability[pair - 1])
+                return false;
+    return probability != NULL;
+}
+
+/* A power of a table's entry is usually that of a count. */
+static node_id lower_power(lowering *l, node_id base, node_id exponent)
+{
+    double *powers = MCSA_NEW(l->arena, double, l->compiles ? 2 * MCSA_POWERS_KEPT : 0);
+    for (size_t n = 0; powers && l->compiles && n < MCSA_POWERS_KEPT; n++) {
+        powers[n] = (double)n;
+        powers[MCSA_POWERS_KEPT + n] = l->to->nodes[exponent].value;
+    }
+    if (powers && l->compiles)
+        mcsa_pow_all(MCSA_POWERS_KEPT, powers, powers + MCSA_POWERS_KEPT, powers);
+    return add_call(l, (table_call){CALL_POWER, .powers = powers}, base, exponent);
+}
+
 static node_id lower_table_node(lowering *l, formula_node node)
 {
     formula_node b = l->from[node.b];
@@ -340,6 +364,7 @@ static node_id lower_table_node(lowering *l, formula_node node)
     case TABLE_ACTION:
         row = lower(l, b.a);
         call = (table_call){CALL_ACTION, .store = stored(l, node.a, row)};
+        call.kind = is_uniform(l, call.store) ? CALL_ANY_ACTION : CALL_ACTION;
         return simple_call(l, CALL_ACTION_NUMBER, add_call(l, call, row, lower(l, b.b)), ZERO);
     case TABLE_MOVE:
         row = lower(l, node.a);
@@ -372,8 +397,9 @@ static node_id lower(lowering *l, node_id id)
     if (!l->lowered[id] && node.op == OP_TABLE) {
         l->lowered[id] = 1 + lower_table_node(l, node);
     } else if (!l->lowered[id]) {
-        node_id a = lower(l, node.a);
-        l->lowered[id] = 1 + rebuilt(l->to, node, a, lower(l, node.b));
+        node_id a = lower(l, node.a), b = lower(l, node.b);
+        bool looked_up = node.op == OP_POWER && l->from[node.a].depends & ON_TABLES && !l->from[node.b].depends;
+        l->lowered[id] = 1 + (looked_up ? lower_power(l, a, b) : rebuilt(l->to, node, a, b));
     }
     return l->lowered[id] - 1;
 }
@@ -490,7 +516,7 @@ mcsa_status mcsa_lower_tables(mcsa_arena *arena, const mcsa_system *system, cons
                   plan,
                   mcsa_graph_open(arena),
                   mcsa_graph_open(arena),
-                  .filled = MCSA_NEW(arena, filled_store, MOST_CALLS),
+                  .compiles = update != NULL, .filled = MCSA_NEW(arena, filled_store, MOST_CALLS),
                   .summaries = MCSA_NEW(arena, summary, MOST_CALLS)};
     if (!plan->stores || !plan->calls || !l.to || !l.formulas || !l.filled || !l.summaries)
         return mcsa_no_memory();

@@ -10,7 +10,7 @@ enum { FLUSH_EVERY = 1024 };
 
 /* In cells of 8 bytes: the tables of a block that would stay in the cache, those of one path, and
  * those of all the blocks that are running. */
-enum { CACHED_CELLS = 1 << 15, MOST_PATH_CELLS = 32000000, MOST_CELLS = 2 * MOST_PATH_CELLS };
+enum { CACHED_CELLS = 1 << 16, MOST_PATH_CELLS = 32000000, MOST_CELLS = 2 * MOST_PATH_CELLS };
 
 typedef struct {
     const mcsa_system *system;
@@ -18,27 +18,47 @@ typedef struct {
     mcsa_formula *start, *update;
     mcsa_table_plan tables;
     size_t path_multiple;
+    bool alone; /* there is one path */
 } compiled_system;
 
 /* Each draw has a stream as wide as a whole block, whatever the number of paths, since that is
- * where the samplers are fastest. A narrower block spreads a row over several steps. */
+ * where the samplers are fastest. A narrower block spreads a row over several steps.
+ *
+ * A lone path must get the numbers that it would have as the first of MCSA_PATH_MULTIPLE. Those come
+ * from a few of the stream's lanes in turn, so it runs just these. */
+enum { LANES_OF_A_PATH = MCSA_BLOCK / MCSA_PATH_MULTIPLE };
+
 struct mcsa_runner {
     const compiled_system *compiled;
     const mcsa_system *system;
     mcsa_iteration iteration;
-    mcsa_stream *streams[MCSA_SYSTEM_ROOM];
+    mcsa_stream **streams;
     double *draws;
     size_t batch, used; /* steps that are drawn at once, which fill whole rows of a stream */
     mcsa_tables tables;
 };
 
+static void draw_alone(mcsa_stream **lanes, mcsa_law law, double *out)
+{
+    double values[MCSA_PATH_MULTIPLE];
+    for (size_t lane = 0; lane < LANES_OF_A_PATH; lane++) {
+        mcsa_draw(lanes[lane], law, MCSA_PATH_MULTIPLE, values);
+        for (size_t row = 0; row < MCSA_PATH_MULTIPLE; row++)
+            out[row * LANES_OF_A_PATH + lane] = values[row];
+    }
+}
+
 static void draw_batch(mcsa_runner *runner, bool at_start)
 {
     size_t values = runner->batch * runner->iteration.paths;
-    for (size_t j = 0; j < runner->system->draw_count; j++)
-        if (runner->system->draws[j].at_start == at_start)
-            mcsa_draw(runner->streams[j], runner->system->draws[j].law, values / MCSA_BLOCK,
-                      runner->draws + j * values);
+    for (size_t j = 0; j < runner->system->draw_count; j++) {
+        mcsa_noise draw = runner->system->draws[j];
+        double *out = runner->draws + j * values;
+        if (draw.at_start == at_start && runner->compiled->alone)
+            draw_alone(runner->streams + j * LANES_OF_A_PATH, draw.law, out);
+        else if (draw.at_start == at_start)
+            mcsa_draw(runner->streams[j], draw.law, values / MCSA_BLOCK, out);
+    }
 }
 
 void mcsa_run_to(mcsa_runner *runner, uint64_t k)
@@ -111,16 +131,21 @@ static mcsa_status open_runner(const void *recursion, mcsa_arena *arena, mcsa_so
         return mcsa_no_memory();
     *runner = (mcsa_runner){compiled, system, .batch = batch, .used = batch};
     runner->draws = MCSA_NEW(arena, double, (system->draw_count + 1) * batch * paths);
-    for (size_t j = 0; j < system->draw_count; j++)
-        runner->streams[j] =
-            mcsa_stream_open(arena, mcsa_source_numbered(source, j), block, MCSA_BLOCK);
+    size_t lanes = compiled->alone ? LANES_OF_A_PATH : 1;
+    runner->streams = MCSA_NEW(arena, mcsa_stream *, system->draw_count *lanes);
+    for (size_t i = 0; runner->streams && i < system->draw_count * lanes; i++) {
+        mcsa_source own = mcsa_source_numbered(source, i / lanes);
+        own.first_path = i % lanes * MCSA_PATH_MULTIPLE;
+        runner->streams[i] = mcsa_stream_open(arena, own, block, compiled->alone ? 1 : MCSA_BLOCK);
+    }
     mcsa_iteration start;
     MCSA_TRY(mcsa_iteration_open(arena, compiled->start, paths, batch, &start));
     MCSA_TRY(mcsa_iteration_open(arena, compiled->update, paths, batch, &runner->iteration));
     if (system->model)
         MCSA_TRY(mcsa_tables_open(arena, &compiled->tables, source, paths, &runner->tables));
     MCSA_TRY(mcsa_arena_status(arena));
-    start.caller = runner->iteration.caller = (formula_caller){mcsa_call_tables, &runner->tables};
+    if (system->model)
+        start.caller = runner->iteration.caller = (formula_caller){mcsa_call_tables, &runner->tables};
     draw_batch(runner, true);
     mcsa_iterate(&start, 1, runner->draws);
     memcpy(runner->iteration.w, start.w, system->state_count * paths * sizeof *start.w);
@@ -185,7 +210,8 @@ mcsa_status mcsa_typed_ensemble(mcsa_arena *arena, const mcsa_system *system, mc
     if (cells > MOST_PATH_CELLS)
         return mcsa_bad_input("a path needs tables of %zu entries in all, and may have %d", cells,
                               MOST_PATH_CELLS);
-    compiled->path_multiple = mcsa_min(block_size, MCSA_PATH_MULTIPLE);
+    compiled->alone = paths == 1 && block_size == MCSA_PATH_MULTIPLE && !source.rng;
+    compiled->path_multiple = compiled->alone ? 1 : mcsa_min(block_size, MCSA_PATH_MULTIPLE);
     source.workers.threads = (int)mcsa_min((size_t)mcsa_thread_count(source.workers),
                                            MOST_CELLS / mcsa_max(1, block_size * cells));
     mcsa_process process = {watched.count, .recursion = compiled, .open = open_runner,

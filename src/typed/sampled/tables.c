@@ -30,6 +30,7 @@ typedef struct {
     size_t count;
     const double *a, *b;
     double *out;
+    const uint32_t *places; /* a, with 0 for NaN */
 } arguments;
 
 typedef struct {
@@ -61,22 +62,51 @@ MCSA_INLINE double as_place(size_t index)
     return index == SIZE_MAX ? NAN : (double)(int64_t)index;
 }
 
-/* Gives `value` of each path whose place a[p] is not NaN, with `i` for that place. */
+/* Gives `value` for each path p, whose place is i. */
 #define FOR_EACH_PLACE(value)                                                                      \
     for (size_t p = 0, i; p < at->count; p++)                                                      \
-    at->out[p] = isnan(at->a[p]) ? NAN : (i = as_index(at->a[p]), (value))
+    at->out[p] = (i = at->places[p], (value))
 
 typedef struct {
     size_t first, count;
 } span;
 
-/* Empty for a place that is NaN. */
+MCSA_INLINE span row_at(const arguments *at, size_t state)
+{
+    const size_t *first = at->first_pair + state;
+    return (span){first[0], first[1] - first[0]};
+}
+
 MCSA_INLINE span row_of(const arguments *at, double state)
 {
-    if (isnan(state))
-        return (span){0, 0};
-    const size_t *first = at->first_pair + as_index(state);
-    return (span){first[0], first[1] - first[0]};
+    return isnan(state) ? (span){0, 0} : row_at(at, as_index(state));
+}
+
+/* Where each path's row starts, and how long it is. Gives the greatest length. */
+MCSA_INLINE int32_t find_rows(const arguments *at, int32_t *first, int32_t *count)
+{
+    const mcsa_shape *shape = &at->model->mdp.shape;
+    int32_t widest = (int32_t)at->model->most_actions;
+    if (shape->pairs == shape->states * at->model->most_actions) {
+        for (size_t p = 0; p < at->count; p++) {
+            first[p] = (int32_t)at->places[p] * widest;
+            count[p] = widest;
+        }
+        return widest;
+    }
+    widest = 0;
+    for (size_t p = 0; p < at->count; p++) {
+        span row = row_at(at, at->places[p]);
+        first[p] = row.count ? (int32_t)row.first : 0;
+        count[p] = (int32_t)row.count;
+        widest = count[p] > widest ? count[p] : widest;
+    }
+    return widest;
+}
+
+MCSA_INLINE double place_below(double place, double count)
+{
+    return (place >= 0) & (place < count) & (place == floor(place)) ? place : NAN;
 }
 
 MCSA_INLINE void state_places(const arguments *at)
@@ -89,10 +119,8 @@ MCSA_INLINE void state_places(const arguments *at)
         return;
     }
 #pragma omp simd
-    for (size_t p = 0; p < at->count; p++) {
-        double place = at->a[p] - least;
-        at->out[p] = (place >= 0) & (place < count) & (place == floor(place)) ? place : NAN;
-    }
+    for (size_t p = 0; p < at->count; p++)
+        at->out[p] = place_below(at->a[p] - least, count);
 }
 
 MCSA_INLINE void state_numbers(const arguments *at)
@@ -100,7 +128,8 @@ MCSA_INLINE void state_numbers(const arguments *at)
     const mcsa_typed_model *model = at->model;
     double least = *model->states.numbers;
     if (!model->states.consecutive) {
-        FOR_EACH_PLACE(i < model->file.visible_states ? model->states.numbers[i] : NAN);
+        for (size_t p = 0; p < at->count; p++)
+            at->out[p] = at->a[p] < (double)model->file.visible_states ? model->states.numbers[as_index(at->a[p])] : NAN;
         return;
     }
 #pragma omp simd
@@ -108,15 +137,82 @@ MCSA_INLINE void state_numbers(const arguments *at)
         at->out[p] = at->a[p] + least;
 }
 
+/* As mcsa_reduce, but for the j-th entries of all the paths together. */
 MCSA_INLINE void reduce_rows(const arguments *at, size_t which)
 {
     view store = view_of(at, at->call->store);
+    int32_t first[MCSA_BLOCK], count[MCSA_BLOCK], start[MCSA_BLOCK];
+    _Alignas(64) double entry[MCSA_BLOCK], result[MCSA_BLOCK], position[MCSA_BLOCK];
+    int32_t widest = find_rows(at, first, count);
     for (size_t p = 0; p < at->count; p++) {
-        span row = row_of(at, at->a[p]);
-        double value =
-            row.count ? mcsa_reduce(which, row.count, cells_from(store, p, row.first)) : NAN;
-        at->out[p] = which == TABLE_ROW_ARGMAX ? as_place(row.first) + value : value;
+        start[p] = (int32_t)p * (int32_t)store.stride + (store.row_only ? 0 : first[p]);
+        position[p] = 0;
     }
+    for (size_t p = 0; p < at->count; p++)
+        result[p] = store.cells[start[p]];
+    for (int32_t j = 1; j < widest; j++) {
+        for (size_t p = 0; p < at->count; p++)
+            entry[p] = store.cells[start[p] + (j < count[p] ? j : 0)];
+        for (size_t p = 0; p < at->count; p++) {
+            double x = entry[p], so_far = result[p];
+            bool better = which == TABLE_ROW_MIN ? x < so_far : x > so_far;
+            if (which == TABLE_ROW_SUM || which == TABLE_ROW_MEAN)
+                result[p] = so_far + (j < count[p] ? x : -0.0);
+            else
+                result[p] = better | (x != x) ? x : so_far;
+            if (which == TABLE_ROW_ARGMAX)
+                position[p] = better ? j : position[p];
+        }
+    }
+    for (size_t p = 0; p < at->count; p++) {
+        double value = which == TABLE_ROW_MEAN ? result[p] / count[p] : result[p];
+        value = which == TABLE_ROW_ARGMAX && value == value ? first[p] + position[p] : value;
+        at->out[p] = count[p] > 0 ? value : NAN;
+    }
+}
+
+/* If every state has every action, and their numbers are consecutive, it is only arithmetic. */
+MCSA_INLINE void find_pairs(const arguments *at)
+{
+    const mcsa_typed_model *model = at->model;
+    size_t actions = model->actions.labels.count;
+    if (!model->actions.consecutive || model->mdp.shape.pairs != model->mdp.shape.states * actions) {
+        FOR_EACH_PLACE(as_place(mcsa_pair_of(model, i, at->b[p])));
+        return;
+    }
+    double least = *model->actions.numbers, count = (double)actions;
+#pragma omp simd
+    for (size_t p = 0; p < at->count; p++)
+        at->out[p] = at->a[p] * count + place_below(at->b[p] - least, count);
+}
+
+MCSA_INLINE void draw_any_actions(const arguments *at)
+{
+    int32_t first[MCSA_BLOCK], count[MCSA_BLOCK];
+    find_rows(at, first, count);
+#pragma omp simd
+    for (size_t p = 0; p < at->count; p++) {
+        int32_t action = (int32_t)(at->b[p] * count[p]);
+        double pair = first[p] + (action < count[p] ? action : count[p] - 1);
+        at->out[p] = count[p] > 0 ? pair : NAN;
+    }
+}
+
+MCSA_INLINE void raise_counts(const arguments *at)
+{
+    int32_t n[MCSA_BLOCK];
+    int64_t others = 0;
+    for (size_t p = 0; p < at->count; p++) {
+        double base = at->a[p];
+        n[p] = (int32_t)((base >= 1) & (base < MCSA_POWERS_KEPT) ? base : 1);
+        others |= n[p] != base;
+    }
+    if (others) {
+        mcsa_pow_all(at->count, at->a, at->b, at->out);
+        return;
+    }
+    for (size_t p = 0; p < at->count; p++)
+        at->out[p] = at->call->powers[n[p]];
 }
 
 /* The first action at which the probabilities so far exceed the draw. */
@@ -124,7 +220,7 @@ MCSA_INLINE void draw_actions(const arguments *at)
 {
     view policy = view_of(at, at->call->store);
     for (size_t p = 0; p < at->count; p++) {
-        span row = row_of(at, at->a[p]);
+        span row = row_at(at, at->places[p]);
         const double *probability = cells_from(policy, p, row.first);
         double u = at->b[p], total = 0, least = 0;
         size_t action = 0;
@@ -175,9 +271,8 @@ MCSA_INLINE void write_in_tree(size_t which, double *level, size_t size, size_t 
 
 static void spoil(double *cells, size_t count)
 {
-    if (isnan(cells[0]) && isnan(cells[count - 1]) && isnan(cells[count / 2]))
-        return;
-    for (size_t i = 0; i < count; i++)
+    bool already = isnan(cells[count - 1]) && isnan(cells[count / 2]);
+    for (size_t i = 0; i < (already ? 1 : count); i++)
         cells[i] = NAN;
 }
 
@@ -186,12 +281,10 @@ MCSA_INLINE void write_entries(const arguments *at, size_t summary)
     view store = view_of(at, at->call->store);
     for (size_t p = 0; p < at->count; p++) {
         double *cells = store.cells + p * store.stride;
-        if (isnan(at->a[p]))
-            spoil(cells, store.stride);
-        else if (summary)
-            write_in_tree(summary, cells, store.size, as_index(at->a[p]), at->b[p]);
+        if (summary)
+            write_in_tree(summary, cells, store.size, at->places[p], at->b[p]);
         else
-            cells[as_index(at->a[p])] = at->b[p];
+            cells[at->places[p]] = at->b[p];
     }
 }
 
@@ -304,19 +397,30 @@ static mcsa_status average_returns(const arguments *at)
         function(at, which);                                                                       \
         break
 
-MCSA_INLINE void read_tables(const arguments *at)
+MCSA_INLINE void read_entries(const arguments *at)
 {
     view store = view_of(at, at->call->store);
-    if (at->call->kind == CALL_READ && store.row_only) {
-        FOR_EACH_PLACE(cells_from(store, p, 0)[i - row_of(at, at->b[p]).first]);
-    } else if (at->call->kind == CALL_READ) {
+    if (store.row_only)
+        FOR_EACH_PLACE(isnan(at->a[p]) ? NAN : cells_from(store, p, 0)[i - row_of(at, at->b[p]).first]);
+    else
         FOR_EACH_PLACE(store.cells[p * store.stride + i]);
-    } else if (at->call->kind == CALL_REDUCE) {
-        for (size_t p = 0; p < at->count; p++)
-            at->out[p] = store.summary ? cells_from(store, p, 0)[store.stride - 1]
-                                       : mcsa_reduce(at->call->reduction, store.size,
-                                                     cells_from(store, p, 0));
-    } else {
+}
+
+MCSA_INLINE void call_at_places(const arguments *at, double *slot)
+{
+    const mcsa_typed_model *model = at->model;
+    table_call_kind kind = at->call->kind;
+    if (kind == CALL_READ) {
+        read_entries(at);
+    } else if (kind == CALL_WRITE) {
+        switch (view_of(at, at->call->store).summary) {
+            CASE(TABLE_MAX, write_entries);
+            CASE(TABLE_MIN, write_entries);
+            CASE(TABLE_SUM, write_entries);
+        default:
+            write_entries(at, 0);
+        }
+    } else if (kind == CALL_REDUCE_ROW) {
         switch (at->call->reduction) {
             CASE(TABLE_ROW_MAX, reduce_rows);
             CASE(TABLE_ROW_MIN, reduce_rows);
@@ -325,20 +429,60 @@ MCSA_INLINE void read_tables(const arguments *at)
         default:
             reduce_rows(at, TABLE_ROW_ARGMAX);
         }
+    } else if (kind == CALL_MOVE) {
+        mcsa_sampler_moves(model->sampler, at->count, at->places, at->b, slot, at->out);
+    } else if (kind == CALL_ANY_ACTION) {
+        draw_any_actions(at);
+    } else if (kind == CALL_ACTION) {
+        draw_actions(at);
+    } else if (kind == CALL_PAIR_PLACE) {
+        find_pairs(at);
+    } else if (kind == CALL_ACTION_NUMBER) {
+        FOR_EACH_PLACE(model->actions.numbers[model->mdp.action[i]]);
+    } else if (kind == CALL_STATE_OF_PAIR) {
+        FOR_EACH_PLACE(as_place(mcsa_state_of_pair(&model->mdp.shape, i)));
+    } else {
+        FOR_EACH_PLACE(row_at(at, i).count == 0);
     }
 }
 
-MCSA_INLINE void change_tables(const arguments *at)
+/* A place that is NaN is rare. It is taken for 0, so that no loop need test for it, and what came of
+ * that is undone afterwards. */
+MCSA_INLINE void call_with_places(arguments *at, double *slot)
+{
+    uint32_t places[MCSA_BLOCK];
+    bool lost[MCSA_BLOCK];
+    int64_t any_lost = 0;
+    for (size_t p = 0; p < at->count; p++) {
+        double place = at->a[p];
+        places[p] = (uint32_t)(int32_t)(place == place ? place : 0);
+        any_lost |= place != place;
+    }
+    for (size_t p = 0; any_lost && p < at->count; p++)
+        lost[p] = isnan(at->a[p]);
+    at->places = places;
+    call_at_places(at, slot);
+    at->places = NULL;
+    for (size_t p = 0; any_lost && p < at->count; p++) {
+        if (!lost[p])
+            continue;
+        view store = view_of(at, at->call->store);
+        at->out[p] = NAN;
+        if (at->call->kind == CALL_MOVE)
+            slot[p] = NAN;
+        if (at->call->kind == CALL_WRITE)
+            spoil(cells_from(store, p, 0), store.stride);
+    }
+}
+
+MCSA_INLINE void call_on_whole_tables(const arguments *at)
 {
     view store = view_of(at, at->call->store), source = view_of(at, at->call->source);
-    if (at->call->kind == CALL_WRITE) {
-        switch (store.summary) {
-            CASE(TABLE_MAX, write_entries);
-            CASE(TABLE_MIN, write_entries);
-            CASE(TABLE_SUM, write_entries);
-        default:
-            write_entries(at, 0);
-        }
+    if (at->call->kind == CALL_REDUCE) {
+        for (size_t p = 0; p < at->count; p++)
+            at->out[p] = store.summary ? cells_from(store, p, 0)[store.stride - 1]
+                                       : mcsa_reduce(at->call->reduction, store.size,
+                                                     cells_from(store, p, 0));
     } else if (at->call->kind == CALL_GREEDY) {
         make_greedy(at);
     } else if (at->call->kind == CALL_FILL) {
@@ -351,63 +495,37 @@ MCSA_INLINE void change_tables(const arguments *at)
     }
 }
 
-MCSA_KERNEL static void run_call(arguments given)
+MCSA_KERNEL static void run_call(mcsa_tables *tables, const table_call *call, size_t count,
+                                 const double *a, const double *b, double *out)
 {
-    const arguments *at = &given;
-    const mcsa_typed_model *model = at->model;
-    double *slot = at->tables->slots + at->call->slot * MCSA_BLOCK;
-    switch (at->call->kind) {
-    case CALL_STATE_PLACE:
-        state_places(at);
-        break;
-    case CALL_STATE_NUMBER:
-        state_numbers(at);
-        break;
-    case CALL_PAIR_PLACE:
-        FOR_EACH_PLACE(as_place(mcsa_pair_of(model, i, at->b[p])));
-        break;
-    case CALL_ACTION_NUMBER:
-        FOR_EACH_PLACE(model->actions.numbers[model->mdp.action[i]]);
-        break;
-    case CALL_STATE_OF_PAIR:
-        FOR_EACH_PLACE(as_place(mcsa_state_of_pair(&model->mdp.shape, i)));
-        break;
-    case CALL_START:
-        for (size_t p = 0; p < at->count; p++)
-            at->out[p] = model->starts[mcsa_min(as_index(at->a[p] * (double)model->start_count),
-                                                model->start_count - 1)];
-        break;
-    case CALL_ACTION:
-        draw_actions(at);
-        break;
-    case CALL_MOVE:
-        mcsa_sampler_moves(model->sampler, at->count, at->a, at->b, slot, at->out);
-        break;
-    case CALL_ENDS:
-        FOR_EACH_PLACE(at->first_pair[i] == at->first_pair[i + 1]);
-        break;
-    case CALL_RECALL:
-        memcpy(at->out, slot, at->count * sizeof *slot);
-        break;
-    case CALL_KEEP:
-        memcpy(slot, at->a, at->count * sizeof *slot);
-        break;
-    case CALL_READ:
-    case CALL_REDUCE_ROW:
-    case CALL_REDUCE:
-        read_tables(at);
-        break;
-    default:
-        change_tables(at);
-    }
+    const mcsa_typed_model *model = tables->plan->model;
+    arguments at = {tables, call, model, model->mdp.shape.first_pair, count, a, b, .out = out};
+    double *slot = tables->slots + call->slot * MCSA_BLOCK;
+    if (call->kind >= CALL_PAIR_PLACE && call->kind <= CALL_WRITE)
+        call_with_places(&at, slot);
+    else if (call->kind == CALL_STATE_PLACE)
+        state_places(&at);
+    else if (call->kind == CALL_STATE_NUMBER)
+        state_numbers(&at);
+    else if (call->kind == CALL_POWER)
+        raise_counts(&at);
+    else if (call->kind == CALL_RECALL)
+        memcpy(out, slot, count * sizeof *slot);
+    else if (call->kind == CALL_KEEP)
+        memcpy(slot, a, count * sizeof *slot);
+    else if (call->kind == CALL_START)
+        for (size_t p = 0; p < count; p++)
+            out[p] = model->starts[mcsa_min(as_index(a[p] * (double)model->start_count),
+                                            model->start_count - 1)];
+    else
+        call_on_whole_tables(&at);
 }
 
 void mcsa_call_tables(void *context, size_t which, size_t count, const double *a, const double *b,
                       double *out)
 {
     mcsa_tables *tables = context;
-    const mcsa_typed_model *model = tables->plan->model;
     const table_call *call = &tables->plan->calls[which];
     if (tables->stopping || !call->for_record)
-        run_call((arguments){tables, call, model, model->mdp.shape.first_pair, count, a, b, out});
+        run_call(tables, call, count, a, b, out);
 }

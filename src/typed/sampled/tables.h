@@ -14,30 +14,33 @@ typedef struct {
     size_t stride;  /* cells for each path */
 } table_store;
 
-enum { MCSA_TREE_WIDTH = 8 };
+enum { MCSA_TREE_WIDTH = 8, MCSA_POWERS_KEPT = 1 << 15 };
 
 /* The operands a and b of each. States and pairs are places, and a NaN place gives NaN. */
 typedef enum {
-    CALL_STATE_PLACE,   /* (number) */
-    CALL_STATE_NUMBER,  /* (state) */
+    CALL_STATE_PLACE,  /* (number) */
+    CALL_STATE_NUMBER, /* (state) */
+    CALL_REDUCE,       /* () */
+    CALL_START,        /* (u), a state's number */
+    CALL_POWER,        /* (base, a constant), which is looked up for a count */
+    CALL_RECALL,       /* (), what is in a slot */
+    /* The first operand of these is a place. */
     CALL_PAIR_PLACE,    /* (state, number of an action) */
     CALL_ACTION_NUMBER, /* (pair) */
     CALL_STATE_OF_PAIR, /* (pair) */
     CALL_READ,          /* (place, its state if the store is row_only) */
     CALL_REDUCE_ROW,    /* (state); argmax gives a pair */
-    CALL_REDUCE,        /* () */
-    CALL_START,         /* (u), a state's number */
     CALL_ACTION,        /* (state, u), a pair */
+    CALL_ANY_ACTION,    /* the same for the uniform policy */
     CALL_MOVE,          /* (pair, u), a state; the reward is left in a slot */
     CALL_ENDS,          /* (state) */
-    CALL_RECALL,        /* (), what is in a slot */
     /* These are made for their effect. A store that is row_only is filled for the state a. */
+    CALL_WRITE,   /* (place, value); a NaN place spoils the whole table */
     CALL_KEEP,    /* (value) in a slot */
     CALL_FILL,    /* by `formula` */
     CALL_GREEDY,  /* (state, epsilon), for `source` */
     CALL_RETURNS, /* (u), of the policy `source` */
-    CALL_COPY,    /* from `source` */
-    CALL_WRITE    /* (place, value); a NaN place spoils the whole table */
+    CALL_COPY     /* from `source` */
 } table_call_kind;
 
 /* What a column of a formula for a table holds. */
@@ -52,6 +55,7 @@ typedef struct {
     size_t reduction;
     bool for_record; /* it is needed only in the step at which the paths stop */
     uint64_t episodes, horizon;
+    const double *powers; /* of 0, 1, ..., MCSA_POWERS_KEPT - 1 */
     mcsa_formula *formula;
     size_t operand_count;
     table_operand *operands;
