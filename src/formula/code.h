@@ -93,10 +93,10 @@ void mcsa_run_passes(size_t pass_count, const formula_pass *passes, size_t paths
 /* One path waits for each result before it can go on, so the latest is kept in a register. */
 #define MCSA_OPERAND(place) ((place).latest ? latest : areas[(place).area][(place).row])
 
-MCSA_INLINE double mcsa_run_alone(size_t count, const formula_pass *passes, double *const *areas, double latest)
+MCSA_INLINE double mcsa_run_alone(size_t count, const formula_pass *passes, double *const *areas,
+                                  double latest)
 {
-    for (const formula_pass *pass = passes; pass < passes + count;
-         pass++) {
+    for (const formula_pass *pass = passes; pass < passes + count; pass++) {
         double a = MCSA_OPERAND(pass->a);
         formula_kind kind = pass->kind;
         /* The two commonest kinds fetch only what they use. */
@@ -105,7 +105,8 @@ MCSA_INLINE double mcsa_run_alone(size_t count, const formula_pass *passes, doub
         else if (kind.form == FORM_PRODUCT && kind.x == X_IS_A && !kind.has_tc)
             latest = mcsa_fused(kind, pass->number, a, MCSA_OPERAND(pass->b), 0);
         else if (kind.form != FORM_OPERATION)
-            latest = mcsa_fused(kind, pass->number, a, MCSA_OPERAND(pass->b), MCSA_OPERAND(pass->c));
+            latest =
+                mcsa_fused(kind, pass->number, a, MCSA_OPERAND(pass->b), MCSA_OPERAND(pass->c));
         else if (pass->op == OP_FUNCTION)
             latest = mcsa_apply((mcsa_function)pass->which, a);
         else

@@ -22,8 +22,8 @@ typedef struct {
 
 mcsa_move mcsa_sampler_move(const mcsa_sampler *sampler, size_t pair, mcsa_stream *stream);
 
-/* A move for each of up to MCSA_BLOCK learners, made from its own uniform draw. The next states are given as
- * doubles. No noise is added to the rewards. */
+/* A move for each of up to MCSA_BLOCK learners, made from its own uniform draw. The next states are
+ * given as doubles. No noise is added to the rewards. */
 void mcsa_sampler_moves(const mcsa_sampler *sampler, size_t count, const uint32_t *pairs,
                         const double *uniforms, double *rewards, double *next);
 

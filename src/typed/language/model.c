@@ -44,11 +44,15 @@ static mcsa_status find_file(mcsa_arena *arena, const char *manuscript, const ch
 }
 
 static mcsa_status load(mcsa_arena *arena, const char *manuscript, const char *name,
-                        const double *gamma, mcsa_typed_model *model)
+                        mcsa_model_options options, mcsa_typed_model *model)
 {
     const char *path;
     MCSA_TRY(find_file(arena, manuscript, name, &path));
-    MCSA_TRY(mcsa_model_load(arena, path, (mcsa_model_options){.gamma = gamma}, &model->file));
+    mcsa_status status = mcsa_model_load(arena, path, options, &model->file);
+    if (status.code == MCSA_BAD_INPUT && strstr(status.message, " --"))
+        return mcsa_bad_input("%s (in a block, write model \"FILE\" gamma 0.9 terminal \"A,B\")",
+                              status.message);
+    MCSA_TRY(status);
     const mcsa_mdp *mdp = model->file.mdp;
     size_t states = model->file.visible_states, actions = 0;
     if (mdp->shape.pairs == 0 || mcsa_max(states, mdp->shape.pairs) > MCSA_MOST_TABLE_ENTRIES)
@@ -69,14 +73,14 @@ static mcsa_status load(mcsa_arena *arena, const char *manuscript, const char *n
     return mcsa_sampler_open(arena, mdp, &model->sampler);
 }
 
-static const char *take_model_name(formula_parser *parser)
+/* Text in quotation marks, or up to a space. */
+static const char *take_text(formula_parser *parser)
 {
     const char *start = mcsa_parse_here(parser);
     bool quoted = *start == '"' || *start == '\'';
     size_t length = strcspn(start + quoted, quoted ? (char[]){*start, 0} : " \t");
     if (length == 0 || (quoted && !start[1 + length]))
-        mcsa_parse_fail(parser, start,
-                        "expected a model, as in model zhao-grid or model \"m.csv\"");
+        mcsa_parse_fail(parser, start, "expected a name, as in model zhao-grid or model \"m.csv\"");
     else
         parser->at += length + 2 * (size_t)quoted;
     return mcsa_format(parser->arena, "%.*s", (int)length, start + quoted);
@@ -85,7 +89,7 @@ static const char *take_model_name(formula_parser *parser)
 void mcsa_read_model(mcsa_block_reader *r)
 {
     formula_parser *parser = &r->parser;
-    const char *where = mcsa_parse_here(parser), *name = take_model_name(parser);
+    const char *where = mcsa_parse_here(parser), *name = take_text(parser);
     bool has_gamma = mcsa_parse_keyword(parser, "gamma");
     if (has_gamma)
         mcsa_parse_sign(parser, "=");
@@ -94,6 +98,9 @@ void mcsa_read_model(mcsa_block_reader *r)
     formula_node gamma = parser->graph->nodes[r->names->gamma];
     if (gamma.depends || !(gamma.value >= 0 && gamma.value <= 1))
         mcsa_parse_fail(parser, discount, "the discount must be a constant from 0 to 1");
+    mcsa_model_options options = {.gamma = has_gamma ? &gamma.value : NULL};
+    if (mcsa_parse_keyword(parser, "terminal"))
+        options.terminal = take_text(parser);
     mcsa_parse_end(parser);
     if (r->names->system->model)
         mcsa_parse_fail(parser, where, "a block may have only one model");
@@ -102,9 +109,7 @@ void mcsa_read_model(mcsa_block_reader *r)
         return;
     if (r->known_model)
         *model = *r->known_model;
-    else if (!mcsa_parse_try(
-                 parser, where,
-                 load(parser->arena, r->file, name, has_gamma ? &gamma.value : NULL, model)))
+    else if (!mcsa_parse_try(parser, where, load(parser->arena, r->file, name, options, model)))
         return;
     if (has_gamma && gamma.value != model->mdp.gamma) {
         model->mdp.gamma = gamma.value;

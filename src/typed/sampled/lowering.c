@@ -139,7 +139,8 @@ static node_id lower_at(lowering *l, node_id id, node_id place, node_id *known)
 
 static node_id state_of_pair(lowering *l, node_id pair)
 {
-    if (call_at(l, pair, CALL_PAIR_PLACE) || call_at(l, pair, CALL_ACTION) || call_at(l, pair, CALL_ANY_ACTION))
+    if (call_at(l, pair, CALL_PAIR_PLACE) || call_at(l, pair, CALL_ACTION) ||
+        call_at(l, pair, CALL_ANY_ACTION))
         return l->to->nodes[pair].a;
     return simple_call(l, CALL_STATE_OF_PAIR, pair, ZERO);
 }
@@ -398,7 +399,8 @@ static node_id lower(lowering *l, node_id id)
         l->lowered[id] = 1 + lower_table_node(l, node);
     } else if (!l->lowered[id]) {
         node_id a = lower(l, node.a), b = lower(l, node.b);
-        bool looked_up = node.op == OP_POWER && l->from[node.a].depends & ON_TABLES && !l->from[node.b].depends;
+        bool looked_up =
+            node.op == OP_POWER && l->from[node.a].depends & ON_TABLES && !l->from[node.b].depends;
         l->lowered[id] = 1 + (looked_up ? lower_power(l, a, b) : rebuilt(l->to, node, a, b));
     }
     return l->lowered[id] - 1;
@@ -516,7 +518,8 @@ mcsa_status mcsa_lower_tables(mcsa_arena *arena, const mcsa_system *system, cons
                   plan,
                   mcsa_graph_open(arena),
                   mcsa_graph_open(arena),
-                  .compiles = update != NULL, .filled = MCSA_NEW(arena, filled_store, MOST_CALLS),
+                  .compiles = update != NULL,
+                  .filled = MCSA_NEW(arena, filled_store, MOST_CALLS),
                   .summaries = MCSA_NEW(arena, summary, MOST_CALLS)};
     if (!plan->stores || !plan->calls || !l.to || !l.formulas || !l.filled || !l.summaries)
         return mcsa_no_memory();

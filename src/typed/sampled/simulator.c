@@ -24,8 +24,8 @@ typedef struct {
 /* Each draw has a stream as wide as a whole block, whatever the number of paths, since that is
  * where the samplers are fastest. A narrower block spreads a row over several steps.
  *
- * A lone path must get the numbers that it would have as the first of MCSA_PATH_MULTIPLE. Those come
- * from a few of the stream's lanes in turn, so it runs just these. */
+ * A lone path must get the numbers that it would have as the first of MCSA_PATH_MULTIPLE. Those
+ * come from a few of the stream's lanes in turn, so it runs just these. */
 enum { LANES_OF_A_PATH = MCSA_BLOCK / MCSA_PATH_MULTIPLE };
 
 struct mcsa_runner {
@@ -132,7 +132,7 @@ static mcsa_status open_runner(const void *recursion, mcsa_arena *arena, mcsa_so
     *runner = (mcsa_runner){compiled, system, .batch = batch, .used = batch};
     runner->draws = MCSA_NEW(arena, double, (system->draw_count + 1) * batch * paths);
     size_t lanes = compiled->alone ? LANES_OF_A_PATH : 1;
-    runner->streams = MCSA_NEW(arena, mcsa_stream *, system->draw_count *lanes);
+    runner->streams = MCSA_NEW(arena, mcsa_stream *, system->draw_count * lanes);
     for (size_t i = 0; runner->streams && i < system->draw_count * lanes; i++) {
         mcsa_source own = mcsa_source_numbered(source, i / lanes);
         own.first_path = i % lanes * MCSA_PATH_MULTIPLE;
@@ -145,7 +145,8 @@ static mcsa_status open_runner(const void *recursion, mcsa_arena *arena, mcsa_so
         MCSA_TRY(mcsa_tables_open(arena, &compiled->tables, source, paths, &runner->tables));
     MCSA_TRY(mcsa_arena_status(arena));
     if (system->model)
-        start.caller = runner->iteration.caller = (formula_caller){mcsa_call_tables, &runner->tables};
+        start.caller = runner->iteration.caller =
+            (formula_caller){mcsa_call_tables, &runner->tables};
     draw_batch(runner, true);
     mcsa_iterate(&start, 1, runner->draws);
     memcpy(runner->iteration.w, start.w, system->state_count * paths * sizeof *start.w);

@@ -129,7 +129,9 @@ MCSA_INLINE void state_numbers(const arguments *at)
     double least = *model->states.numbers;
     if (!model->states.consecutive) {
         for (size_t p = 0; p < at->count; p++)
-            at->out[p] = at->a[p] < (double)model->file.visible_states ? model->states.numbers[as_index(at->a[p])] : NAN;
+            at->out[p] = at->a[p] < (double)model->file.visible_states
+                             ? model->states.numbers[as_index(at->a[p])]
+                             : NAN;
         return;
     }
 #pragma omp simd
@@ -176,7 +178,8 @@ MCSA_INLINE void find_pairs(const arguments *at)
 {
     const mcsa_typed_model *model = at->model;
     size_t actions = model->actions.labels.count;
-    if (!model->actions.consecutive || model->mdp.shape.pairs != model->mdp.shape.states * actions) {
+    if (!model->actions.consecutive ||
+        model->mdp.shape.pairs != model->mdp.shape.states * actions) {
         FOR_EACH_PLACE(as_place(mcsa_pair_of(model, i, at->b[p])));
         return;
     }
@@ -401,7 +404,8 @@ MCSA_INLINE void read_entries(const arguments *at)
 {
     view store = view_of(at, at->call->store);
     if (store.row_only)
-        FOR_EACH_PLACE(isnan(at->a[p]) ? NAN : cells_from(store, p, 0)[i - row_of(at, at->b[p]).first]);
+        FOR_EACH_PLACE(isnan(at->a[p]) ? NAN
+                                       : cells_from(store, p, 0)[i - row_of(at, at->b[p]).first]);
     else
         FOR_EACH_PLACE(store.cells[p * store.stride + i]);
 }
@@ -446,8 +450,8 @@ MCSA_INLINE void call_at_places(const arguments *at, double *slot)
     }
 }
 
-/* A place that is NaN is rare. It is taken for 0, so that no loop need test for it, and what came of
- * that is undone afterwards. */
+/* A place that is NaN is rare. It is taken for 0, so that no loop need test for it, and what came
+ * of that is undone afterwards. */
 MCSA_INLINE void call_with_places(arguments *at, double *slot)
 {
     uint32_t places[MCSA_BLOCK];
