@@ -29,7 +29,7 @@ class Test(namedtuple("Test", "name main script")):
     def run(self, variant, seconds, **more):
         with tempfile.TemporaryDirectory(dir=variant.folder) as scratch:
             environment = {name: value for name, value in os.environ.items() if "MAKE" not in name}
-            environment.update(more, MCSA=variant.program(self.main), OUT=scratch,
+            environment.update(more, MCSA=variant.program(self.main), OUT=scratch, SEED="1",
                                PYTHONPATH="tests/support", CMOCKA_TEST_ABORT="1",
                                ASAN_OPTIONS="exitcode=99:symbolize=0:hard_rss_limit_mb=3000:"
                                             "allocator_may_return_null=1")
@@ -98,7 +98,7 @@ def record_path(test, files):
     own = [BUILD / test.main.with_suffix("")] if test.main != MAIN else []
     scripts = [path for path in [Path(test.name), *Path("figures").rglob("*.[gpt][pyx]*")]
                if path.is_file() and test.main == MAIN]
-    digest = hashlib.sha256(repr([test, files, os.environ["SEED"]]).encode())
+    digest = hashlib.sha256(repr([test, files]).encode())
     for path in [*(own or [BUILD / "bin/mcsa"]), *files, *scripts]:
         digest.update(path.read_bytes())
     return WORK / "records" / f"{digest.hexdigest()}.json"
