@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "course/assignment.h"
-#include "course/gradebook/roster.h"
+#include "course/gradebook/gradebook.h"
 
 /* clang-format off */
 #define CLI_COURSE_OPTIONS                                                                         \

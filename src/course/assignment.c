@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "base/nearest.h"
-#include "course/files.h"
 #include "io/data_path.h"
 
 static const char *const parts[] = {"handout.md", "reference.py", "cases.py", "wrong.txt",

@@ -1,6 +1,5 @@
 #include "course/files.h"
 
-#include <csv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -72,14 +71,6 @@ const char *course_text_close(mcsa_arena *arena, course_text *text)
 {
     arena->failed |= fclose(text->out) != 0;
     return mcsa_adopt(arena, text->at, free) ? text->at : "";
-}
-
-void course_write_cell(FILE *out, const char *cell)
-{
-    if (strpbrk(cell, ",;\"\t\r\n#`"))
-        csv_fwrite(out, cell, strlen(cell));
-    else
-        fputs(cell, out);
 }
 
 static void free_pattern(void *pattern)

@@ -1,4 +1,4 @@
-#include "course/python.h"
+#include "course/assignment.h"
 
 #include <stdlib.h>
 #include <string.h>

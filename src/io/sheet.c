@@ -62,15 +62,23 @@ const char *mcsa_cell_unguarded(const char *cell)
     return cell + (*cell == '\'' && looks_like_formula(cell));
 }
 
+const char *mcsa_cell_guarded(mcsa_arena *arena, const char *text)
+{
+    return looks_like_formula(text) ? mcsa_format(arena, "'%s", text) : text;
+}
+
+void mcsa_cell_write(FILE *out, const char *cell)
+{
+    if (strpbrk(cell, ",;\"\t\r\n#`"))
+        csv_fwrite(out, cell, strlen(cell));
+    else
+        fputs(cell, out);
+}
+
 static void write_text(FILE *out, const char *text)
 {
     MCSA_SCRATCH(scratch);
-    if (looks_like_formula(text))
-        text = mcsa_format(&scratch, "'%s", text);
-    if (strpbrk(text, ",;\"\t\r\n#`"))
-        csv_fwrite(out, text, strlen(text));
-    else
-        fputs(text, out);
+    mcsa_cell_write(out, mcsa_cell_guarded(&scratch, text));
 }
 
 void mcsa_sheet_write_header(FILE *out, mcsa_sheet sheet)

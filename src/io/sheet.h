@@ -30,7 +30,11 @@ void mcsa_sheet_write_header(FILE *out, mcsa_sheet sheet);
 void mcsa_sheet_write_rows(FILE *out, mcsa_sheet sheet);
 mcsa_status mcsa_sheet_save(mcsa_sheet sheet, const char *path);
 
-/* A cell that was written by the functions above, without that apostrophe. */
+/* One cell as CSV, and otherwise as it is. */
+void mcsa_cell_write(FILE *out, const char *cell);
+
+/* A text with that apostrophe if it needs one, and without it again. */
+const char *mcsa_cell_guarded(mcsa_arena *arena, const char *text);
 const char *mcsa_cell_unguarded(const char *cell);
 
 /* A list with an object for each row. */

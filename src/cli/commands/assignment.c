@@ -3,8 +3,6 @@
 
 #include "cli/course_options.h"
 #include "course/grading/grading.h"
-#include "course/handout/handout.h"
-#include "course/python.h"
 #include "io/terminal.h"
 
 static json_t *assignment_json(const course_rubric *rubric)
@@ -60,6 +58,15 @@ static mcsa_status load_with_out(const cli_call *call, course_rubric *rubric, co
     return cli_load_rubric(call, call->operands[1], rubric);
 }
 
+static mcsa_status ask(const cli_call *call, const course_rubric *rubric, json_t *request,
+                       json_t **reply)
+{
+    course_python *python;
+    mcsa_adopt_json(call->arena, request);
+    MCSA_TRY(course_python_start(call->arena, rubric, &python));
+    return course_ask_python(call->arena, python, json_incref(request), 0, NULL, reply);
+}
+
 static mcsa_status hand_out(cli_call *call)
 {
     course_rubric rubric;
@@ -70,8 +77,16 @@ static mcsa_status hand_out(cli_call *call)
     if (strcasecmp(typed, language) != 0)
         return mcsa_bad_input("assignment new needs --language c or --language python");
     MCSA_TRY(cli_load_class(call, &roster));
-    MCSA_TRY(course_hand_out(&rubric, language, &roster,
-                             cli_has(call, "student") ? cli_text(call, "student") : "", out));
+    if (!mcsa_is_utf8(out, strlen(out)))
+        return mcsa_bad_input("the path of a handout must be UTF-8");
+    const char *student = cli_has(call, "student") ? cli_text(call, "student") : "";
+    json_t *folders = roster.count ? json_object() : json_pack("{ss}", student, out), *reply;
+    for (size_t i = 0; i < roster.count; i++)
+        json_object_set_new(folders, roster.students[i].id,
+                            json_sprintf("%s/%s", out, roster.students[i].id));
+    json_t *request =
+        json_pack("{ss ss so}", "action", "hand_out", "language", language, "folders", folders);
+    MCSA_TRY(ask(call, &rubric, request, &reply));
     return announce(call, &rubric, out,
                     roster.count
                         ? mcsa_format(call->arena, "Wrote a folder in %s for each of %zu students.",
@@ -127,11 +142,7 @@ static mcsa_status test(cli_call *call)
     MCSA_TRY(cli_load_rubric(call, call->operands[1], &rubric));
     MCSA_TRY(cli_secret_seed(call, NULL, &seed));
     const char *secret = mcsa_format(call->arena, "%" PRIu64, seed);
-    course_python *python;
-    MCSA_TRY(course_python_start(call->arena, &rubric, &python));
-    MCSA_TRY(course_ask_python(call->arena, python,
-                               json_pack("{ss ss}", "action", "test", "secret", secret), 0, NULL,
-                               &reply));
+    MCSA_TRY(ask(call, &rubric, json_pack("{ss ss}", "action", "test", "secret", secret), &reply));
     call->bad_news = !json_is_true(json_object_get(reply, "passed"));
     json_object_set_new(reply, "seed", json_string(secret));
     if (call->json)

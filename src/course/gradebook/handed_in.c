@@ -137,10 +137,9 @@ static mcsa_status work_for(collector *c, label whose, const char *path, course_
     return mcsa_arena_status(c->arena);
 }
 
-static mcsa_status add_file(collector *c, course_file file, const char *path)
+static mcsa_status add_file(collector *c, label whose, course_file file, const char *path)
 {
     course_work *work;
-    label whose = label_of(c, file.name);
     MCSA_TRY(work_for(c, whose, path, &work));
     file.name = whose.file;
     file.upload = whose.upload;
@@ -179,15 +178,6 @@ static bool is_class(const collector *c, course_files files, size_t *skipped)
         deeper = common_folder(files, *skipped);
     }
     return false;
-}
-
-static mcsa_status add_class(collector *c, course_files files, size_t skipped, const char *path)
-{
-    for (size_t i = 0; i < files.count; i++) {
-        files.at[i].name += skipped;
-        MCSA_TRY(add_file(c, files.at[i], path));
-    }
-    return mcsa_ok();
 }
 
 /* The name that a path gives its student: for "." and for "s001/solution.py", that of the folder.
@@ -235,16 +225,15 @@ static mcsa_status add_path(collector *c, const char *given, bool one_each)
         MCSA_TRY(course_list_folder(c->arena, path, &files));
     else if (S_ISREG(about.st_mode) && may_be_class && is_class_zip(c, &file))
         MCSA_TRY(course_list_zip(c->arena, &file, &files));
-    if (may_be_class && is_class(c, files, &skipped))
-        return add_class(c, files, skipped, given);
-
-    course_work *work;
-    file.name = whose.file;
-    file.upload = whose.upload;
-    file.numbered = whose.numbered;
-    MCSA_TRY(work_for(c, whose, given, &work));
+    if (may_be_class && is_class(c, files, &skipped)) {
+        for (size_t i = 0; i < files.count; i++)
+            MCSA_TRY(add_file(c, label_of(c, files.at[i].name + skipped), files.at[i], given));
+        return mcsa_ok();
+    }
     if (S_ISREG(about.st_mode))
-        MCSA_TRY(course_add_file(c->arena, &work->files, file));
+        return add_file(c, whose, file, given);
+    course_work *work;
+    MCSA_TRY(work_for(c, whose, given, &work));
     for (size_t i = 0; i < files.count; i++)
         MCSA_TRY(course_add_file(c->arena, &work->files, files.at[i]));
     return mcsa_ok();

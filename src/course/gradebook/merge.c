@@ -370,13 +370,10 @@ mcsa_status course_merge_open(mcsa_arena *arena, course_gradebook book, const ch
     return mcsa_arena_status(arena);
 }
 
-/* Our own text gets an apostrophe if a spreadsheet would run it. The teacher's is theirs. */
 static void fill_cell(course_merge *m, json_t *row, size_t column, const char *text)
 {
-    MCSA_SCRATCH(scratch);
-    const char *guarded = mcsa_format(&scratch, "'%s", text ? text : "");
-    if (!*cell_at(row, m->place[column]))
-        set_cell(row, m->place[column], guarded + (mcsa_cell_unguarded(guarded) == guarded));
+    if (text && !*cell_at(row, m->place[column]))
+        set_cell(row, m->place[column], mcsa_cell_guarded(m->arena, text));
 }
 
 mcsa_status course_merge_save(course_merge *m)
@@ -402,7 +399,7 @@ mcsa_status course_merge_save(course_merge *m)
     for (size_t r = 0; r < json_array_size(m->rows); r++) {
         const json_t *row = json_array_get(m->rows, r);
         for (size_t c = 0; json_array_size(row) && c < m->width; c++) {
-            course_write_cell(out, cell_at(row, c));
+            mcsa_cell_write(out, cell_at(row, c));
             fputc(c + 1 < m->width ? ',' : '\n', out);
         }
     }

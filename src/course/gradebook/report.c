@@ -88,11 +88,9 @@ json_t *course_entry_json(const course_rubric *rubric, const course_entry *entry
     for (size_t i = 0; i < rubric->functions; i++)
         json_array_append_new(tests,
                               function_json(&rubric->parts[i], &entry->marks[i], entry->remark));
-    for (size_t i = rubric->functions; i < rubric->count; i++) {
-        double points = entry->marks[i].points;
+    for (size_t i = rubric->functions; i < rubric->count; i++)
         json_object_set_new(teacher_marks, rubric->parts[i].name,
-                            isnan(points) ? json_null() : json_real(points));
-    }
+                            mcsa_json_number(entry->marks[i].points));
     const char *path = entry->work.path, *choice = entry->choice ? entry->choice : "";
     const char *output = entry->remark ? entry->remark : choice;
     return json_pack("{ss ss? so sf ss sb ss ss so so}", "student", entry->student, "path",

@@ -1,10 +1,8 @@
-#include "course/gradebook/roster.h"
+#include "course/gradebook/gradebook.h"
 
 #include <ctype.h>
 #include <string.h>
 
-#include "course/files.h"
-#include "io/json.h"
 #include "io/table.h"
 
 /* In order of preference: beside an ID column, "student" usually holds names. */

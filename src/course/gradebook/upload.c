@@ -98,7 +98,8 @@ mcsa_status course_upload_plan(const course_roster *roster, const course_rubric 
         return mcsa_bad_input("%s: the most points for '%s' must be a number, but are '%.40s'",
                               roster->path, roster->names[column], maximum);
     *upload =
-        (course_upload){roster, column, column < roster->columns ? roster->names[column] : name,
+        (course_upload){roster, column, course_roster_column(roster, "feedback comments"),
+                        column < roster->columns ? roster->names[column] : name,
                         .maximum = number_in(maximum) > 0 ? number_in(maximum) : rubric->total};
     return mcsa_ok();
 }
@@ -117,16 +118,15 @@ static bool goes_back(const course_upload *upload, size_t column)
 static void write_row(FILE *out, const course_upload *upload, const char *const *cells,
                       const char *mark, const char *comment)
 {
-    const course_roster *roster = upload->roster;
-    size_t comment_column = course_roster_column(roster, "feedback comments");
-    for (size_t c = 0, written = 0; c < mcsa_max(roster->columns, upload->column + 1); c++) {
+    for (size_t c = 0, written = 0; c < mcsa_max(upload->roster->columns, upload->column + 1);
+         c++) {
         if (!goes_back(upload, c))
             continue;
         fputs(written++ ? "," : "", out);
         if (c == upload->column && mark)
-            course_write_cell(out, mark);
+            mcsa_cell_write(out, mark);
         else
-            course_write_cell(out, c == comment_column && comment ? comment : cells[c]);
+            mcsa_cell_write(out, c == upload->comments && comment ? comment : cells[c]);
     }
     fputc('\n', out);
 }
@@ -144,10 +144,9 @@ static const char *comment_for(mcsa_arena *arena, const course_upload *upload,
                                course_gradebook book, const course_entry *entry)
 {
     course_text page;
-    size_t column = course_roster_column(upload->roster, "feedback comments");
-    const char *present = upload->roster->rows[entry->work.student->row][column];
+    const char *present = upload->roster->rows[entry->work.student->row][upload->comments];
     bool is_free = !*present || (upload->replaces && is_feedback(arena, present));
-    if (column == upload->roster->columns || !is_free || !course_text_open(arena, &page))
+    if (upload->comments == upload->roster->columns || !is_free || !course_text_open(arena, &page))
         return NULL;
     fputs("<pre>", page.out);
     mcsa_write_markup(page.out, course_feedback(arena, book, entry->student));

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <zip.h>
 
-#include "course/grading/archive.h"
 #include "io/data_path.h"
 #include "io/output.h"
 
@@ -14,11 +13,6 @@ typedef struct {
     zip_uint32_t mode;
     mcsa_bytes bytes;
 } member;
-
-static mcsa_bytes bytes_of(const char *text)
-{
-    return (mcsa_bytes){text, strlen(text)};
-}
 
 static bool add_member(zip_t *archive, member m)
 {
@@ -52,21 +46,11 @@ static bool write_zip(FILE *out, size_t count, const member *members)
     return length == 0;
 }
 
-/* The assignment's own files, under assignment/. */
-static mcsa_status add_assignment(mcsa_arena *arena, course_files files, member *members)
-{
-    for (size_t i = 0; i < files.count; i++) {
-        members[i] = (member){mcsa_format(arena, "assignment/%s", files.at[i].name), .mode = 0600};
-        MCSA_TRY(course_read_file(arena, &files.at[i], &members[i].bytes));
-    }
-    return mcsa_arena_status(arena);
-}
-
 mcsa_status course_save_autograder(const course_rubric *rubric, uint64_t seed, const char *path)
 {
     MCSA_SCRATCH(scratch);
     enum { SETUP, RUN, SOURCE, RUBRIC, SEED, ASSIGNMENT };
-    const char *tarball;
+    const char *tarball, *digits = mcsa_format(&scratch, "%" PRIu64 "\n", seed);
     course_files files = {0};
     FILE *draft;
     MCSA_TRY(course_list_folder(&scratch, rubric->assignment.folder, &files));
@@ -77,14 +61,19 @@ mcsa_status course_save_autograder(const course_rubric *rubric, uint64_t seed, c
     members[RUN] = (member){"run_autograder", .mode = 0755};
     members[SOURCE] = (member){"mcsa-source.tar.gz", .mode = 0600};
     members[RUBRIC] = (member){"rubric.csv", .mode = 0600};
-    members[SEED] = (member){"seed", 0600, bytes_of(mcsa_format(&scratch, "%" PRIu64 "\n", seed))};
+    members[SEED] = (member){"seed", 0600, {digits, strlen(digits)}};
     MCSA_TRY(course_read_material(&scratch, "grading/gradescope/setup.sh", &members[SETUP].bytes));
     MCSA_TRY(course_read_material(&scratch, "grading/gradescope/run_autograder.sh",
                                   &members[RUN].bytes));
     MCSA_TRY(mcsa_data_path(&scratch, members[SOURCE].name, &tarball));
     MCSA_TRY(course_read(&scratch, tarball, &members[SOURCE].bytes));
     MCSA_TRY(course_read(&scratch, rubric->path, &members[RUBRIC].bytes));
-    MCSA_TRY(add_assignment(&scratch, files, members + ASSIGNMENT));
+    for (size_t i = 0; i < files.count; i++) {
+        member *own = &members[ASSIGNMENT + i];
+        *own = (member){mcsa_format(&scratch, "assignment/%s", files.at[i].name), .mode = 0600};
+        MCSA_TRY(course_read_file(&scratch, &files.at[i], &own->bytes));
+    }
+    MCSA_TRY(mcsa_arena_status(&scratch));
     MCSA_TRY(mcsa_draft_open(&scratch, &draft));
     if (!write_zip(draft, ASSIGNMENT + files.count, members))
         return mcsa_no_memory();

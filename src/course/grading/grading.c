@@ -5,8 +5,6 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "course/python.h"
-#include "course/sandbox/sandbox.h"
 #include "io/data_path.h"
 #include "io/output.h"
 

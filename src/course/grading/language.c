@@ -2,9 +2,6 @@
 
 #include <string.h>
 
-#include "course/grading/archive.h"
-#include "io/file.h"
-
 /* With no calls to answer, it only loads the solution. */
 #define PYTHON_RUNNER(file)                                                                        \
     {                                                                                              \

@@ -7,9 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "course/files.h"
 #include "io/output.h"
-#include "random/stream.h"
 
 mcsa_status course_check_seed(uint64_t seed)
 {

@@ -4,8 +4,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "io/file.h"
-
 enum { MOST_FILES = 1000, MOST_ZIPS = 8, MOST_MEGABYTES = 16, MOST_MEGABYTES_OF_CODE = 64 };
 
 /* The grader brings its own. */

@@ -1,4 +1,4 @@
-#include "course/grading/archive.h"
+#include "course/files.h"
 
 #include <fts.h>
 #include <pthread.h>
