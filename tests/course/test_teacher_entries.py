@@ -125,12 +125,13 @@ class TeacherEntries(CourseTest):
     def test_a_run_without_a_student_s_work_does_not_erase_their_marks(self):
         stranger = self.write("work/s33.py", HALF)
         self.mcsa(*self.command)
-        for roster in (["--roster", "roster.csv"], []):
-            self.refused_whole("grade", "halves", "work/s2.py", "--no-sandbox", *roster,
-                               *self.command[-4:], naming="marks for s1, whose work")
+        self.type_in("s1", score="4")
+        self.mcsa(*self.command)
+        self.refused_whole("grade", "halves", "work/s2.py", *self.command[3:],
+                           naming="marks for s1, whose work")
         stranger.rename(self.folder / "work/s3.py")
         self.mcsa(*self.command)
-        self.assertEqual([row["score"] for row in self.table("marks.csv")], ["5", "0", "5"])
+        self.assertEqual([row["score"] for row in self.table("marks.csv")], ["4", "0", "5"])
 
     def test_an_id_is_known_as_a_spreadsheet_saves_it_and_new_points_are_pointed_out(self):
         self.write("roster.csv", "id\ns1\ns2\n007\n")

@@ -186,11 +186,11 @@ static mcsa_status take_marks(course_merge *m, json_t *row, course_entry *entry)
                      &entry->total);
 }
 
-/* In how many of the marks that mcsa gives. */
+/* In the points for how many functions. */
 static size_t difference(const course_merge *m, const json_t *row, const json_t *version)
 {
     size_t count = 0;
-    for (size_t c = COURSE_SCORE; c < COURSE_FIRST_PART + m->book.rubric->functions; c++)
+    for (size_t c = COURSE_FIRST_PART; c < COURSE_FIRST_PART + m->book.rubric->functions; c++)
         count += !is_as_recorded(cell_at(row, m->place[c]),
                                  json_object_get(version, m->fresh.columns[c].name));
     return count;
@@ -204,7 +204,7 @@ static json_t *pair_rows(const course_merge *m, const json_t *rows, json_t *vers
     json_t *partners = json_array();
     for (size_t r = 0; r < json_array_size(rows); r++)
         json_array_append_new(partners, json_null());
-    for (size_t allowed = 0; allowed < m->fresh.column_count; allowed++)
+    for (size_t allowed = 0; allowed <= m->book.rubric->functions; allowed++)
         for (size_t r = 0; r < json_array_size(rows); r++)
             for (size_t v = 0; v < json_array_size(left); v++)
                 if (json_is_null(json_array_get(partners, r)) &&
@@ -269,11 +269,12 @@ static mcsa_status merge_row(course_merge *m, const char *student, json_t *row,
 }
 
 /* Work under an unknown ID is expected to go, once its file is renamed. */
-static bool has_earned_marks(const json_t *recorded)
+static bool has_earned_marks(const course_rubric *rubric, const json_t *recorded)
 {
-    const char *status = json_string_value(json_object_get(recorded, "status"));
-    return json_real_value(json_object_get(recorded, "score")) > 0 &&
-           strcmp(status, "unknown") != 0 && strcmp(status, "missing") != 0;
+    double earned = 0;
+    for (size_t i = 0; i < rubric->functions; i++)
+        earned += json_real_value(json_object_get(recorded, rubric->parts[i].name));
+    return earned > 0 && !is_as_recorded("unknown", json_object_get(recorded, "status"));
 }
 
 static mcsa_status merge_student(course_merge *m, course_folders folders, const char *student,
@@ -286,7 +287,7 @@ static mcsa_status merge_student(course_merge *m, course_folders folders, const 
     for (size_t r = 0; r < json_array_size(rows); r++) {
         const json_t *recorded = json_array_get(old, r);
         MCSA_TRY(merge_row(m, student, json_array_get(rows, r), recorded, json_array_get(new, r)));
-        if (has_earned_marks(recorded) && !(first && first->work.path))
+        if (has_earned_marks(m->book.rubric, recorded) && !(first && first->work.path))
             return mcsa_bad_input("%s has marks for %s, whose work is not in this run; grade the "
                                   "whole class, delete the row, or save to another file",
                                   m->path, student);
