@@ -34,6 +34,7 @@ typedef struct {
     mcsa_basis basis;
     double resolution; /* of a verdict that holds; infinite if no change would have been refuted */
     bool withheld;     /* inconclusive for a reason that another run would not change */
+    bool confirmed;    /* a sampled refutation was repeated on fresh randomness */
     char reason[1500], method[300];
     size_t entry; /* of an array: the one that decides */
     double cost;  /* in the units of mcsa_step_cost */
@@ -66,10 +67,5 @@ uint64_t mcsa_paths_for(const mcsa_trial *trial, double usual);
 
 /* The judges. */
 mcsa_status mcsa_judge_by_sampling(mcsa_trial *trial, mcsa_judgement *judgement);
-mcsa_status mcsa_judge_always(mcsa_trial *trial, mcsa_judgement *judgement);
-mcsa_status mcsa_judge_at_steps(mcsa_trial *trial, mcsa_judgement *judgement);
-mcsa_status mcsa_judge_mean(mcsa_trial *trial,
-                            mcsa_judgement *judgement); /* its limit or its order */
-mcsa_status mcsa_judge_convergence(mcsa_trial *trial, mcsa_judgement *judgement);
 
 #endif

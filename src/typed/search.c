@@ -129,30 +129,6 @@ static double measure_of(const mcsa_statement *statement, const mcsa_judgement *
                                           : judgement->value[last];
 }
 
-/* Any other sampled verdict than "holds" may be bad luck, so it is put to fresh randomness. It
- * takes two runs of three to settle it, with none to the contrary. */
-static mcsa_status judge_again(searcher *s, const double *values, mcsa_judgement *judgement)
-{
-    mcsa_judgement second, third;
-    MCSA_TRY(judge_at(s, values, "second run", &second));
-    if (second.verdict == judgement->verdict) {
-        *judgement = second;
-        return mcsa_ok();
-    }
-    mcsa_judgement decided = judgement->verdict == MCSA_INCONCLUSIVE ? second : *judgement;
-    if (judgement->verdict == MCSA_INCONCLUSIVE || second.verdict == MCSA_INCONCLUSIVE) {
-        MCSA_TRY(judge_at(s, values, "third run", &third));
-        if (third.verdict == decided.verdict) {
-            *judgement = third;
-            return mcsa_ok();
-        }
-    }
-    if (judgement->verdict == MCSA_INCONCLUSIVE)
-        return mcsa_ok();
-    return mcsa_conclude(judgement, MCSA_INCONCLUSIVE,
-                         "fresh runs did not confirm the first, in which %s", decided.reason);
-}
-
 /* A transient that is only just ending leaves an exact limit unclear. One more decade may settle
  * it. */
 static mcsa_status read_further(searcher *s, const double *values, mcsa_judgement *judgement)
@@ -181,18 +157,12 @@ static mcsa_status try_values(searcher *s, const double *values)
             return mcsa_ok();
     mcsa_judgement judgement;
     MCSA_TRY(judge_at(s, values, "search", &judgement));
-    bool by_chance = judgement.basis != MCSA_BASIS_EXACT && ruling->statement.kind != MCSA_ALWAYS &&
-                     !judgement.withheld;
-    bool confirm =
-        by_chance && judgement.verdict != MCSA_HOLDS && decides(ruling, values, &judgement);
-    if (confirm)
-        MCSA_TRY(judge_again(s, values, &judgement));
     if (judgement.verdict == MCSA_INCONCLUSIVE && decides(ruling, values, &judgement))
         MCSA_TRY(read_further(s, values, &judgement));
     s->weakest = judgement.basis > s->weakest ? judgement.basis : s->weakest;
     if (decides(ruling, values, &judgement)) {
         ruling->judgement = judgement;
-        ruling->confirmed = confirm && judgement.verdict == MCSA_REFUTED;
+        ruling->confirmed = judgement.confirmed;
         memmove(ruling->values, values, bytes);
     }
     ruling->attempts = mcsa_resize(s->arena, ruling->attempts, ruling->attempt_count + 1,

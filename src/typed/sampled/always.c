@@ -1,166 +1,35 @@
-/* always A <= B: a search for one path that breaks it by more than rounding.
+/* always CONDITION: a search for one path that breaks it by more than rounding.
  *
  * Many short paths and a few long ones are tried. So are paths that make the same extreme draws at
  * every step, which are possible however unlikely, and which no sample would ever contain. */
 #include <float.h>
 #include <inttypes.h>
 
-#include "typed/judgement.h"
-#include "typed/sampled/simulator.h"
-#include "typed/sampled/trend.h"
+#include "typed/sampled/sampled.h"
 
-enum { BROKEN_AT, LEFT, RIGHT, UNDEFINED_AT, MARGIN, WATCHED };
+enum { BROKEN_AT, LEFT, RIGHT, UNCLEAR_AT, MARGIN, SLACK, ERROR, CHANNELS };
 
 typedef struct {
-    mcsa_system *system;
-    formula_copier next_step; /* gives a node as it will be a step later, but for the draws */
-    bool keeps_rounding;
-    node_id left, right, margin, undefined; /* of the comparison that was met last */
-    size_t first;                           /* the first of the WATCHED states */
-    mcsa_windows windows;
-    struct breach {
-        double at[WATCHED];
-    } found;
-} watch;
+    double broken_at, left, right, unclear_at; /* a step is 0 if there is none */
+    double margin;                             /* the least */
+    bool shrinking;
+} search;
 
-static node_id apply(const watch *w, formula_op op, node_id a, node_id b)
+/* How far a condition is from failing. */
+static node_id margin_of(formula_graph *graph, node_id condition)
 {
-    return mcsa_node(w->system->graph, op, a, b);
-}
-
-static node_id number(const watch *w, double value)
-{
-    return mcsa_node_constant(w->system->graph, value);
-}
-
-/* The largest finite size so far of the terms of either side, and of the updates that make them.
- * Rounding errors that were made at that size remain, unless they shrink along with the states. */
-static node_id largest_size(const watch *w, node_id left, node_id right)
-{
-    formula_graph *graph = w->system->graph;
-    size_t state = mcsa_add_state(w->system, ZERO);
-    node_id sides[] = {left, right, mcsa_copy(&w->next_step, left),
-                       mcsa_copy(&w->next_step, right)};
-    node_id largest =
-        w->keeps_rounding ? mcsa_state_node(w->system, state) : number(w, sqrt(DBL_MIN));
-    for (size_t i = 0; i < MCSA_COUNT(sides); i++) {
-        node_id size = mcsa_node_magnitude(graph, sides[i]);
-        if (graph->nodes[size].depends)
-            size = apply(w, OP_WHEN, apply(w, OP_LESS, size, number(w, INFINITY)), size);
-        largest = apply(w, OP_MAX, size, largest);
-    }
-    return w->system->states[state].next = largest;
-}
-
-/* A strict comparison may creep up to equality by rounding, as 1 - 2^-k < 1 does. It is broken only
- * if it jumps there. */
-static node_id jumps_to_equality(const watch *w, node_id gap, node_id size)
-{
-    static const double JUMP = 1e-4;
-    size_t before = mcsa_add_state(w->system, number(w, INFINITY));
-    w->system->states[before].next = apply(w, OP_ABS, gap, ZERO);
-    node_id was_clear = apply(w, OP_LESS, mcsa_node_scaled(w->system->graph, JUMP, size),
-                              mcsa_state_node(w->system, before));
-    return apply(w, OP_MIN, was_clear, apply(w, OP_EQUAL, gap, ZERO));
-}
-
-/* A node that is 1 where the condition is broken. */
-static node_id broken(watch *w, node_id condition)
-{
-    static const double ROUNDING_OF_A_STEP = 0x1p-46, HEAD_START = 64;
-    formula_graph *graph = w->system->graph;
     formula_node node = graph->nodes[condition];
     if (node.op == OP_CONSTANT || graph->full)
-        return apply(w, OP_EQUAL, condition, ZERO);
+        return condition;
     if (node.op == OP_MIN || node.op == OP_MAX) {
-        node_id first = broken(w, node.a);
-        return apply(w, node.op == OP_MIN ? OP_MAX : OP_MIN, first, broken(w, node.b));
+        node_id first = margin_of(graph, node.a);
+        return mcsa_node(graph, node.op, first, margin_of(graph, node.b));
     }
-    bool unequal = node.op == OP_ADD; /* 1 - (a == b) */
-    node = unequal ? graph->nodes[graph->nodes[node.b].b] : node;
-    node_id gap = mcsa_node_difference(graph, node.a, node.b),
-            size = largest_size(w, node.a, node.b);
-    node_id steps = mcsa_node_from(graph, HEAD_START, 1, mcsa_node_name(graph, OP_K, 0));
-    node_id tolerance =
-        apply(w, OP_MULTIPLY, mcsa_node_scaled(graph, ROUNDING_OF_A_STEP, steps), size);
-    node_id excess = node.op == OP_EQUAL ? apply(w, OP_ABS, gap, ZERO) : gap;
-    w->left = node.a;
-    w->right = node.b;
-    w->margin = unequal ? excess : mcsa_node_difference(graph, tolerance, excess);
-    w->undefined =
-        apply(w, OP_MAX, w->undefined, apply(w, OP_EQUAL, apply(w, OP_EQUAL, gap, gap), ZERO));
-    node_id exceeds = unequal ? ZERO : apply(w, OP_LESS, tolerance, excess);
-    return unequal || node.op == OP_LESS
-               ? apply(w, OP_MAX, exceeds, jumps_to_equality(w, gap, size))
-               : exceeds;
-}
-
-static mcsa_status open_next_step(mcsa_arena *arena, watch *w)
-{
-    formula_graph *graph = w->system->graph;
-    node_id k = mcsa_node_name(graph, OP_K, 0);
-    w->next_step = mcsa_copier_open(arena, graph, graph);
-    if (!w->next_step.copies)
-        return mcsa_no_memory();
-    mcsa_copy_as(&w->next_step, k, mcsa_node_from(graph, 1, 1, k));
-    for (size_t i = 0; i < w->system->state_count; i++)
-        mcsa_copy_as(&w->next_step, mcsa_state_node(w->system, i), w->system->states[i].next);
-    return mcsa_ok();
-}
-
-static void add_watch(watch *w, node_id condition)
-{
-    mcsa_system *system = w->system;
-    w->margin = number(w, INFINITY);
-    node_id is_broken = broken(w, condition), k = mcsa_node_name(system->graph, OP_K, 0),
-            state[WATCHED];
-    w->first = mcsa_min(system->state_count, MCSA_SYSTEM_ROOM - WATCHED);
-    for (size_t i = 0; i < WATCHED; i++)
-        state[i] = mcsa_state_node(
-            system, mcsa_add_state(system, i == MARGIN ? number(w, INFINITY) : ZERO));
-    mcsa_state *watched = system->states + w->first;
-    watched[BROKEN_AT].next = mcsa_node_if(system->graph, state[BROKEN_AT], state[BROKEN_AT],
-                                           apply(w, OP_MULTIPLY, k, is_broken));
-    watched[LEFT].next = mcsa_node_if(system->graph, state[BROKEN_AT], state[LEFT], w->left);
-    watched[RIGHT].next = mcsa_node_if(system->graph, state[BROKEN_AT], state[RIGHT], w->right);
-    watched[UNDEFINED_AT].next =
-        mcsa_node_if(system->graph, state[UNDEFINED_AT], state[UNDEFINED_AT],
-                     apply(w, OP_MULTIPLY, k, w->undefined));
-    watched[MARGIN].next = apply(w, OP_MIN, state[MARGIN], w->margin);
-}
-
-static bool is_earlier(double k, double than)
-{
-    return k > 0 && (than == 0 || k < than);
-}
-
-static void keep_earliest(struct breach *into, const struct breach *more)
-{
-    if (is_earlier(more->at[BROKEN_AT], into->at[BROKEN_AT]))
-        memcpy(into->at, more->at, UNDEFINED_AT * sizeof *into->at);
-    if (is_earlier(more->at[UNDEFINED_AT], into->at[UNDEFINED_AT]))
-        into->at[UNDEFINED_AT] = more->at[UNDEFINED_AT];
-    into->at[MARGIN] = fmin(into->at[MARGIN], more->at[MARGIN]);
-}
-
-static void run_watch(const void *context, const mcsa_block *block, mcsa_runner *runner)
-{
-    const watch *w = context;
-    struct breach *found = block->tally, path;
-    found->at[MARGIN] = INFINITY;
-    for (size_t j = 0; j < w->windows.count && found->at[BROKEN_AT] == 0; j++) {
-        mcsa_run_to(runner, w->windows.ends[j] + 1);
-        for (size_t p = 0; p < block->count; p++) {
-            for (size_t i = 0; i < WATCHED; i++)
-                path.at[i] = mcsa_state_row(runner, w->first + i)[p];
-            keep_earliest(found, &path);
-        }
-    }
-}
-
-static void merge_watch(void *context, const mcsa_block *block)
-{
-    keep_earliest(&((watch *)context)->found, block->tally);
+    if (node.op == OP_ADD) /* 1 - (a == b) */
+        return mcsa_node_scaled(graph, -1, margin_of(graph, graph->nodes[node.b].b));
+    node_id gap = mcsa_node_difference(graph, node.b, node.a);
+    return node.op == OP_EQUAL ? mcsa_node_scaled(graph, -1, mcsa_node(graph, OP_ABS, gap, ZERO))
+                               : gap;
 }
 
 /* Each draw is made once, pushed towards the ends of its range, and then repeated. */
@@ -195,69 +64,155 @@ static mcsa_status repeat_extreme_draws(mcsa_arena *arena, mcsa_system *system, 
     return mcsa_ok();
 }
 
-static mcsa_status search_paths(const mcsa_trial *trial, uint64_t paths, uint64_t steps,
-                                bool extreme, struct breach *found, mcsa_judgement *judgement)
+/* A node for the first step so far, this one included, at which something happened; else 0. */
+static node_id first_step_of(mcsa_system *system, node_id happens)
 {
-    watch w = {.windows = mcsa_windows_to(steps), .found = *found};
-    node_id condition = trial->statement.subject;
-    MCSA_TRY(mcsa_system_extract(trial->arena, trial->system, 1, &condition, &w.system));
-    w.keeps_rounding = mcsa_has_offset(w.system->graph);
-    if (extreme)
-        MCSA_TRY(repeat_extreme_draws(trial->arena, w.system, &condition));
-    MCSA_TRY(open_next_step(trial->arena, &w));
-    add_watch(&w, condition);
-    MCSA_TRY(mcsa_run_paths(w.system,
-                            mcsa_source_numbered(trial->settings.source, 2 * steps + extreme),
-                            (mcsa_path_job){paths, sizeof w.found, run_watch, merge_watch, &w}));
-    judgement->cost += mcsa_step_cost(w.system) * (double)paths * (double)steps;
-    w.found.at[UNDEFINED_AT] =
-        extreme ? found->at[UNDEFINED_AT] : w.found.at[UNDEFINED_AT]; /* those may overflow */
-    *found = w.found;
+    size_t state = mcsa_add_state(system, ZERO);
+    formula_graph *graph = system->graph;
+    node_id before = mcsa_state_node(system, state);
+    node_id now = mcsa_node(graph, OP_WHEN, happens, mcsa_node_name(graph, OP_K, 0));
+    return system->states[state].next = mcsa_node_if(graph, before, before, now);
+}
+
+static node_id value_at_step(mcsa_system *system, node_id value, node_id step)
+{
+    size_t state = mcsa_add_state(system, ZERO);
+    formula_graph *graph = system->graph;
+    node_id now = mcsa_node(graph, OP_EQUAL, step, mcsa_node_name(graph, OP_K, 0));
+    return system->states[state].next =
+               mcsa_node_if(graph, now, value, mcsa_state_node(system, state));
+}
+
+/* Both sides have fallen below an old rounding error, and differ the wrong way in a leading digit.
+ */
+static node_id fails_unseen(const mcsa_rounded *rounded)
+{
+    formula_graph *graph = rounded->system->graph;
+    node_id least = mcsa_node_from(graph, -sqrt(DBL_MIN), -1e-3,
+                                   mcsa_node(graph, OP_ABS, rounded->nodes[2], ZERO));
+    return mcsa_node(graph, OP_WHEN, rounded->doubt,
+                     mcsa_node(graph, OP_LESS, rounded->nodes[0], least));
+}
+
+/* Sides that have crept together, as 1 - 2^-k and 1 do, break nothing. Any other failure counts if
+ * its sides are finite, and no comparison on the way was in doubt. */
+static mcsa_status add_watch(mcsa_arena *arena, const mcsa_system *from, node_id condition,
+                             mcsa_system **watched, mcsa_channel *channels)
+{
+    formula_node top = from->graph->nodes[condition];
+    node_id nodes[] = {margin_of(from->graph, condition), condition, top.a, top.b};
+    mcsa_rounded rounded;
+    MCSA_TRY(mcsa_allow_for_rounding(arena, from, MCSA_COUNT(nodes), nodes, 0, &rounded));
+    mcsa_system *system = *watched = rounded.system;
+    formula_graph *graph = system->graph;
+    node_id margin = rounded.nodes[0], size = mcsa_node(graph, OP_ABS, margin, ZERO);
+    node_id crept =
+        mcsa_node(graph, OP_MIN, rounded.doubt, mcsa_node(graph, OP_AT_MOST, size, rounded.error));
+    node_id finite = mcsa_node(graph, OP_LESS, mcsa_node(graph, OP_ADD, size, rounded.error),
+                               mcsa_node_constant(graph, INFINITY));
+    node_id fails =
+        mcsa_node(graph, OP_EQUAL, mcsa_node(graph, OP_MAX, rounded.nodes[1], crept), ZERO);
+    node_id clear = mcsa_node(graph, OP_UNLESS, first_step_of(system, rounded.doubt), finite);
+    node_id broken_at = first_step_of(system, mcsa_node(graph, OP_WHEN, clear, fails));
+    channels[BROKEN_AT] = (mcsa_channel){MCSA_WINDOW_END, broken_at};
+    channels[LEFT] =
+        (mcsa_channel){MCSA_WINDOW_END, value_at_step(system, rounded.nodes[2], broken_at)};
+    channels[RIGHT] =
+        (mcsa_channel){MCSA_WINDOW_END, value_at_step(system, rounded.nodes[3], broken_at)};
+    node_id unclear = mcsa_node(graph, OP_MAX, fails, fails_unseen(&rounded));
+    channels[UNCLEAR_AT] = (mcsa_channel){MCSA_WINDOW_END, first_step_of(system, unclear)};
+    channels[MARGIN] = (mcsa_channel){MCSA_WINDOW_MEAN, margin};
+    channels[SLACK] = (mcsa_channel){MCSA_WINDOW_MAX, mcsa_node_scaled(graph, -1, margin)};
+    channels[ERROR] = (mcsa_channel){MCSA_WINDOW_MEAN, rounded.error};
     return mcsa_ok();
 }
 
-mcsa_status mcsa_judge_always(mcsa_trial *trial, mcsa_judgement *judgement)
+static mcsa_status search_paths(const mcsa_trial *trial, uint64_t paths, uint64_t last_k,
+                                bool extreme, search *found, double *cost)
 {
-    enum {
-        SHORT = 300,
-        SHORT_PATHS = 65536,
-        LONG_PATHS = 64,
-        EXTREME_PATHS = 256,
-        EXTREME_STEPS = 100000
-    };
-    bool random = trial->system->draw_count > 0, extreme = false;
-    uint64_t steps = trial->settings.steps, many = mcsa_paths_for(trial, SHORT_PATHS),
-             few = random ? mcsa_paths_for(trial, LONG_PATHS) : 1;
-    struct breach found = {.at[MARGIN] = INFINITY};
+    node_id condition = trial->statement.subject;
+    mcsa_system *system;
+    mcsa_channel channels[CHANNELS];
+    mcsa_sample sample;
+    MCSA_TRY(mcsa_system_extract(trial->arena, trial->system, 1, &condition, &system));
+    if (extreme)
+        MCSA_TRY(repeat_extreme_draws(trial->arena, system, &condition));
+    MCSA_TRY(add_watch(trial->arena, system, condition, &system, channels));
+    MCSA_TRY(mcsa_take_sample(trial, system, CHANNELS, channels, paths, last_k, &sample, cost));
+    size_t windows = sample.channels[0].windows;
+    for (size_t p = 0; p < paths; p++) {
+        double end[CHANNELS];
+        for (size_t c = 0; c < CHANNELS; c++)
+            end[c] = mcsa_window_row(sample.channels[c], windows - 1)[p];
+        if (end[BROKEN_AT] > 0 && (found->broken_at == 0 || end[BROKEN_AT] < found->broken_at))
+            *found = (search){end[BROKEN_AT], end[LEFT], .right = end[RIGHT]};
+        if (found->unclear_at == 0 && !extreme) /* those may well overflow */
+            found->unclear_at = end[UNCLEAR_AT];
+        for (size_t j = 0; j < windows; j++)
+            found->margin = fmin(found->margin, -mcsa_window_row(sample.channels[SLACK], j)[p]);
+    }
+    if (!extreme)
+        found->shrinking =
+            mcsa_is_closing(sample.channels[MARGIN], mcsa_last_mean(sample.channels[ERROR]).value);
+    return mcsa_ok();
+}
+
+static mcsa_status conclude(const mcsa_trial *trial, search found, bool extreme,
+                            mcsa_judgement *judgement)
+{
+    static const double BEYOND_LOGARITHMS = 10;
+    formula_op op = trial->system->graph->nodes[trial->statement.subject].op;
+    const char *sides = mcsa_format(trial->arena, ", where its two sides are %.10g and %.10g",
+                                    found.left, found.right);
+    if (found.broken_at > 0)
+        return mcsa_conclude(judgement, MCSA_REFUTED, "a path%s breaks it at k = %.0f%s",
+                             extreme ? " that makes the same draws at every step" : "",
+                             found.broken_at, op >= OP_LESS && op <= OP_EQUAL ? sides : "");
+    if (found.unclear_at > 0)
+        return mcsa_conclude(judgement, MCSA_INCONCLUSIVE,
+                             "at k = %.0f a side overflows, is undefined or is lost to rounding",
+                             found.unclear_at);
+    mcsa_bounds truth;
+    MCSA_TRY(mcsa_find_bounds(trial->system, trial->statement.subject, 1, &truth));
+    if (truth.low < 1 && found.shrinking)
+        return mcsa_conclude(judgement, MCSA_INCONCLUSIVE,
+                             "no path breaks it, but its margin is still shrinking; more --steps "
+                             "may settle it");
+    if (truth.low < 1 &&
+        !mcsa_coefficients_have_settled(trial->arena, trial->system, (double)trial->settings.steps,
+                                        BEYOND_LOGARITHMS))
+        return mcsa_conclude(judgement, MCSA_INCONCLUSIVE,
+                             "no path breaks it, but a coefficient changes its form after the last "
+                             "step; more --steps may settle it");
+    judgement->resolution = fmax(fabs(found.margin), DBL_EPSILON);
+    return mcsa_conclude(judgement, MCSA_HOLDS, "no path breaks it");
+}
+
+mcsa_status mcsa_judge_always(const mcsa_trial *trial, mcsa_judgement *judgement)
+{
+    enum { SHORT = 300, SHORT_PATHS = 32768, EXTREME_PATHS = 256, EXTREME_STEPS = 30000 };
+    bool random = trial->system->draw_count > 0;
+    uint64_t steps = trial->settings.steps,
+             many = mcsa_affordable_paths(trial, mcsa_step_cost(trial->system) * SHORT,
+                                          EXTREME_PATHS, SHORT_PATHS);
+    uint64_t few = mcsa_affordable_paths(trial, INFINITY, MCSA_PATH_MULTIPLE, MCSA_PATH_MULTIPLE);
+    search found = {.margin = INFINITY};
+    double *cost = &judgement->cost;
     if (random)
-        MCSA_TRY(search_paths(trial, many, mcsa_min(SHORT, steps), false, &found, judgement));
-    if (found.at[BROKEN_AT] == 0)
-        MCSA_TRY(search_paths(trial, few, steps, false, &found, judgement));
-    if (found.at[BROKEN_AT] == 0 && (extreme = random))
-        MCSA_TRY(search_paths(trial, EXTREME_PATHS,
-                              mcsa_max(steps / 10, mcsa_min(steps, EXTREME_STEPS)), true, &found,
-                              judgement));
+        MCSA_TRY(search_paths(trial, many, mcsa_min(SHORT, steps), false, &found, cost));
+    if (found.broken_at == 0)
+        MCSA_TRY(search_paths(trial, few, steps, false, &found, cost));
+    bool extreme = random && found.broken_at == 0;
+    if (extreme)
+        MCSA_TRY(
+            search_paths(trial, EXTREME_PATHS, mcsa_min(steps, EXTREME_STEPS), true, &found, cost));
     if (random)
         mcsa_set_method(judgement, MCSA_BASIS_BOUNDED,
                         "a search of %" PRIu64 " paths to k = %d, %" PRIu64 " to k = %" PRIu64
                         ", and %d with extreme draws",
-                        many, SHORT, few, steps, EXTREME_PATHS);
+                        many, (int)mcsa_min(SHORT, steps), few, steps, EXTREME_PATHS);
     else
-        mcsa_set_method(judgement, MCSA_BASIS_EXACT,
+        mcsa_set_method(judgement, found.broken_at > 0 ? MCSA_BASIS_BOUNDED : MCSA_BASIS_TREND,
                         "the one path of a recursion with no draws, to k = %" PRIu64, steps);
-    formula_op op = trial->system->graph->nodes[trial->statement.subject].op;
-    const char *sides = op == OP_MIN || op == OP_MAX || op == OP_CONSTANT
-                            ? ""
-                            : mcsa_format(trial->arena, ", where its two sides are %.10g and %.10g",
-                                          found.at[LEFT], found.at[RIGHT]);
-    if (found.at[BROKEN_AT] > 0)
-        return mcsa_conclude(judgement, MCSA_REFUTED, "a path%s breaks it at k = %.0f%s",
-                             extreme ? " that makes the same draws at every step" : "",
-                             found.at[BROKEN_AT], sides);
-    if (found.at[UNDEFINED_AT] > 0)
-        return mcsa_conclude(judgement, MCSA_INCONCLUSIVE,
-                             "no path breaks it, but a side is undefined at k = %.0f",
-                             found.at[UNDEFINED_AT]);
-    judgement->resolution = fmax(fabs(found.at[MARGIN]), DBL_EPSILON);
-    return mcsa_conclude(judgement, MCSA_HOLDS, "no path breaks it");
+    return conclude(trial, found, extreme, judgement);
 }

@@ -1,337 +1,411 @@
-/* E[f] = g at stated steps, or <= or >=. All the steps share the harness's level, by Bonferroni's
- * rule. */
+/* A mean against a value or another mean: at stated steps, at stated counts, or at a grid of steps
+ * in search of a counterexample to `for all k`. The steps share the level, by Bonferroni's rule. */
 #include <inttypes.h>
 
 #include "stats/moments.h"
 #include "stats/tails.h"
-#include "typed/exact/exact.h"
-#include "typed/exact/polynomial.h"
-#include "typed/sampled/hazards.h"
-#include "typed/sampled/simulator.h"
+#include "typed/sampled/sampled.h"
 
-static const double RELATIVE_ROUNDING = 1e-9;
+enum { LEFT, RIGHT, TOLERANCE, COUNTER, ERROR, DOUBT, RECORDS };
+enum { STEPS_BOUNDED = 256, MOST_ON_GRID = 128, MOST_COUNTS = 1000, RANDOM_SEARCH = 10000 };
 
-/* The mean at one step is certainly between low and high. */
+/* The sample at one step is of the left side, less the right if that is a mean too. */
 typedef struct {
-    double mean, low, high, claimed;
-    bool suspicious; /* it is within the interval, but further out than chance would usually put it
-                      */
-} step_result;
+    mcsa_moments sample, right;
+    double least, greatest, tolerance, rounding, doubts, last_k;
+} tally;
 
 typedef struct {
     const mcsa_trial *trial;
-    size_t count;
-    uint64_t *steps;
-    step_result *results;
-} stated_steps;
+    const mcsa_statement *statement;
+    bool two_means, counted;
+    size_t count, first_stated, first_record;
+    uint64_t *steps; /* those before the first stated one show whether rare paths matter */
+    tally *tallies;
+    double last_k; /* the last step that was needed */
+} measurement;
 
-/* How far the claimed value is inside the interval; negative if it is outside. */
-static double margin_of(mcsa_relation relation, step_result at)
+/* The variance is the mean of half the squared difference of two paths. */
+static double observation(const double *row, size_t p, bool variance)
 {
-    return fmin(relation == MCSA_AT_LEAST ? INFINITY : at.claimed - at.low,
-                relation == MCSA_AT_MOST ? INFINITY : at.high - at.claimed);
+    return variance ? (row[p] - row[p ^ 1]) * (row[p] - row[p ^ 1]) / 2 : row[p];
 }
 
-static mcsa_status conclude(const stated_steps *s, mcsa_judgement *judgement)
+static tally tally_of(const measurement *m, size_t paths, double *const *rows)
 {
-    const mcsa_statement *statement = &s->trial->statement;
+    const mcsa_statement *s = m->statement;
+    size_t stride = s->variance || s->claims_variance ? 2 : 1, n = 0;
+    double sample[MCSA_BLOCK] = {0}, right[MCSA_BLOCK] = {0};
+    tally t = {.least = INFINITY, .greatest = -INFINITY, .tolerance = rows[TOLERANCE][0]};
+    for (size_t p = 0; p < paths; p += stride, n++) {
+        double left = observation(rows[LEFT], p, s->variance), error = rows[ERROR][p];
+        right[n] = observation(rows[RIGHT], p, s->claims_variance);
+        sample[n] = m->two_means ? left - right[n] : left;
+        t.least = sample[n] < t.least ? sample[n] : t.least;
+        t.greatest = sample[n] > t.greatest ? sample[n] : t.greatest;
+        t.rounding += s->variance ? error * (2 * error + 3 * sqrt(left)) : error;
+        t.doubts += rows[DOUBT][p] + rows[DOUBT][p + stride - 1] > 0;
+    }
+    t.sample = mcsa_moments_of(n, sample);
+    t.right = mcsa_moments_of(n, right);
+    if (paths < stride &&
+        m->trial->system->draw_count > 0) /* huge tables leave no room for a pair */
+        t.sample.mean = NAN;
+    return t;
+}
+
+/* Keeps each path's records from the step at which its counter first has each value. A path that
+ * never does is left undefined. */
+static void run_to_counts(const measurement *m, const mcsa_block *block, mcsa_runner *runner)
+{
+    tally *tallies = block->tally;
+    size_t cells = m->count * MCSA_BLOCK, missing = m->count * block->count;
+    double *kept = MCSA_NEW(block->arena, double, RECORDS *cells);
+    bool *seen = MCSA_NEW(block->arena, bool, cells);
+    for (size_t i = 0; kept && i < cells; i++)
+        kept[LEFT * cells + i] = NAN;
+    uint64_t k = 1;
+    for (; kept && seen && missing > 0 && k <= m->trial->settings.steps; k++) {
+        mcsa_run_to(runner, k + 1);
+        const double *counter = mcsa_state_row(runner, m->first_record + COUNTER);
+        for (size_t p = 0; p < block->count; p++) {
+            double place = counter[p] - (double)m->steps[0];
+            if (!(place >= 0 && place < (double)m->count && place == floor(place)))
+                continue;
+            size_t cell = (size_t)place * MCSA_BLOCK + p;
+            for (size_t r = 0; r < RECORDS && !seen[cell]; r++)
+                kept[r * cells + cell] = mcsa_state_row(runner, m->first_record + r)[p];
+            missing -= !seen[cell];
+            seen[cell] = true;
+        }
+    }
+    for (size_t i = 0; kept && i < m->count; i++) {
+        double *rows[RECORDS];
+        for (size_t r = 0; r < RECORDS; r++)
+            rows[r] = kept + r * cells + i * MCSA_BLOCK;
+        tallies[i] = tally_of(m, block->count, rows);
+        tallies[i].last_k = (double)k;
+    }
+}
+
+static void run_to_steps(const void *context, const mcsa_block *block, mcsa_runner *runner)
+{
+    const measurement *m = context;
+    if (m->counted) {
+        run_to_counts(m, block, runner);
+        return;
+    }
+    for (size_t i = 0; i < m->count; i++) {
+        double *rows[RECORDS];
+        mcsa_run_to(runner, m->steps[i] + 1);
+        for (size_t r = 0; r < RECORDS; r++)
+            rows[r] = mcsa_state_row(runner, m->first_record + r);
+        ((tally *)block->tally)[i] = tally_of(m, block->count, rows);
+    }
+}
+
+static void merge_tallies(void *context, const mcsa_block *block)
+{
+    measurement *m = context;
+    const tally *more = block->tally;
+    for (size_t i = 0; i < m->count; i++) {
+        tally *t = &m->tallies[i];
+        if (block->index == 0) {
+            *t = more[i];
+            continue;
+        }
+        mcsa_moments_merge(&t->sample, more[i].sample);
+        mcsa_moments_merge(&t->right, more[i].right);
+        t->least = fmin(t->least, more[i].least);
+        t->greatest = fmax(t->greatest, more[i].greatest);
+        t->rounding += more[i].rounding;
+        t->doubts += more[i].doubts;
+    }
+    m->last_k = fmax(m->last_k, more[0].last_k);
+}
+
+/* Every step at first, and then a quarter further each time. */
+static mcsa_status list_steps(measurement *m)
+{
+    const mcsa_statement *s = m->statement;
+    bool search = s->kind == MCSA_FOR_ALL_K, random = m->trial->system->draw_count > 0;
+    uint64_t last = s->last_k;
+    if (search)
+        last = mcsa_min(m->trial->settings.steps, random ? RANDOM_SEARCH : MCSA_MOST_STEPS);
+    uint64_t first = search ? last : s->first_k;
+    m->steps = MCSA_NEW(m->trial->arena, uint64_t, MOST_ON_GRID + last - first + 1);
+    m->tallies = MCSA_NEW(m->trial->arena, tally, MOST_ON_GRID + last - first + 1);
+    MCSA_TRY(mcsa_arena_status(m->trial->arena));
+    for (uint64_t k = 1; k < first && !m->counted; k += k < 32 ? 1 : k / 4)
+        m->steps[m->count++] = k;
+    m->first_stated = search ? 0 : m->count;
+    for (uint64_t k = first; k <= last; k++)
+        m->steps[m->count++] = k;
+    m->last_k = m->counted ? 0 : (double)last;
+    return mcsa_ok();
+}
+
+static mcsa_status measure(measurement *m, mcsa_judgement *judgement)
+{
+    static const double FEWEST_PATHS = 512, MOST_PATHS = 1 << 21, COST_OF_A_TALLY = 4;
+    const mcsa_trial *trial = m->trial;
+    const mcsa_statement *s = m->statement;
+    mcsa_system *whole = trial->system;
+    /* The first of these is there for its rounding error, which is that of either side. */
+    node_id nodes[] = {mcsa_node_difference(whole->graph, s->subject, s->claimed), s->subject,
+                       s->claimed, s->tolerance, s->counter};
+    mcsa_rounded rounded;
+    MCSA_TRY(mcsa_allow_for_rounding(trial->arena, whole, MCSA_COUNT(nodes), nodes, 0, &rounded));
+    mcsa_system *system = rounded.system;
+    m->first_record = system->state_count;
+    for (size_t r = LEFT; r <= COUNTER; r++)
+        mcsa_add_record(system, rounded.nodes[1 + r]);
+    mcsa_add_record(system, rounded.error);
+    size_t doubt = mcsa_add_state(system, ZERO);
+    system->states[doubt].next =
+        mcsa_node(system->graph, OP_MAX, mcsa_state_node(system, doubt), rounded.doubt);
+    mcsa_path_job job = {
+        mcsa_affordable_paths(trial, INFINITY, MCSA_PATH_MULTIPLE, MCSA_PATH_MULTIPLE),
+        m->count * sizeof(tally), run_to_steps, merge_tallies, m};
+    if (m->counted) /* a few paths find how long it takes */
+        MCSA_TRY(mcsa_run_paths(system, mcsa_source_named(trial->settings.source, "pilot"), job));
+    if (m->last_k > (double)trial->settings.steps && m->counted)
+        return mcsa_ok();
+    double cost =
+        (mcsa_step_cost(system) + m->counted) * m->last_k + COST_OF_A_TALLY * (double)m->count;
+    job.paths = mcsa_affordable_paths(trial, cost, FEWEST_PATHS, MOST_PATHS);
+    judgement->cost += cost * (double)job.paths;
+    return mcsa_run_paths(system, trial->settings.source, job);
+}
+
+/* Bounds on what is sampled, at each of the first steps and then for all the rest. */
+static mcsa_status bound_sample(const measurement *m, size_t count, mcsa_bounds *bounds)
+{
+    const mcsa_statement *s = m->statement;
+    mcsa_bounds right[STEPS_BOUNDED];
+    MCSA_TRY(mcsa_find_bounds(m->trial->system, s->subject, count, bounds));
+    MCSA_TRY(mcsa_find_bounds(m->trial->system, m->two_means ? s->claimed : ZERO, count, right));
+    for (size_t i = 0; i < count; i++) {
+        mcsa_bounds sides[] = {bounds[i], right[i]};
+        for (size_t j = 0; j < MCSA_COUNT(sides); j++) {
+            double width = sides[j].high - sides[j].low;
+            if (j == 0 ? s->variance : s->claims_variance)
+                sides[j] =
+                    (mcsa_bounds){0, width * width / 2, sides[j].moments / 2, sides[j].discrete};
+        }
+        bounds[i] = (mcsa_bounds){sides[0].low - sides[1].high, sides[0].high - sides[1].low,
+                                  fmin(sides[0].moments, sides[1].moments),
+                                  sides[0].discrete && sides[1].discrete};
+    }
+    return mcsa_ok();
+}
+
+/* What was found at one step. The true mean is between low and high. */
+typedef struct {
+    double mean, low, high, claimed, resolution;
+    mcsa_basis basis;
+    mcsa_verdict verdict;
+    const char *obstacle; /* to a verdict, which another run would meet too */
+} finding;
+
+/* How far the interval from low to high is on the wrong side of the claim. */
+static double excess_of(mcsa_relation relation, double low, double high, double claimed)
+{
+    return fmax(relation == MCSA_AT_LEAST ? -INFINITY : low - claimed,
+                relation == MCSA_AT_MOST ? -INFINITY : claimed - high);
+}
+
+static bool is_probability(const measurement *m)
+{
+    return m->trial->system->graph->nodes[m->statement->subject].is_condition &&
+           !m->statement->variance && !m->two_means;
+}
+
+/* A probability gets Clopper and Pearson's interval. Something bounded gets Maurer and Pontil's,
+ * unless that is over three times as wide as the normal one, which has no guarantee. */
+static finding find_interval(const measurement *m, tally t, mcsa_bounds bounds, bool carefully)
+{
+    double level = MCSA_LEVEL / 2 / (double)(m->count - m->first_stated);
+    double n = (double)t.sample.count, logarithm = mcsa_log(2 / level), mean = t.sample.mean;
+    double error = n > 1 ? mcsa_standard_error(t.sample) : 0;
+    double radius = error * sqrt(2 * logarithm);
+    double for_range = n > 1 ? 7 * (bounds.high - bounds.low) * logarithm / (3 * (n - 1)) : 0;
+    bool bounded = is_probability(m) || for_range <= 2 * radius ||
+                   (t.least == t.greatest && isfinite(for_range));
+    radius += bounded ? for_range : 0;
+    finding found = {mean, mean - radius, mean + radius, .claimed = m->two_means ? 0 : t.right.mean,
+                     .basis = bounded ? MCSA_BASIS_BOUNDED : MCSA_BASIS_TREND};
+    if (is_probability(m) && n > 1 && carefully && isfinite(mean)) {
+        uint64_t successes = (uint64_t)round(mean * n);
+        found.low = mcsa_binomial_rate(level, successes, t.sample.count);
+        found.high = mcsa_binomial_rate(1 - level, successes + 1, t.sample.count);
+    }
+    return found;
+}
+
+/* At the first steps of a range, it is no surprise if every path agrees with the claim. */
+static const char *obstacle_to(const measurement *m, size_t i, mcsa_bounds bounds, finding found)
+{
+    tally t = m->tallies[i];
+    static const double FEWEST_EXPECTED = 5;
+    mcsa_relation relation = m->statement->relation;
+    if (!isfinite(t.sample.mean + t.right.mean))
+        return m->counted ? "a path is undefined there, or does not get there within --steps"
+                          : "a path overflows or is undefined";
+    /* The paths in doubt must be too few to move the mean by a tenth of its standard error. */
+    if (t.doubts > 0 && t.doubts * (t.greatest - t.least) >= sqrt(t.sample.squares) / 10)
+        return "a comparison is too close for floating point to call";
+    if (bounds.moments <= 2)
+        return "the formulas do not show that it has a mean and a variance";
+    if (t.least == t.greatest && found.verdict == MCSA_HOLDS && i + 1 < m->count)
+        return NULL;
+    bool unbounded =
+        !isfinite(bounds.high - bounds.low) && !(bounds.discrete && found.verdict == MCSA_HOLDS);
+    if (t.least == t.greatest && t.sample.count > 1 && unbounded)
+        return "every path agrees, but a rare one may be far away";
+    double room = fmin(relation == MCSA_AT_LEAST ? 1 : found.claimed + t.tolerance,
+                       relation == MCSA_AT_MOST ? 1 : 1 - found.claimed + t.tolerance);
+    bool too_fine = is_probability(m) && t.sample.count > 1 && bounds.low < bounds.high &&
+                    room * (double)t.sample.count < FEWEST_EXPECTED;
+    return too_fine && found.verdict == MCSA_HOLDS ? "the probability is too small to sample"
+                                                   : NULL;
+}
+
+/* A claim holds if the sample is no further from it than chance would put it once in a hundred
+ * times. A strict one must be shown by the whole interval. */
+static finding judge_step(const measurement *m, size_t i, mcsa_bounds bounds)
+{
+    tally t = m->tallies[i];
+    static const double USUAL = 0.005, RELATIVE_ROUNDING = 1e-9;
+    const mcsa_statement *s = m->statement;
+    size_t stated = m->count - m->first_stated;
+    finding found = find_interval(m, t, bounds, false);
+    double n = (double)t.sample.count, error = n > 1 ? mcsa_standard_error(t.sample) : 0;
+    double rounding = t.rounding / n + RELATIVE_ROUNDING * fabs(t.right.mean);
+    double usual = mcsa_normal_point(USUAL / (double)stated) * error + rounding;
+    double excess = excess_of(s->relation, found.mean, found.mean, found.claimed) - t.tolerance;
+    /* The exact interval is slow to find, and lies inside the other. */
+    if (stated <= MCSA_CURVE_POINTS || excess > usual)
+        found = find_interval(m, t, bounds, true);
+    double least = excess_of(s->relation, found.low, found.high, found.claimed) - t.tolerance;
+    double most = excess_of(s->relation, found.high, found.low, found.claimed) - t.tolerance;
+    bool passes = s->strict ? most < -rounding : excess <= usual;
+    found.verdict = passes ? MCSA_HOLDS : MCSA_INCONCLUSIVE;
+    found.verdict = least > rounding ? MCSA_REFUTED : found.verdict;
+    found.resolution = fmax(most, -least) + rounding;
+    found.obstacle = obstacle_to(m, i, bounds, found);
+    return found;
+}
+
+/* Whether paths too rare to be seen may carry the mean, from this step on. */
+static bool may_rest_on_rare_paths(const measurement *m, tally t)
+{
+    static const double FEWEST_EXPECTED = 20;
+    const mcsa_system *system = m->trial->system;
+    bool rare = false;
+    for (size_t j = 0; j < system->draw_count; j++) {
+        formula_node chance = system->graph->nodes[system->draws[j].chance];
+        double expected = fmin(chance.value, 1 - chance.value) * (double)t.sample.count;
+        rare |= !chance.depends && expected > 0 && expected < FEWEST_EXPECTED;
+    }
+    double furthest = fmax(t.greatest - t.sample.mean, t.sample.mean - t.least);
+    return rare || (t.least < t.greatest && mcsa_rests_on_few(furthest, t.sample.squares));
+}
+
+static mcsa_status conclude(const measurement *m, size_t i, finding found,
+                            mcsa_judgement *judgement)
+{
     static const char *const relations[] = {"not", "above", "below"};
-    size_t shown = s->count - 1,
-           stride = (s->count + MCSA_CURVE_POINTS - 2) / (MCSA_CURVE_POINTS - 1);
-    mcsa_verdict verdict = MCSA_HOLDS;
-    double above = INFINITY, below = INFINITY;
-    for (size_t i = 0; i < s->count; i++) {
-        step_result at = s->results[i];
-        double margin = margin_of(statement->relation, at);
-        mcsa_verdict here = isnan(at.mean - at.claimed) ? MCSA_INCONCLUSIVE
-                            : margin < 0                ? MCSA_REFUTED
-                            : at.suspicious             ? MCSA_INCONCLUSIVE
-                                                        : MCSA_HOLDS;
-        if (here != MCSA_HOLDS && verdict != MCSA_REFUTED && here != verdict) {
-            verdict = here;
+    const mcsa_statement *s = m->statement;
+    mcsa_arena *arena = m->trial->arena;
+    const mcsa_system *system = m->trial->system;
+    const char *name =
+        m->counted ? system->states[system->graph->nodes[s->counter].which].name : "k";
+    const char *subject = m->two_means
+                              ? mcsa_format(arena, "%s - %s", s->subject_text, s->claimed_text)
+                              : s->subject_text;
+    const char *seen = mcsa_format(arena, "at %s = %" PRIu64, name, m->steps[i]);
+    if (isfinite(found.mean))
+        seen = mcsa_format(arena,
+                           found.low < found.high ? "%s, %s is about %.4g (from %.4g to %.4g)"
+                                                  : "%s, %s is %.10g",
+                           seen, subject, found.mean, found.low, found.high);
+    if (found.obstacle)
+        return mcsa_cannot_tell(judgement, mcsa_format(arena, "%s; %s", seen, found.obstacle));
+    if (found.verdict == MCSA_REFUTED)
+        return mcsa_conclude(judgement, MCSA_REFUTED, "%s, %s %.10g", seen, relations[s->relation],
+                             found.claimed);
+    if (found.verdict == MCSA_INCONCLUSIVE)
+        return mcsa_conclude(judgement, MCSA_INCONCLUSIVE,
+                             "%s, which neither confirms nor rules out %.10g; more --effort may",
+                             seen, found.claimed);
+    if (s->kind == MCSA_FOR_ALL_K)
+        return mcsa_cannot_tell(
+            judgement, mcsa_format(arena,
+                                   "no step that was tried breaks it, and %s; simulation can "
+                                   "settle only a range, as in 'for k = 1 .. 1000'",
+                                   seen));
+    return mcsa_conclude(judgement, MCSA_HOLDS, "%s, against %.10g%s", seen, found.claimed,
+                         i > m->first_stated ? ", and every other step agrees" : "");
+}
+
+/* Shows the first step that is refuted, or else the first that is unclear, or else the last. */
+static mcsa_status judge_steps(const measurement *m, size_t bounded, const mcsa_bounds *bounds,
+                               mcsa_judgement *judgement)
+{
+    size_t stride = (m->count - m->first_stated + MCSA_CURVE_POINTS - 2) / (MCSA_CURVE_POINTS - 1);
+    size_t shown = 0;
+    finding decisive = {.verdict = MCSA_HOLDS};
+    mcsa_basis basis = MCSA_BASIS_BOUNDED;
+    bool rare_paths = false;
+    judgement->resolution = INFINITY;
+    for (size_t i = 0; i < m->count; i++) {
+        tally t = m->tallies[i];
+        rare_paths |= may_rest_on_rare_paths(m, t) && !is_probability(m);
+        if (i < m->first_stated)
+            continue;
+        finding found = judge_step(m, i, bounds[mcsa_min(m->steps[i] - !m->counted, bounded - 1)]);
+        bool guaranteed = found.basis == MCSA_BASIS_BOUNDED &&
+                          (found.verdict == MCSA_REFUTED || t.least < t.greatest);
+        if (rare_paths && !guaranteed && !found.obstacle)
+            found.obstacle = "the mean may rest on paths that are too rare to be seen";
+        found.verdict = found.obstacle ? MCSA_INCONCLUSIVE : found.verdict;
+        if (decisive.verdict == MCSA_HOLDS ||
+            (found.verdict == MCSA_REFUTED && decisive.verdict != MCSA_REFUTED)) {
+            decisive = found;
             shown = i;
         }
-        above = fmin(above, margin_of(MCSA_AT_LEAST, at));
-        below = fmin(below, margin_of(MCSA_AT_MOST, at));
-        if (i % stride == 0 || i + 1 == s->count)
-            mcsa_add_point(judgement, (double)s->steps[i], at.mean,
-                           judgement->basis == MCSA_BASIS_EXACT ? 0 : (at.high - at.low) / 2,
-                           at.claimed);
+        basis = found.basis > basis ? found.basis : basis;
+        if (i == m->first_stated || found.resolution > judgement->resolution)
+            judgement->resolution = found.resolution;
+        if ((i - m->first_stated) % stride == 0 || i + 1 == m->count)
+            mcsa_add_point(judgement, (double)m->steps[i],
+                           found.mean + t.right.mean - found.claimed, (found.high - found.low) / 2,
+                           t.right.mean);
     }
-    step_result at = s->results[shown];
-    const char *seen =
-        mcsa_format(s->trial->arena,
-                    judgement->basis == MCSA_BASIS_EXACT ? "at k = %" PRIu64 ", %s is %.10g"
-                                                         : "at k = %" PRIu64 ", %s is about %.4g",
-                    s->steps[shown], statement->subject_text, at.mean);
-    if (judgement->basis != MCSA_BASIS_EXACT)
-        seen = mcsa_format(s->trial->arena, "%s (from %.4g to %.4g)", seen, at.low, at.high);
-    if (verdict == MCSA_REFUTED)
-        return mcsa_conclude(judgement, verdict, "%s, %s %.10g", seen,
-                             relations[statement->relation], at.claimed);
-    if (verdict == MCSA_INCONCLUSIVE)
-        return mcsa_conclude(judgement, verdict, "%s, which neither confirms nor rules out %.10g",
-                             seen, at.claimed);
-    judgement->resolution = fmax(statement->relation == MCSA_AT_MOST ? 0 : above,
-                                 statement->relation == MCSA_AT_LEAST ? 0 : below);
-    judgement->resolution =
-        fmax(judgement->resolution, 0x1p-52 * fmin(1, fabs(at.claimed) + 0x1p-52));
-    return mcsa_conclude(judgement, verdict, "%s, against %.10g%s", seen, at.claimed,
-                         s->count > 1 ? ", and every other step agrees" : "");
+    basis = decisive.verdict == MCSA_REFUTED ? decisive.basis : basis;
+    uint64_t paths = m->tallies[0].sample.count;
+    if (m->trial->system->draw_count == 0)
+        mcsa_set_method(judgement, basis, "the one path of a recursion with no draws");
+    else
+        mcsa_set_method(judgement, basis, "%" PRIu64 " %s%s", paths,
+                        m->statement->variance ? "pairs of paths" : "paths",
+                        basis == MCSA_BASIS_BOUNDED ? ", at the level 1e-9" : "");
+    return conclude(m, shown, decisive, judgement);
 }
 
-/* A copy of f in which sides that differ only by rounding are equal. Ties are common when the draws
- * are discrete: a running mean of signs should be exactly 0.2, and is 0.19999999999999998. */
-static node_id with_ties(const mcsa_trial *trial, node_id f, double absolute)
+mcsa_status mcsa_judge_at_steps(const mcsa_trial *trial, mcsa_judgement *judgement)
 {
-    formula_graph *graph = trial->system->graph;
-    formula_copier copier = mcsa_copier_open(trial->arena, graph, graph);
-    for (node_id id = 0; copier.copies && id <= f; id++) {
-        formula_node node = graph->nodes[id];
-        if (node.op < OP_LESS || node.op > OP_EQUAL || !(node.depends & ON_UNKNOWNS))
-            continue;
-        node_id a = mcsa_copy(&copier, node.a), b = mcsa_copy(&copier, node.b),
-                gap = mcsa_node_difference(graph, a, b);
-        node_id size = mcsa_node_magnitude(graph, gap);
-        node_id tolerance = mcsa_node_from(graph, absolute, 1e-12, size);
-        gap = node.op == OP_EQUAL ? mcsa_node(graph, OP_ABS, gap, ZERO) : gap;
-        mcsa_copy_as(&copier, id,
-                     node.op == OP_LESS
-                         ? mcsa_node(graph, OP_LESS, gap, mcsa_node_scaled(graph, -1, tolerance))
-                         : mcsa_node(graph, OP_AT_MOST, gap, tolerance));
-    }
-    return copier.copies ? mcsa_copy(&copier, f) : f;
-}
-
-static const double NEAR_ZERO = 1e-14;
-
-static step_result around(double mean, double error, double claimed)
-{
-    return (step_result){mean, mean - error, mean + error, claimed, false};
-}
-
-/* Of the readings of the ties, the one that is kinder to the claim is taken. */
-static step_result exact_result(const stated_steps *s, const mcsa_exact_means *means, size_t i)
-{
-    static const double ROUNDING = 10 * MCSA_MEAN_ROUNDING, NEGLIGIBLE = 1e-6;
-    const mcsa_statement *statement = &s->trial->statement;
-    double claimed = s->results[i].claimed, mean = means->spans[0][i].last;
-    double other = means->spans[means->target_count - 1][i].last;
-    if (margin_of(statement->relation, around(other, 0, claimed)) >
-        margin_of(statement->relation, around(mean, 0, claimed)))
-        mean = other;
-    mean = isfinite(mean) ? mean : NAN;
-    /* The first window holds all the earlier steps too. */
-    double magnitude = i == 0 && s->steps[0] > 1 ? fabs(mean) : means->spans[0][i].magnitude;
-    double error = RELATIVE_ROUNDING * fabs(claimed) + ROUNDING * magnitude;
-    /* What is left of an earlier, larger value may be rounding. A probability has no such residue.
-     */
-    bool is_probability =
-        s->trial->system->graph->nodes[statement->subject].is_condition && !means->variance;
-    double residue = is_probability ? 0
-                                    : ROUNDING * means->spans[0][0].magnitude +
-                                          MCSA_MEAN_ROUNDING * means->peak[0];
-    step_result result = around(mean, error + residue, claimed);
-    result.suspicious = claimed != 0 && residue > NEGLIGIBLE * fabs(claimed) &&
-                        margin_of(statement->relation, around(mean, error, claimed)) < 0;
-    return result;
-}
-
-/* Whether a value of 1e-17 is 0 cannot be known, so both readings are made, and either will do. */
-static mcsa_status judge_exactly(const stated_steps *s, mcsa_judgement *judgement, bool *decided)
-{
-    const mcsa_trial *trial = s->trial;
-    node_id f = trial->statement.subject;
-    mcsa_exact_means means = {s->count,
-                              1,
-                              s->steps,
-                              {f},
-                              trial->statement.variance,
-                              .budget = MCSA_EXACT_BUDGET * trial->settings.effort};
-    if (mcsa_system_is_discrete(trial->system)) {
-        means.targets[0] = with_ties(trial, f, 0);
-        means.targets[1] = with_ties(trial, f, NEAR_ZERO);
-        means.target_count += !means.variance && means.targets[1] != means.targets[0];
-    }
-    MCSA_TRY(mcsa_find_exact_means(trial->arena, trial->system, trial->settings.source, &means));
-    judgement->cost += means.cost;
-    *decided = means.method != NULL;
-    if (!means.method)
-        return mcsa_ok();
-    mcsa_set_method(judgement, MCSA_BASIS_EXACT, "%s", means.method);
-    for (size_t i = 0; i < s->count; i++) {
-        s->results[i] = exact_result(s, &means, i);
-        bool infinite = means.lacks_moment && fabs(s->results[i].mean) > sqrt(MCSA_NO_MOMENT);
-        if (infinite)
-            return mcsa_conclude(
-                judgement,
-                trial->statement.relation == MCSA_AT_LEAST ? MCSA_INCONCLUSIVE : MCSA_REFUTED,
-                "at k = %" PRIu64
-                ", %s is not finite, as it needs a moment that Student's t does not have",
-                s->steps[i], trial->statement.subject_text);
-    }
-    return conclude(s, judgement);
-}
-
-typedef struct {
-    mcsa_moments moments;
-    double fourth; /* the sum of fourth powers about each block's own mean */
-} step_sums;
-
-typedef struct {
-    const stated_steps *stated;
-    size_t record;
-    step_sums *sums;
-} sampling;
-
-static void run_steps(const void *context, const mcsa_block *block, mcsa_runner *runner)
-{
-    const sampling *s = context;
-    step_sums *sums = block->tally;
-    for (size_t i = 0; i < s->stated->count; i++) {
-        mcsa_run_to(runner, s->stated->steps[i] + 1);
-        double *values = mcsa_state_row(runner, s->record);
-        sums[i].moments = mcsa_moments_of(block->count, values);
-        for (size_t p = 0; p < block->count; p++) {
-            double square = (values[p] - sums[i].moments.mean) * (values[p] - sums[i].moments.mean);
-            values[p] = square * square;
-        }
-        sums[i].fourth = mcsa_sum(block->count, values);
-    }
-}
-
-static void merge_steps(void *context, const mcsa_block *block)
-{
-    const sampling *s = context;
-    const step_sums *more = block->tally;
-    for (size_t i = 0; i < s->stated->count; i++) {
-        mcsa_moments_merge(&s->sums[i].moments, more[i].moments);
-        s->sums[i].fourth += more[i].fourth;
-    }
-}
-
-/* Maurer and Pontil's empirical Bernstein bound, with probability `level` in each tail. */
-static double bernstein_radius(mcsa_moments sample, double range, double level)
-{
-    double n = (double)sample.count, logarithm = mcsa_log(2 / level);
-    return sqrt(2 * mcsa_variance(sample) * logarithm / n) + 7 * range * logarithm / (3 * (n - 1));
-}
-
-/* Whether a probability is claimed to be nearer to 0 or 1 than this many paths could show. A claim
- * of exactly 0 at an early step is often just the start, so it counts only if it lasts to the end.
- */
-static bool is_too_fine(const stated_steps *s, double claimed, double paths)
-{
-    static const double FEWEST_EXPECTED = 5;
-    mcsa_relation relation = s->trial->statement.relation;
-    double room =
-        fmin(relation == MCSA_AT_LEAST ? 1 : claimed, relation == MCSA_AT_MOST ? 1 : 1 - claimed);
-    return room * paths < FEWEST_EXPECTED &&
-           (room > 0 || claimed == s->results[s->count - 1].claimed);
-}
-
-/* A probability gets Clopper and Pearson's interval. Something bounded gets Bernstein's, unless its
- * bounds are too loose to be of use; then the normal approximation serves, with a wide margin. */
-static mcsa_basis find_interval(const stated_steps *s, step_sums sums, double range, bool counts,
-                                step_result *at)
-{
-    static const double USUAL = 0.005, LOOSE = 3, SAFETY = 1.2;
-    double level = MCSA_LEVEL / 2 / (double)s->count, error = mcsa_standard_error(sums.moments),
-           n = (double)sums.moments.count;
-    double normal = SAFETY * mcsa_normal_point(level) * error,
-           radius = bernstein_radius(sums.moments, range, level);
-    bool bounded = counts || radius <= LOOSE * normal || (error == 0 && isfinite(range));
-    double rounding = RELATIVE_ROUNDING * fabs(at->claimed),
-           usual = mcsa_normal_point(USUAL / (double)s->count) * error + rounding;
-    at->mean = sums.moments.mean;
-    at->suspicious =
-        margin_of(s->trial->statement.relation, around(at->mean, usual, at->claimed)) < 0;
-    at->low = at->mean - (bounded ? radius : normal) - rounding;
-    at->high = at->mean + (bounded ? radius : normal) + rounding;
-    /* The exact interval is slow to find, and lies inside Bernstein's. */
-    if (counts && (s->count <= MCSA_CURVE_POINTS || at->suspicious)) {
-        uint64_t successes = (uint64_t)round(at->mean * n);
-        at->low = mcsa_binomial_rate(level, successes, sums.moments.count);
-        at->high = mcsa_binomial_rate(1 - level, successes + 1, sums.moments.count);
-    }
-    at->suspicious |= counts && range > 0 && is_too_fine(s, at->claimed, n);
-    return bounded ? MCSA_BASIS_BOUNDED : MCSA_BASIS_TREND;
-}
-
-/* Rare paths that carry a mean show themselves on the way, as a sample that rests on a few. */
-static const char *rests_on_few(const stated_steps *watched, const step_sums *sums)
-{
-    static const double FEWEST = 8;
-    for (size_t i = 0; i < watched->count; i++)
-        if (sums[i].moments.squares * sums[i].moments.squares < FEWEST * sums[i].fourth)
-            return mcsa_format(watched->trial->arena,
-                               "at k = %" PRIu64 " the mean rests on a few paths, so it may "
-                               "rest on others too rare to be seen",
-                               watched->steps[i]);
-    return NULL;
-}
-
-static mcsa_status judge_by_simulation(mcsa_trial *trial, const stated_steps *s,
-                                       mcsa_judgement *judgement)
-{
-    static const double BUDGET = 4e8, MOST_PATHS = 1 << 21, FEWEST_PATHS = 512;
-    enum { MOST_EARLIER = 32 };
-    node_id *f = &trial->statement.subject;
-    bool counts = trial->system->graph->nodes[*f].is_condition && !trial->statement.variance;
-    *f = mcsa_system_is_discrete(trial->system) ? with_ties(trial, *f, NEAR_ZERO) : *f;
-    MCSA_TRY(trial->statement.variance
-                 ? mcsa_system_for_variance(trial->arena, trial->system, f, &trial->system)
-                 : mcsa_system_extract(trial->arena, trial->system, 1, f, &trial->system));
-    uint64_t last_k = s->steps[s->count - 1];
-    mcsa_range range = mcsa_range_of(trial, *f, last_k);
-    stated_steps watched = {trial,
-                            .steps = MCSA_NEW(trial->arena, uint64_t, MOST_EARLIER + s->count)};
-    sampling sample = {&watched,
-                       .sums = MCSA_NEW(trial->arena, step_sums, MOST_EARLIER + s->count)};
-    if (!watched.steps || !sample.sums)
-        return mcsa_no_memory();
-    for (uint64_t k = 1; k < s->steps[0]; k *= 2)
-        watched.steps[watched.count++] = k;
-    memcpy(watched.steps + watched.count, s->steps, s->count * sizeof *s->steps);
-    watched.count += s->count;
-    const char *heavy = mcsa_heavy_tail(trial);
-    sample.record = mcsa_add_record(trial->system, *f);
-    double cost = mcsa_step_cost(trial->system) * (double)last_k + (double)watched.count;
-    uint64_t paths = mcsa_paths_for(trial, fmax(FEWEST_PATHS, fmin(MOST_PATHS, BUDGET / cost)));
-    MCSA_TRY(mcsa_run_paths(trial->system, trial->settings.source,
-                            (mcsa_path_job){paths, watched.count * sizeof(step_sums), run_steps,
-                                            merge_steps, &sample}));
-    judgement->cost += cost * (double)paths;
-    mcsa_basis basis = MCSA_BASIS_BOUNDED;
-    for (size_t i = 0; i < s->count; i++)
-        if (find_interval(s, sample.sums[watched.count - s->count + i], range.high - range.low,
-                          counts, &s->results[i]) == MCSA_BASIS_TREND)
-            basis = MCSA_BASIS_TREND;
-    mcsa_set_method(judgement, basis, "%" PRIu64 " paths%s", paths,
-                    basis == MCSA_BASIS_BOUNDED ? ", at the level 1e-9" : "");
-    MCSA_TRY(conclude(s, judgement));
-    const char *doubt = heavy ? heavy : rests_on_few(&watched, sample.sums);
-    doubt = doubt ? doubt : mcsa_unseen_event(trial, last_k, (double)paths * (double)last_k, false);
-    bool guaranteed = basis == MCSA_BASIS_BOUNDED &&
-                      (judgement->verdict == MCSA_REFUTED || mcsa_is_modest(range));
-    return doubt && !guaranteed ? mcsa_withhold(judgement, doubt) : mcsa_ok();
-}
-
-mcsa_status mcsa_judge_at_steps(mcsa_trial *trial, mcsa_judgement *judgement)
-{
-    stated_steps s = {trial, .count = trial->statement.last_k - trial->statement.first_k + 1};
-    s.steps = MCSA_NEW(trial->arena, uint64_t, s.count);
-    s.results = MCSA_NEW(trial->arena, step_result, s.count);
-    if (!s.steps || !s.results)
-        return mcsa_no_memory();
-    for (size_t i = 0; i < s.count; i++)
-        s.steps[i] = trial->statement.first_k + i;
-    mcsa_exact_means right_side = {s.count, 1, s.steps, .targets = {trial->statement.claimed}};
-    MCSA_TRY(
-        mcsa_find_exact_means(trial->arena, trial->system, trial->settings.source, &right_side));
-    for (size_t i = 0; i < s.count; i++)
-        s.results[i].claimed = right_side.spans[0][i].last;
-    bool decided;
-    MCSA_TRY(judge_exactly(&s, judgement, &decided));
-    return decided ? mcsa_ok() : judge_by_simulation(trial, &s, judgement);
+    const mcsa_statement *s = &trial->statement;
+    measurement m = {trial, s, .counted = s->kind == MCSA_AT_COUNT};
+    bool varies = trial->system->graph->nodes[s->claimed].depends != 0;
+    m.two_means = s->claims_mean || s->claims_variance || (m.counted && varies);
+    MCSA_TRY(list_steps(&m));
+    if (m.counted && m.count > MOST_COUNTS)
+        return mcsa_cannot_tell(judgement, "at most 1000 counts can be simulated in one statement");
+    mcsa_bounds bounds[STEPS_BOUNDED];
+    size_t bounded = m.counted ? 1 : mcsa_min(m.steps[m.count - 1] + 1, STEPS_BOUNDED);
+    MCSA_TRY(bound_sample(&m, bounded, bounds));
+    MCSA_TRY(measure(&m, judgement));
+    return judge_steps(&m, bounded, bounds, judgement);
 }

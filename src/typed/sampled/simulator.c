@@ -114,11 +114,6 @@ static void advance(void *state, const mcsa_paths *paths, uint64_t k)
         read_coordinate(runner, watched.coordinates[j], paths->count, paths->w + j * paths->count);
 }
 
-void mcsa_skip_to(mcsa_runner *runner, uint64_t k)
-{
-    runner->iteration.k = k;
-}
-
 static mcsa_status open_runner(const void *recursion, mcsa_arena *arena, mcsa_source source,
                                uint64_t block, size_t count, void **state)
 {

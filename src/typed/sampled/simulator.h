@@ -35,9 +35,6 @@ double *mcsa_state_row(const mcsa_runner *runner, size_t state);
 /* The same for one entry of a table, which is copied. */
 void mcsa_read_entry(const mcsa_runner *runner, size_t state, size_t place, double *row);
 
-/* Carries on from step k instead, with the states as they are. */
-void mcsa_skip_to(mcsa_runner *runner, uint64_t k);
-
 /* As mcsa_job, with a path for an item. */
 typedef struct {
     uint64_t paths;

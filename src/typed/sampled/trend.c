@@ -1,359 +1,212 @@
-#include "typed/sampled/trend.h"
+/* The one rule for reading a limit from finitely many steps: the paths have arrived, or we do not
+ * know. A centre has arrived if it has stopped moving, or if its movement is dying geometrically
+ * in log k. The same paths are seen in every window, so a change is known better than a level. */
+#include "stats/moments.h"
+#include "typed/sampled/sampled.h"
 
-#include <math.h>
+enum { DECADE = 2 }; /* in windows */
 
-#include "base/elementary.h"
+/* Movement that halves in each decade has no more to come than it made in the last one. */
+static const double DYING = 0.5;
 
-/* In standard errors: the margin of a bound, and how far from 0 a level must be. */
-static const double MARGIN = 3, CLEAR_OF_ZERO = 5;
-
-/* A level must rule out a fall like (log k)^-SLOWEST. A change by less than NEGLIGIBLE of the value
- * in a half-decade counts as none. */
-static const double SLOWEST = 0.25, NEGLIGIBLE = 5e-5;
-
-/* A steady rate keeps this much of itself from one span to the next, and does not gain this much.
- */
-static const double STEADY = 0.85, SUDDEN = 2.2;
-
-mcsa_windows mcsa_windows_to(uint64_t last_k)
-{
-    mcsa_windows windows = {0};
-    double ends[MCSA_MOST_WINDOWS], decade = (double)last_k;
-    for (size_t j = 0; j < MCSA_MOST_WINDOWS; j++) {
-        ends[j] = round(j % 2 ? decade / sqrt(10) : decade);
-        decade /= j % 2 ? 10 : 1;
-        windows.count += ends[j] >= 1 && (j == 0 || ends[j] < ends[j - 1]) && windows.count == j;
-    }
-    for (size_t j = 0; j < windows.count; j++)
-        windows.ends[j] = (uint64_t)ends[windows.count - 1 - j];
-    return windows;
-}
-
-double mcsa_trend_error(const mcsa_trend *trend, size_t window)
-{
-    return sqrt(trend->covariance[window][window]);
-}
-
-static mcsa_trend scaled(const mcsa_trend *trend, const double *factors)
-{
-    mcsa_trend result = *trend;
-    for (size_t i = 0; i < trend->count; i++) {
-        result.value[i] *= factors[i];
-        for (size_t j = 0; j < trend->count; j++)
-            result.covariance[i][j] = result.covariance[i][j] * factors[i] * factors[j];
-    }
-    return result;
-}
-
-mcsa_trend mcsa_trend_from(const mcsa_trend *trend, double level)
-{
-    mcsa_trend distance = *trend;
-    for (size_t j = 0; j < trend->count; j++)
-        distance.value[j] =
-            (trend->value[j] - level) * (trend->value[trend->count - 1] < level ? -1 : 1);
-    return distance;
-}
-
-mcsa_trend mcsa_trend_times_power(const mcsa_trend *trend, double exponent)
-{
-    double factors[MCSA_MOST_WINDOWS];
-    for (size_t j = 0; j < trend->count; j++)
-        factors[j] = mcsa_pow(trend->k[j], exponent);
-    return scaled(trend, factors);
-}
-
-mcsa_trend mcsa_trend_reciprocal(const mcsa_trend *trend)
-{
-    double factors[MCSA_MOST_WINDOWS];
-    for (size_t j = 0; j < trend->count; j++)
-        factors[j] = 1 / (trend->value[j] * trend->value[j]);
-    return scaled(trend, factors);
-}
-
-static mcsa_trend share_of_pool(const mcsa_trend *trend, double share, size_t windows_shared)
-{
-    double factors[MCSA_MOST_WINDOWS];
-    for (size_t j = 0; j < trend->count; j++)
-        factors[j] = j < windows_shared ? share : 1;
-    return scaled(trend, factors);
-}
-
-mcsa_trend mcsa_trend_pooled(const mcsa_trend *a, double a_paths, const mcsa_trend *b,
-                             double b_paths)
-{
-    if (a->count < b->count)
-        return mcsa_trend_pooled(b, b_paths, a, a_paths);
-    mcsa_trend sum = share_of_pool(a, a_paths / (a_paths + b_paths), b->count);
-    mcsa_trend rest = share_of_pool(b, b_paths / (a_paths + b_paths), b->count);
-    for (size_t i = 0; i < rest.count; i++) {
-        sum.value[i] += rest.value[i];
-        for (size_t j = 0; j < rest.count; j++)
-            sum.covariance[i][j] += rest.covariance[i][j];
-    }
-    return sum;
-}
+/* A refutation allows for a term as slow as k^-0.01, which has 1/(0.01 ln 10) times its last
+ * decade's movement still to come. Anything slower is taken to be at rest. */
+static const double SLOWEST_POWER = 0.01;
 
 typedef struct {
-    double value, error;
-} estimate;
+    const mcsa_channel *channels;
+    size_t count, first_state;
+    mcsa_sample *sample;
+} sampling;
 
-/* The sum of weights[i] times the value in windows[i]. */
-static estimate contrast(const mcsa_trend *trend, size_t count, const size_t *windows,
-                         const double *weights)
+/* Gives whether the first channel is still finite. */
+static bool run_window(const sampling *s, const mcsa_block *block, mcsa_runner *runner, size_t j)
 {
-    double value = 0, variance = 0;
-    for (size_t i = 0; i < count; i++) {
-        value += weights[i] * trend->value[windows[i]];
-        for (size_t j = 0; j < count; j++)
-            variance += weights[i] * trend->covariance[windows[i]][windows[j]] * weights[j];
+    uint64_t end = s->sample->ends[j], steps = end - (j ? s->sample->ends[j - 1] : 0);
+    for (size_t c = 0; c < s->count; c++)
+        for (size_t p = 0; p < block->count; p++)
+            mcsa_state_row(runner, s->first_state + c)[p] =
+                s->channels[c].summary == MCSA_WINDOW_MAX ? -INFINITY : 0;
+    mcsa_run_to(runner, end + 1);
+    for (size_t c = 0; c < s->count; c++) {
+        double *row = mcsa_window_row(s->sample->channels[c], j) + block->first;
+        double divisor = s->channels[c].summary == MCSA_WINDOW_MEAN ? (double)steps : 1;
+        for (size_t p = 0; p < block->count; p++)
+            row[p] = mcsa_state_row(runner, s->first_state + c)[p] / divisor;
     }
-    return (estimate){value, sqrt(variance < 0 ? 0 : variance)};
+    return isfinite(mcsa_sum(block->count, mcsa_state_row(runner, s->first_state)));
 }
 
-mcsa_trend mcsa_trend_without_transient(const mcsa_trend *trend, double exponent)
+static void run_windows(const void *context, const mcsa_block *block, mcsa_runner *runner)
 {
-    double ratio = mcsa_pow(10, -exponent / 2), own = 1 / (1 - ratio), previous = -ratio * own;
-    mcsa_trend result = *trend;
-    for (size_t i = trend->count; i-- > 1;) {
-        result.value[i] = own * result.value[i] + previous * result.value[i - 1];
-        for (size_t j = 0; j < trend->count; j++)
-            result.covariance[i][j] =
-                own * result.covariance[i][j] + previous * result.covariance[i - 1][j];
+    const sampling *s = context;
+    size_t rows = s->sample->channels[0].windows + MCSA_SINGLE_STEPS, j = 0;
+    /* A formula such as 1/log(k) is undefined only at first. */
+    for (bool finite = true; j < rows && (finite || j <= DECADE); j++) {
+        finite = run_window(s, block, runner, j);
+        mcsa_block_progress(block, (double)s->sample->ends[j] / (double)s->sample->ends[rows - 1]);
     }
-    for (size_t j = trend->count; j-- > 1;)
-        for (size_t i = 0; i < trend->count; i++)
-            result.covariance[i][j] =
-                own * result.covariance[i][j] + previous * result.covariance[i][j - 1];
-    return result;
+    for (; j < rows; j++)
+        for (size_t c = 0; c < s->count; c++)
+            memcpy(mcsa_window_row(s->sample->channels[c], j) + block->first,
+                   mcsa_window_row(s->sample->channels[c], j - 1) + block->first,
+                   block->count * sizeof(double));
 }
 
-static estimate fall(const mcsa_trend *trend, size_t from, size_t to)
+mcsa_status mcsa_take_sample(const mcsa_trial *trial, const mcsa_system *system, size_t count,
+                             const mcsa_channel *channels, uint64_t paths, uint64_t last_k,
+                             mcsa_sample *sample, double *cost)
 {
-    return contrast(trend, 2, (size_t[]){from, to}, (double[]){1, -1});
+    size_t windows = 1 + (size_t)(DECADE * mcsa_apply(MCSA_LOG10, (double)last_k) + 1e-9);
+    for (size_t j = 0; j < windows; j++)
+        sample->ends[j] =
+            (uint64_t)round((double)last_k / mcsa_pow(10, (double)(windows - 1 - j) / DECADE));
+    for (size_t j = 0; j < MCSA_SINGLE_STEPS; j++)
+        sample->ends[windows + j] = last_k + 1 + j;
+    node_id values[MCSA_MOST_CHANNELS];
+    for (size_t c = 0; c < count; c++)
+        values[c] = channels[c].value;
+    mcsa_system *watched;
+    MCSA_TRY(mcsa_system_extract(trial->arena, system, count, values, &watched));
+    sampling s = {channels, count, watched->state_count, sample};
+    for (size_t c = 0; c < count; c++) {
+        size_t state = mcsa_add_record(watched, values[c]);
+        if (channels[c].summary != MCSA_WINDOW_END)
+            watched->states[state].next =
+                mcsa_node(watched->graph, channels[c].summary == MCSA_WINDOW_MAX ? OP_MAX : OP_ADD,
+                          mcsa_state_node(watched, state), values[c]);
+        sample->channels[c] = (mcsa_series){
+            windows, paths, MCSA_NEW(trial->arena, double, (windows + MCSA_SINGLE_STEPS) * paths)};
+    }
+    MCSA_TRY(mcsa_arena_status(trial->arena));
+    *cost += mcsa_step_cost(watched) * (double)last_k * (double)mcsa_max(paths, MCSA_PATH_MULTIPLE);
+    return mcsa_run_paths(watched, mcsa_source_numbered(trial->settings.source, last_k),
+                          (mcsa_path_job){paths, .run = run_windows, .context = &s});
 }
 
-/* log(value[from] / value[to]); NaN unless both are positive. */
-static estimate log_fall(const mcsa_trend *trend, size_t from, size_t to)
+/* Of one window less `weight` times another, path by path. */
+static mcsa_estimate contrast(mcsa_series series, size_t window, double weight, size_t other)
 {
-    double before = trend->value[from], after = trend->value[to];
-    estimate relative =
-        contrast(trend, 2, (size_t[]){from, to}, (double[]){1 / before, -1 / after});
-    return (estimate){before > 0 && after > 0 ? mcsa_log(before / after) : NAN, relative.error};
+    const double *a = mcsa_window_row(series, window), *b = mcsa_window_row(series, other);
+    mcsa_moments all = {0};
+    for (size_t first = 0; first < series.paths; first += MCSA_BLOCK) {
+        double values[MCSA_BLOCK];
+        size_t count = mcsa_min(MCSA_BLOCK, series.paths - first);
+        for (size_t p = 0; p < count; p++)
+            values[p] = a[first + p] - weight * b[first + p];
+        mcsa_moments_merge(&all, mcsa_moments_of(count, values));
+    }
+    return (mcsa_estimate){all.mean, series.paths > 1 ? mcsa_standard_error(all) : 0};
 }
 
-/* The same for 1 / log k. */
-static double logarithmic_fall(const mcsa_trend *trend, size_t from, size_t to)
+mcsa_estimate mcsa_window_mean(mcsa_series series, size_t window)
 {
-    return mcsa_log(mcsa_log(trend->k[to]) / mcsa_log(trend->k[from]));
+    return contrast(series, window, 0, window);
 }
 
-static double lowest(estimate x)
+/* Each path gets its share of the error by the delta method, which needs a mean known to 1 in 4. */
+mcsa_series mcsa_local_exponents(mcsa_arena *arena, mcsa_series series, double rounding)
 {
-    return x.value - MARGIN * x.error;
+    mcsa_series exponents = series;
+    exponents.values = MCSA_NEW(arena, double, series.windows *series.paths);
+    for (size_t j = DECADE; exponents.values && j < series.windows; j++) {
+        mcsa_estimate now = mcsa_window_mean(series, j),
+                      then = mcsa_window_mean(series, j - DECADE);
+        bool known =
+            fabs(now.value) > 4 * now.error + rounding && fabs(then.value) > 4 * then.error;
+        double logarithm = known ? mcsa_log(now.value / then.value) : NAN;
+        for (size_t p = 0; p < series.paths; p++) {
+            double share = mcsa_window_row(series, j)[p] / now.value -
+                           mcsa_window_row(series, j - DECADE)[p] / then.value;
+            mcsa_window_row(exponents, j)[p] = (logarithm + share) / M_LN10;
+        }
+    }
+    return exponents.values ? exponents : series;
 }
 
-static double highest(estimate x)
+/* The size of the change over some windows, up to one that is `back` from the last. */
+static mcsa_estimate movement(mcsa_series series, size_t back, size_t windows)
 {
-    return x.value + MARGIN * x.error;
+    size_t window = series.windows - 1 - back;
+    mcsa_estimate change = contrast(series, window, 1, window - windows);
+    return (mcsa_estimate){fabs(change.value), change.error};
 }
 
-static estimate size_of(estimate x)
+static bool is_dying(mcsa_series series, size_t windows, double rounding)
 {
-    return (estimate){fabs(x.value), x.error};
+    mcsa_estimate last = movement(series, 0, windows), before = movement(series, windows, windows);
+    return last.value <= MCSA_SIGNIFICANT * last.error + rounding ||
+           last.value <= mcsa_pow(DYING, (double)windows / DECADE) * before.value;
 }
 
-static bool keeps_up(estimate earlier, estimate later)
+mcsa_arrival mcsa_arrival_of(mcsa_series series, double rounding)
 {
-    return later.value >= STEADY * earlier.value - MARGIN * sqrt(earlier.error * earlier.error +
-                                                                 later.error * later.error);
+    mcsa_estimate latest = movement(series, 0, 1);
+    double pace = DECADE * (latest.value + 2 * latest.error);
+    return (mcsa_arrival){is_dying(series, DECADE, rounding) && is_dying(series, 1, rounding),
+                          mcsa_last_mean(series), movement(series, 0, DECADE).value + rounding,
+                          pace / (SLOWEST_POWER * M_LN10) + rounding};
 }
 
-bool mcsa_trend_keeps_falling(const mcsa_trend *trend)
+/* The slowest term in an exponent is the b/log k that comes from a factor (log k)^b. That has one
+ * decade's movement to come for each decade that has passed. Windows end at whole steps, which
+ * leaves a ripple of about 1/k. */
+mcsa_arrival mcsa_arrival_of_exponent(mcsa_series exponents)
 {
-    size_t last = trend->count - 1;
-    estimate halves[] = {log_fall(trend, last - 2, last - 1), log_fall(trend, last - 1, last)};
-    bool steady = keeps_up(log_fall(trend, last - 4, last - 2), log_fall(trend, last - 2, last)) &&
-                  keeps_up(halves[0], halves[1]);
-    return steady || lowest(halves[1]) >= STEADY * highest(halves[0]);
+    double decades = (double)(exponents.windows - 1) / DECADE;
+    mcsa_arrival arrival = mcsa_arrival_of(exponents, mcsa_pow(10, 1 - decades));
+    mcsa_estimate last = movement(exponents, 0, DECADE);
+    arrival.possible = decades * (arrival.likely + 2 * last.error);
+    return arrival;
 }
 
-/* The log fall in the decade before last, less that in the decade to `end`. */
-static estimate slowing(const mcsa_trend *trend, size_t end)
+/* A claim passes if both its distance and our uncertainty are within the tolerance, so it is never
+ * off by more than twice that. With no tolerance of its own, it must not be visibly off either. */
+mcsa_verdict mcsa_compare_arrival(mcsa_arrival arrival, mcsa_target target)
 {
-    const double *value = trend->value;
-    estimate relative =
-        contrast(trend, 3, (size_t[]){end - 4, end - 2, end},
-                 (double[]){1 / value[end - 4], -2 / value[end - 2], 1 / value[end]});
-    return (estimate){log_fall(trend, end - 4, end - 2).value - log_fall(trend, end - 2, end).value,
-                      relative.error};
+    double excess = arrival.at.value - target.value, noise = MCSA_SIGNIFICANT * arrival.at.error;
+    if (target.relation != MCSA_AT_MOST)
+        excess = target.relation == MCSA_EQUAL ? fabs(excess) : -excess;
+    if (arrival.arrived && excess > target.tolerance + noise + arrival.possible)
+        return MCSA_REFUTED;
+    double uncertainty = 2 * arrival.at.error + arrival.likely;
+    bool close = excess <= target.tolerance && uncertainty + fmin(excess, 0) <= target.tolerance;
+    bool visibly_off = !target.stated && excess > noise + arrival.likely;
+    return arrival.arrived && close && !visibly_off ? MCSA_HOLDS : MCSA_INCONCLUSIVE;
 }
 
-bool mcsa_trend_nears_floor(const mcsa_trend *trend)
+bool mcsa_is_closing(mcsa_series gap, double rounding)
 {
-    estimate now = slowing(trend, trend->count - 1), before = slowing(trend, trend->count - 3);
-    return mcsa_last_value(trend) > CLEAR_OF_ZERO * mcsa_last_error(trend) && lowest(now) > 0 &&
-           !(now.value < before.value - before.error);
-}
-
-/* `pace` is the least rate, as a multiple of that of 1 / log k. */
-static bool falls_steadily(const mcsa_trend *trend, double pace, bool may_quicken)
-{
-    if (trend->count < MCSA_FEWEST_WINDOWS)
+    if (gap.windows <= 2 * (size_t)DECADE)
         return false;
-    size_t last = trend->count - 1;
-    estimate whole = log_fall(trend, last - 4, last);
-    estimate decades[] = {log_fall(trend, last - 4, last - 2), log_fall(trend, last - 2, last)};
-    estimate halves[] = {log_fall(trend, last - 2, last - 1), log_fall(trend, last - 1, last)};
-    bool fast = lowest(whole) > pace * logarithmic_fall(trend, last - 4, last) &&
-                decades[1].value >
-                    fmax(pace * logarithmic_fall(trend, last - 2, last), 2 * decades[1].error);
-    bool quickens = lowest(decades[1]) > SUDDEN * highest(decades[0]) ||
-                    lowest(halves[1]) > SUDDEN * highest(halves[0]);
-    return fast && mcsa_trend_keeps_falling(trend) && (may_quicken || !quickens);
+    mcsa_estimate before = mcsa_window_mean(gap, gap.windows - 1 - DECADE);
+    mcsa_arrival now = mcsa_arrival_of(gap, rounding);
+    double closed = (before.value - now.at.value) * (before.value < 0 ? -1 : 1);
+    bool fell = closed > MCSA_SIGNIFICANT * movement(gap, 0, DECADE).error + rounding;
+    return fell && (!now.arrived || fabs(now.at.value) < now.possible);
 }
 
-bool mcsa_trend_falls(const mcsa_trend *trend)
+/* It is shown to fall by less than half the slowest power would, and not shown to fall by a tenth
+ * of that. */
+bool mcsa_is_steady(mcsa_series series)
 {
-    return falls_steadily(trend, 0.75, false);
+    size_t last = series.windows - 1;
+    double before = mcsa_window_mean(series, last - DECADE).value;
+    double allowed = before * SLOWEST_POWER / 2 * M_LN10;
+    mcsa_estimate change = contrast(series, last, 1, last - DECADE);
+    double noise = MCSA_SIGNIFICANT * change.error;
+    return before > 0 && change.value - noise > -allowed && change.value + noise > -allowed / 10;
 }
 
-bool mcsa_trend_grows(const mcsa_trend *trend)
+/* A restoring force that acts like k^-c gives a slope of 10^-c, in the regression of a window on
+ * the one a decade before. Near 1, a mean that stands still cannot be told from one that crawls. */
+bool mcsa_paths_forget(mcsa_series series)
 {
-    mcsa_trend reciprocal = mcsa_trend_reciprocal(trend);
-    return falls_steadily(&reciprocal, 1.5, true) &&
-           lowest(log_fall(&reciprocal, trend->count - 5, trend->count - 3)) > 0;
-}
-
-/* The last windows have the fewest paths, so the increments may be read from earlier ones. The rate
- * must then be kept to the end. */
-bool mcsa_trend_compounds(const mcsa_trend *trend)
-{
-    enum { SPAN = 3, LATEST_UNREAD = 2 };
-    if (trend->count < MCSA_FEWEST_WINDOWS + SPAN + 1)
-        return false;
-    mcsa_trend reciprocal = mcsa_trend_reciprocal(trend);
-    size_t last = trend->count - 1;
-    if (!mcsa_trend_keeps_falling(&reciprocal) ||
-        !(lowest(log_fall(&reciprocal, last - SPAN, last)) > 0))
-        return false;
-    for (size_t end = last - LATEST_UNREAD; end <= last; end++) {
-        size_t middle = end - SPAN, first = middle - SPAN;
-        estimate bend = contrast(trend, 3, (size_t[]){first, middle, end}, (double[]){1, -2, 1});
-        estimate earlier = log_fall(&reciprocal, first, middle);
-        if (bend.value > MCSA_SIGNIFICANT * bend.error && lowest(earlier) > 0 &&
-            keeps_up(earlier, log_fall(&reciprocal, middle, end)) &&
-            keeps_up(earlier, log_fall(&reciprocal, last - SPAN, last)))
-            return true;
-    }
-    return false;
-}
-
-bool mcsa_trend_levels_off(const mcsa_trend *trend)
-{
-    static const double SHRINKAGE_IN_A_DECADE = 0.36;
-    size_t last = trend->count - 1;
-    estimate rise = fall(trend, last, last - 1), earlier = fall(trend, last - 2, last - 3);
-    return highest(size_of(rise)) <= SHRINKAGE_IN_A_DECADE * lowest(earlier) &&
-           highest(rise) < trend->value[last - 1] * logarithmic_fall(trend, last - 1, last);
-}
-
-static bool fell(const mcsa_trend *trend, size_t from)
-{
-    size_t last = trend->count - 1;
-    estimate change = fall(trend, from, last);
-    return !(change.value <= MCSA_SIGNIFICANT * change.error +
-                                 NEGLIGIBLE * (double)(last - from) * trend->value[last]);
-}
-
-bool mcsa_trend_fell_since(const mcsa_trend *trend, size_t first)
-{
-    for (size_t from = first; from + 1 < trend->count; from++)
-        if (fell(trend, from))
-            return true;
-    return false;
-}
-
-static double allowed_fall(const mcsa_trend *trend, size_t from)
-{
-    return mcsa_last_value(trend) *
-           (mcsa_exp(SLOWEST * logarithmic_fall(trend, from, trend->count - 1)) - 1);
-}
-
-/* Whether the fall since that window is too small for even a very slow convergence. If the value
- * rests on n paths, then 1/n of it could go at any time, however still they have been. */
-static bool fall_is_small(const mcsa_trend *trend, size_t from, bool may_rise)
-{
-    static const double ALLOWED_RISE = 4, LARGEST_RISE = 0.3;
-    size_t last = trend->count - 1;
-    double level = trend->value[last], allowed = allowed_fall(trend, from);
-    estimate change = fall(trend, from, last);
-    change.error += trend->covariance[last][last] / level;
-    return highest(change) <= allowed &&
-           (may_rise || -change.value <= fmin(ALLOWED_RISE * allowed, LARGEST_RISE * level));
-}
-
-/* How much more the last fall is than `ratio` times the one before. */
-static estimate excess_fall(const mcsa_trend *trend, double ratio)
-{
-    size_t last = trend->count - 1;
-    return contrast(trend, 3, (size_t[]){last - 2, last - 1, last},
-                    (double[]){-ratio, 1 + ratio, -1});
-}
-
-/* Whether the changes shrink geometrically, and faster than those of a power of log k. */
-static bool comes_to_rest(const mcsa_trend *trend)
-{
-    size_t last = trend->count - 1;
-    double ratio = fmin(0.8, 1 - 2.6 / mcsa_log(trend->k[last])), shrinkage = 1;
-    if (lowest(excess_fall(trend, ratio)) > 0 || !fall_is_small(trend, last - 1, false))
-        return false;
-    for (size_t back = 1; back < MCSA_WINDOWS_READ; back++) {
-        shrinkage *= ratio;
-        if (highest(size_of(fall(trend, last - 1, last))) <=
-            shrinkage * lowest(size_of(fall(trend, last - back - 1, last - back))))
-            return true;
-    }
-    return false;
-}
-
-/* The first window of a span over which it stays, or the count if there is none. */
-static size_t stays_since(const mcsa_trend *trend, bool may_rise)
-{
-    static const double EARLIEST = 30, QUICKENING = 1.5;
-    size_t last = trend->count - 1;
-    if (trend->count < MCSA_FEWEST_WINDOWS ||
-        !(trend->value[last] > CLEAR_OF_ZERO * mcsa_trend_error(trend, last)))
-        return trend->count;
-    bool starting_to_fall =
-        lowest(excess_fall(trend, QUICKENING)) > 0 && lowest(fall(trend, last - 1, last)) > 0;
-    for (size_t from = last - 1;
-         !starting_to_fall && trend->k[from] >= EARLIEST && !fell(trend, from); from--)
-        if (from + 2 <= last && fall_is_small(trend, from, may_rise))
-            return from;
-    return comes_to_rest(trend) ? last : trend->count;
-}
-
-/* A shallower sample is precise enough to see the last of a transient, which is no contradiction.
- */
-static bool contradicts(const mcsa_trend *trend, size_t since, bool shallower)
-{
-    for (size_t from = since; from + 1 < trend->count; from++)
-        if (fell(trend, from) && !(shallower && trend->value[from] - mcsa_last_value(trend) <
-                                                    0.75 * allowed_fall(trend, from)))
-            return true;
-    return false;
-}
-
-bool mcsa_trends_stay(size_t count, const mcsa_trend *trends, bool may_rise)
-{
-    for (size_t i = 0; i < count; i++) {
-        size_t since = stays_since(&trends[i], may_rise);
-        bool stays = since < trends[i].count;
-        for (size_t other = 0; stays && other < count; other++)
-            stays = other == i ||
-                    !contradicts(&trends[other], since, trends[other].count < trends[i].count);
-        if (stays)
-            return true;
-    }
-    return false;
+    static const double LARGEST_SLOPE = 0.8;
+    size_t last = series.windows - 1;
+    double now = mcsa_window_mean(series, last).error;
+    double then = mcsa_window_mean(series, last - DECADE).error;
+    double change = movement(series, 0, DECADE).error;
+    double covariance = (now * now + then * then - change * change) / 2;
+    return change == 0 || covariance <= LARGEST_SLOPE * then * then;
 }
