@@ -47,7 +47,8 @@ def continuous_block(random):
 
     def joint(i, j):
         return u_weights @ (a**i * b**j) if shared else (u_weights @ a**i) * (v_weights @ b**j)
-    start, last_k, averaged = random.choice([0, 1, -0.5]), random.randint(2, 5), random.random() < .5
+    start, last_k = random.choice([0, 1, -0.5]), random.randint(2, 5)
+    averaged = random.random() < 0.5
     moments = [1, start, start**2]
     for k in range(1, last_k):
         step = 1 / (k + 1) if averaged else 1

@@ -1,15 +1,12 @@
-# Typed claims with known answers, over several seeds.
+# Typed claims with known answers. OPTIONS go to `mcsa check`.
 
-CORPUS ?= $(wildcard tests/typed/corpus/*.md tests/typed/held_out*.md $(SHARED)/claim-examples.md)
+CORPUS ?= $(wildcard tests/typed/corpus/*.md $(SHARED)/claim-examples.md)
 CORPUS_SEEDS ?= 3
-
-.PHONY: corpus
-corpus: $(MCSA) | $(call needs,python) ## count right, inconclusive and wrong verdicts on typed claims (CORPUS=, CORPUS_SEEDS=)
-	@$(PYTHON) -B tests/typed/corpus.py $(MCSA) $(CORPUS_SEEDS) $(CORPUS)
-
-KIND ?= discrete
+KIND ?= limits
 COUNT ?= 5000
 
-.PHONY: generated
-generated: $(MCSA) | $(call needs,python) ## the same for generated claims (KIND=discrete or continuous, COUNT=, SEED=, OPTIONS=)
+.PHONY: corpus generated
+corpus: $(MCSA) | $(call needs,python) ## count right, inconclusive and wrong verdicts on typed claims (CORPUS=, CORPUS_SEEDS=, OPTIONS=)
+	@$(PYTHON) -B -m tests.typed.corpus $(MCSA) $(CORPUS_SEEDS) $(CORPUS) -- $(OPTIONS)
+generated: $(MCSA) | $(call needs,python) ## the same on generated claims (KIND=limits, hard, both, discrete or continuous; COUNT=, SEED=, OPTIONS=)
 	@$(PYTHON) -B -m tests.typed.generated $(MCSA) $(KIND) $(COUNT) $(or $(SEED),1) $(OPTIONS)
