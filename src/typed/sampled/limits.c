@@ -113,11 +113,13 @@ static size_t find_thresholds(formula_graph *graph, node_id *gaps)
     size_t count = 0;
     for (node_id id = graph->count; id-- > 0 && count < MOST_THRESHOLDS;) {
         formula_node node = graph->nodes[id];
-        bool switches = (node.op >= OP_MIN && node.op <= OP_EQUAL) || node.op == OP_SIGN;
+        bool switches =
+            (node.op >= OP_MIN && node.op <= OP_EQUAL) || node.op == OP_SIGN || node.op == OP_FLOOR;
         bool joins = graph->nodes[node.a].is_condition && graph->nodes[node.b].is_condition;
         bool random = node.depends & (node.op == OP_EQUAL ? ON_UNKNOWNS : ON_PATH);
+        node_id level = node.op == OP_FLOOR ? mcsa_node_from(graph, 1, 1, id) : node.b;
         if (switches && random && !joins && !(node.depends & ON_INDEX))
-            gaps[count++] = mcsa_node_difference(graph, node.a, node.b);
+            gaps[count++] = mcsa_node_difference(graph, node.a, level);
     }
     return count;
 }
@@ -180,7 +182,9 @@ static mcsa_target target_of(const question *q, const reading *r)
     mcsa_series centre = r->sample.channels[CENTRE];
     for (size_t j = 0; q->limit == 0 && j < centre.windows; j++)
         scale = fmax(scale, fmin(1, root_mean_square(centre, j)));
-    double usual = fmax(DEFAULT_TOLERANCE * scale, scale < r->rounding ? 2 * r->rounding : 0);
+    if (q->limit == 0 && scale < r->rounding) /* it has never been more than rounding */
+        scale = fmin(1, 2 * r->rounding / DEFAULT_TOLERANCE);
+    double usual = DEFAULT_TOLERANCE * scale;
     return (mcsa_target){0, stated > 0 ? stated : usual, stated > 0, MCSA_EQUAL};
 }
 
@@ -441,9 +445,18 @@ static bool nears_threshold(const question *q, const reading *r)
     return false;
 }
 
+/* Random paths meet a few such ties by accident, and forget them. A lone path does neither. */
+static bool has_doubtful_ties(mcsa_series doubts)
+{
+    static const double ACCIDENTAL = 1e-3;
+    bool any = false;
+    for (size_t j = 0; j < doubts.windows; j++)
+        any |= mcsa_window_mean(doubts, j).value > 0;
+    return doubts.paths > 1 ? mcsa_last_mean(doubts).value > ACCIDENTAL : any;
+}
+
 static void read_sample(const question *q, reading *r)
 {
-    static const double ACCIDENTAL_TIES = 1e-3;
     mcsa_statement_kind kind = q->statement.kind;
     if (kind == MCSA_INFINITELY_OFTEN || kind == MCSA_EVENTUALLY)
         r->seen = mcsa_format(q->trial->arena,
@@ -459,7 +472,7 @@ static void read_sample(const question *q, reading *r)
     else
         read_paths(q, r);
     const char *obstacle = beyond_horizon(q, r->last_k);
-    if (mcsa_last_mean(r->sample.channels[DOUBT]).value > ACCIDENTAL_TIES)
+    if (has_doubtful_ties(r->sample.channels[DOUBT]))
         obstacle = "a comparison is too close for floating point to call";
     if (nears_threshold(q, r))
         obstacle = "the paths are closing on a threshold that they have not yet crossed";
