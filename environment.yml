@@ -14,6 +14,7 @@ dependencies:
   - gsl >=2.7
   - sleef >=3.5
   - jansson
+  - libflint
   - libzip
   # The figures and the book. `make pdf` also needs a TeX Live: texlive-core has no LaTeX packages.
   - gnuplot >=5.4

@@ -16,6 +16,8 @@ build    libgsl-dev        header   gsl/gsl_rng.h
 build    libsleef-dev      header   sleef.h
 build    libjansson-dev    header   jansson.h
 build    libcsv-dev        header   csv.h
+build    libflint-dev      header   flint/flint.h
+build    libflint-arb-dev  header   flint/arb.h,arb.h
 build    libzip-dev        header   zip.h
 figures  gnuplot-nox       command  gnuplot
 figures  fontconfig        command  fc-list
@@ -101,10 +103,14 @@ groups_of() {
 
 # CC and CPPFLAGS hold several words.
 # shellcheck disable=SC2086
+has_header() {
+    echo "#include <$1>" | ${CC:-cc} ${CPPFLAGS:-} -M -x c -
+}
+
 present() {
     case $1 in
     command) command -v "$2" ;;
-    header) echo "#include <$2>" | ${CC:-cc} ${CPPFLAGS:-} -M -x c - ;;
+    header) has_header "${2%,*}" || has_header "${2#*,}" ;;
     module) "$PYTHON" -c "import $2" ;;
     font) fc-list -q "${2%,*}" || fc-list -q "${2#*,}" ;;
     tex) kpsewhich "$2" ;;
@@ -147,6 +153,7 @@ check_versions() {
         fi
         on_mac || at_least glibc 2.34 "2.$(expanded stdio.h __GLIBC_MINOR__)"
         at_least GSL 2.7 "$(expanded gsl/gsl_version.h GSL_VERSION)"
+        at_least FLINT 2.8 "$(expanded flint/flint.h FLINT_VERSION)"
         at_least Jansson 2.13 "$(expanded jansson.h JANSSON_VERSION)"
         check_sleef
         ;;

@@ -16,11 +16,14 @@ NO_CINZ := $(shell echo | $(CC) $(CPPFLAGS) -include sleef.h -E -x c - 2>/dev/nu
 	awk '/Sleef_exp/ { found = 1 } /Sleef_cinz_/ { cinz = 1 } END { if (found && !cinz) print 1 }')
 LANGUAGE += $(if $(NO_CINZ),-DMCSA_NO_CINZ)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(FOR_CLANG) $(FOR_ELF) $(CPPFLAGS) $(CFLAGS)
-LIBRARY_LIBS := -lgsl -lgslcblas -lsleef -ljansson -lcsv -lm -pthread
+# Arb is part of FLINT from version 3. Before that it is a library, which Debian renames.
+ARB := $(if $(shell $(CC) $(CPPFLAGS) -include flint/arb.h -M -x c /dev/null 2>/dev/null),,$(if \
+	$(filter /%,$(shell $(CC) -print-file-name=libflint-arb.so 2>/dev/null)),-lflint-arb,-larb))
+LIBRARY_LIBS := -lgsl -lgslcblas -lsleef -ljansson -lcsv $(ARB) -lflint -lgmp -lm -pthread
 PROGRAM_LIBS := $(LIBRARY_LIBS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
-LIBRARY_FOLDERS := base random stats mdp solver sa mc learn io plot formula diagnose check manuscript typed
+LIBRARY_FOLDERS := base random stats mdp solver sa mc learn io plot formula algebra diagnose check manuscript typed
 LIBRARY_SOURCES := $(sort $(shell find $(LIBRARY_FOLDERS:%=src/%) -name '*.c'))
 PROGRAM_SOURCES := $(filter-out $(LIBRARY_SOURCES) src/course/support/%, \
 	$(sort $(shell find src proofs_checks figures -name '*.c')))

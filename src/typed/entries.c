@@ -4,7 +4,7 @@
 
 #include "stats/moments.h"
 #include "typed/language/table.h"
-#include "typed/sampled/simulator.h"
+#include "typed/sampled/sampled.h"
 
 enum { MOST_JUDGED_ALONE = 16, SUSPECTS = 3, MOST_LOOKS = 32 };
 
@@ -25,6 +25,11 @@ mcsa_status mcsa_entry_trial(mcsa_arena *arena, const mcsa_trial *whole, size_t 
     trial->arena = arena;
     trial->statement = mcsa_entry_of(arena, whole->system, &whole->statement, i);
     trial->settings.source = mcsa_source_numbered(whole->settings.source, i);
+    if (whole->exact) {
+        if (!(trial->exact = MCSA_NEW(arena, mcsa_trial, 1)))
+            return mcsa_no_memory();
+        MCSA_TRY(mcsa_entry_trial(arena, whole->exact, i, trial->exact));
+    }
     return mcsa_isolate(arena, whole->system, &trial->statement, &trial->system);
 }
 
@@ -111,7 +116,12 @@ mcsa_status mcsa_judge_entries(mcsa_trial *trial, mcsa_scalar_judge judge,
 {
     if (!trial->statement.entries)
         return judge(trial, judgement);
-    return judge_the_rest(&(verdicts){trial, judge, .blank = *judgement}, judgement);
+    verdicts v = {trial, judge, .blank = *judgement};
+    for (size_t i = 0; i < mcsa_entry_count(trial) && (i == 0 || v.deciding.verdict == MCSA_HOLDS);
+         i++)
+        if (!is_repeat(&trial->statement, i))
+            MCSA_TRY(judge_entry(&v, i));
+    return conclude(&v, "every entry holds", judgement);
 }
 
 /* One simulation of every entry's gap, which is its value less the claimed one. */
@@ -324,7 +334,7 @@ mcsa_status mcsa_sample_entries(mcsa_trial *trial, mcsa_scalar_judge judge,
     MCSA_TRY(judge_suspects(&v, judgement));
     if (can_rank || judgement->verdict != MCSA_HOLDS)
         return mcsa_ok();
-    return mcsa_withhold(
+    return mcsa_cannot_tell(
         judgement, mcsa_format(trial->arena,
                                "it holds for the entries that were tried, but %zu are too many "
                                "to judge one by one; state it of one entry, or of a norm",

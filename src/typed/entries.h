@@ -14,7 +14,7 @@ size_t mcsa_entry_count(const mcsa_trial *trial);
 mcsa_status mcsa_entry_trial(mcsa_arena *arena, const mcsa_trial *whole, size_t i,
                              mcsa_trial *trial);
 
-/* Judges every entry in turn, until one is refuted. This is for a judge that is quick, such as a
+/* Judges every entry in turn, until one does not hold. This is for a judge that is quick, such as a
  * theorem. Both functions pass a scalar statement straight on. */
 mcsa_status mcsa_judge_entries(mcsa_trial *trial, mcsa_scalar_judge judge,
                                mcsa_judgement *judgement);

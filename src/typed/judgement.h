@@ -6,17 +6,18 @@
 
 typedef struct {
     mcsa_source source;
-    uint64_t steps;        /* the last k at which a limit is read */
-    double effort;         /* scales the paths and the budgets */
-    bool may_read_further; /* by one decade, if an exact verdict is unclear */
+    uint64_t steps; /* the last k at which a limit is read */
+    double effort;  /* scales the paths and the budgets */
+    bool theorems;  /* they may be used */
 } mcsa_typed_settings;
 
-typedef struct {
+typedef struct mcsa_trial {
     mcsa_arena *arena;
     mcsa_system
         *system; /* as much of the block's as the statement needs; the judge may add to it */
     mcsa_statement statement;
     mcsa_typed_settings settings;
+    struct mcsa_trial *exact; /* the same, in an exact graph; NULL if it is not to be had */
 } mcsa_trial;
 
 /* From the strongest to the weakest. */
@@ -35,6 +36,8 @@ typedef struct {
     double resolution; /* of a verdict that holds; infinite if no change would have been refuted */
     bool withheld;     /* inconclusive for a reason that another run would not change */
     bool confirmed;    /* a sampled refutation was repeated on fresh randomness */
+    bool too_large;    /* for the theorems' budget */
+    bool fault;        /* two of our own methods disagree */
     char reason[1500], method[300];
     size_t entry; /* of an array: the one that decides */
     double cost;  /* in the units of mcsa_step_cost */
@@ -49,23 +52,15 @@ typedef struct {
 /* Sets the verdict and its reason. It gives mcsa_ok(), so that a judge can return it. */
 mcsa_status mcsa_conclude(mcsa_judgement *judgement, mcsa_verdict verdict, const char *format, ...)
     MCSA_PRINTF(3);
-mcsa_status mcsa_withhold(mcsa_judgement *judgement, const char *reason);
 void mcsa_set_method(mcsa_judgement *judgement, mcsa_basis basis, const char *format, ...)
     MCSA_PRINTF(3);
+void mcsa_add_to_method(mcsa_judgement *judgement, const char *format, ...) MCSA_PRINTF(2);
 void mcsa_add_point(mcsa_judgement *judgement, double k, double value, double error,
                     double claimed);
 
-/* The least change from `smallest` up that is refuted, to within a few percent. */
-double mcsa_least_refuted(bool (*refutes)(const void *context, double change), const void *context,
-                          double smallest);
+/* A unit of exact algebra's work, in those of mcsa_step_cost. */
+#define MCSA_COST_OF_WORK 100
 
-/* `usual` paths, scaled by the effort. */
-uint64_t mcsa_paths_for(const mcsa_trial *trial, double usual);
-
-/* What an exact oracle may spend at effort 1, in the units of mcsa_step_cost. */
-#define MCSA_EXACT_BUDGET 6e8
-
-/* The judges. */
 mcsa_status mcsa_judge_by_sampling(mcsa_trial *trial, mcsa_judgement *judgement);
 
 #endif

@@ -194,7 +194,7 @@ static mcsa_axis range_axis(const mcsa_parameter *range)
 }
 
 /* Against two ranges if there are two, and else against what was measured. */
-static mcsa_status chart_search(mcsa_arena *arena, const mcsa_ruling *ruling, mcsa_chart *chart)
+static mcsa_status chart_search(mcsa_arena *arena, const mcsa_typed_claim *claim, mcsa_chart *chart)
 {
     static const mcsa_verdict verdicts[] = {MCSA_HOLDS, MCSA_REFUTED, MCSA_INCONCLUSIVE};
     static const char *const measures[] = {[MCSA_ALWAYS] = "",
@@ -203,21 +203,21 @@ static mcsa_status chart_search(mcsa_arena *arena, const mcsa_ruling *ruling, mc
                                            [MCSA_ALMOST_SURELY] = "last distance",
                                            [MCSA_IN_MEAN_SQUARE] = "last distance",
                                            [MCSA_IN_PROBABILITY] = "last distance"};
-    size_t ranges[MCSA_MOST_RANGES] = {0}, n = ruling->attempt_count;
-    for (size_t i = 0, r = 0; i < ruling->parameter_count; i++)
-        if (ruling->parameters[i].is_range)
+    size_t ranges[MCSA_MOST_RANGES] = {0}, n = claim->attempt_count;
+    for (size_t i = 0, r = 0; i < claim->parameter_count; i++)
+        if (claim->parameters[i].is_range)
             ranges[r++] = i;
-    mcsa_statement_kind kind = ruling->statement.kind;
-    bool plane = ruling->range_count > 1, distance = mcsa_is_convergence(&ruling->statement);
-    mcsa_axis y = {measures[kind] ? measures[kind] : ruling->statement.subject_text,
+    mcsa_statement_kind kind = claim->statement.kind;
+    bool plane = claim->range_count > 1, distance = mcsa_is_convergence(&claim->statement);
+    mcsa_axis y = {measures[kind] ? measures[kind] : claim->statement.subject_text,
                    .log = distance};
-    MCSA_TRY(open_chart(arena, range_axis(&ruling->parameters[ranges[0]]),
-                        plane ? range_axis(&ruling->parameters[ranges[1]]) : y, chart));
+    MCSA_TRY(open_chart(arena, range_axis(&claim->parameters[ranges[0]]),
+                        plane ? range_axis(&claim->parameters[ranges[1]]) : y, chart));
     for (unsigned v = 0; v < MCSA_COUNT(verdicts); v++) {
         static const double SHOWN = 1e12; /* anything beyond is drawn here */
         double *x = MCSA_NEW(arena, double, 2 * n);
         size_t count = 0;
-        for (const mcsa_attempt *attempt = ruling->attempts; x && attempt < ruling->attempts + n;
+        for (const mcsa_attempt *attempt = claim->attempts; x && attempt < claim->attempts + n;
              attempt++)
             if (attempt->verdict == verdicts[v]) {
                 x[count] = attempt->values[ranges[0]];
@@ -257,29 +257,29 @@ static mcsa_status chart_statement(mcsa_trial *whole, mcsa_judgement *judgement,
     return chart_distance(widest, &charts[(*count)++]);
 }
 
-mcsa_status mcsa_ruling_draw(const mcsa_ruling *ruling, mcsa_typed_settings settings, double width,
-                             const char *path)
+mcsa_status mcsa_typed_claim_draw(const mcsa_typed_claim *claim, mcsa_typed_settings settings,
+                                  double width, const char *path)
 {
     enum { STEPS_OF_A_THEOREM = 100000 };
     MCSA_SCRATCH(scratch);
     mcsa_chart charts[2] = {0};
-    mcsa_judgement judgement = ruling->judgement;
+    mcsa_judgement judgement = claim->judgement;
     mcsa_trial trial;
-    bool searched = ruling->range_count > 0 && ruling->attempt_count > 1;
+    bool searched = claim->range_count > 0 && claim->attempt_count > 1;
     size_t count = 0, instance = searched;
     if (searched)
-        MCSA_TRY(chart_search(&scratch, ruling, &charts[count++]));
+        MCSA_TRY(chart_search(&scratch, claim, &charts[count++]));
     if (judgement.basis == MCSA_BASIS_THEOREM)
         settings.steps = mcsa_min(settings.steps, STEPS_OF_A_THEOREM);
     if (judgement.points > 0) /* it may have been read further */
         settings.steps = mcsa_max(settings.steps, (uint64_t)judgement.k[judgement.points - 1]);
-    MCSA_TRY(mcsa_open_trial(&scratch, ruling, ruling->values, settings, &trial));
+    MCSA_TRY(mcsa_open_trial(&scratch, claim, claim->values, settings, &trial));
     MCSA_TRY(chart_statement(&trial, &judgement, &count, charts));
     const char *values =
-        mcsa_describe_values(&scratch, ruling->parameter_count, ruling->parameters, ruling->values);
+        mcsa_describe_values(&scratch, claim->parameter_count, claim->parameters, claim->values);
     charts[instance].title = values;
     charts[0].title = mcsa_format(
-        &scratch, "%s: %s%s%s", mcsa_verdict_name(ruling->judgement.verdict),
-        ruling->statement.text, *values && !instance ? ", with " : "", instance ? "" : values);
+        &scratch, "%s: %s%s%s", mcsa_verdict_name(claim->judgement.verdict), claim->statement.text,
+        *values && !instance ? ", with " : "", instance ? "" : values);
     return mcsa_charts_save_at_width(count, charts, width, path);
 }

@@ -7,7 +7,7 @@
 
 /* Paths and bands for a limit, log-log with the fitted exponent for a rate, and above either, the
  * values that were tried in a search. The width is in inches. */
-mcsa_status mcsa_ruling_draw(const mcsa_ruling *ruling, mcsa_typed_settings settings, double width,
-                             const char *path);
+mcsa_status mcsa_typed_claim_draw(const mcsa_typed_claim *claim, mcsa_typed_settings settings,
+                                  double width, const char *path);
 
 #endif

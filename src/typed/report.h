@@ -1,21 +1,22 @@
-/* Rulings on typed claims, written for a person, a program or a CI server. */
+/* Verdicts on typed claims, written for a person, a program or a CI server. */
 #ifndef MCSA_TYPED_REPORT_H
 #define MCSA_TYPED_REPORT_H
 
 #include "io/json.h"
 #include "typed/search.h"
 
-static inline bool mcsa_is_as_recorded(const mcsa_ruling *ruling)
+static inline bool mcsa_is_as_recorded(const mcsa_typed_claim *claim)
 {
-    return ruling->judgement.verdict == ruling->statement.recorded;
+    return claim->judgement.verdict == claim->statement.recorded;
 }
 
 /* "file:line: verdict: statement", with the evidence beneath. */
-void mcsa_ruling_print(FILE *out, const mcsa_ruling *ruling, bool colour);
-void mcsa_rulings_print_total(FILE *out, size_t count, const mcsa_ruling *rulings);
+void mcsa_typed_claim_print(FILE *out, const mcsa_typed_claim *claim, bool colour);
+void mcsa_typed_claims_print_total(FILE *out, size_t count, const mcsa_typed_claim *claims);
 
-json_t *mcsa_rulings_json(size_t count, const mcsa_ruling *rulings, mcsa_typed_settings settings);
-mcsa_status mcsa_rulings_save_junit(size_t count, const mcsa_ruling *rulings, uint64_t seed,
-                                    const char *path);
+json_t *mcsa_typed_claims_json(size_t count, const mcsa_typed_claim *claims,
+                               mcsa_typed_settings settings);
+mcsa_status mcsa_typed_claims_save_junit(size_t count, const mcsa_typed_claim *claims,
+                                         uint64_t seed, const char *path);
 
 #endif

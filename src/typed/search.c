@@ -7,7 +7,8 @@
 #include "typed/entries.h"
 #include "typed/sampled/simulator.h"
 
-enum { MOST_POINTS = 33, FEWEST_INNER_POINTS = 2, MOST_CANDIDATES = 7, MOST_RULINGS = 10000 };
+/* Halton's first seven points are the eighths of a range. */
+enum { MOST_POINTS = 33, FEWEST_INNER_POINTS = 7, MOST_CANDIDATES = 7, MOST_CLAIMS = 10000 };
 
 /* In the units of mcsa_step_cost. A search goes on until it has spent its budget. A statement is
  * refused if a few hundred paths for each combination would cost more than MOST_WORK. */
@@ -47,75 +48,36 @@ static double along(const mcsa_parameter *range, double fraction)
     return fmin(fmax(value, low), high);
 }
 
-mcsa_status mcsa_open_trial(mcsa_arena *arena, const mcsa_ruling *ruling, const double *values,
-                            mcsa_typed_settings settings, mcsa_trial *trial)
-{
-    mcsa_instance *instance;
-    mcsa_status read = mcsa_instance_read(arena, ruling->listing, values, &instance);
-    const char *at =
-        mcsa_describe_values(arena, ruling->parameter_count, ruling->parameters, values);
-    if (read.code == MCSA_BAD_INPUT)
-        return mcsa_bad_input("%s (with %s)", read.message, at);
-    MCSA_TRY(read);
-    *trial = (mcsa_trial){arena, .statement = instance->statements[ruling->statement_number],
-                          .settings = settings};
-    trial->settings.source =
-        mcsa_source_named(mcsa_source_named(settings.source, ruling->statement.text), at);
-    return mcsa_isolate(arena, instance->system, &trial->statement, &trial->system);
-}
-
-static mcsa_status judge(mcsa_trial *trial, mcsa_judgement *judgement)
-{
-    return mcsa_sample_entries(trial, mcsa_judge_by_sampling, judgement);
-}
-
 typedef struct {
     mcsa_arena *arena;
-    mcsa_ruling *ruling;
+    mcsa_typed_claim *claim;
     mcsa_typed_settings settings;
     double spent, budget;
     mcsa_basis weakest;
 } searcher;
 
-static mcsa_status judge_at(searcher *s, const double *values, const char *purpose,
-                            mcsa_judgement *judgement)
-{
-    MCSA_SCRATCH(scratch);
-    mcsa_trial trial;
-    mcsa_typed_settings settings = s->settings;
-    settings.source = mcsa_source_named(settings.source, purpose);
-    *judgement =
-        (mcsa_judgement){MCSA_INCONCLUSIVE, MCSA_BASIS_TREND, .resolution = NAN, .exponent = NAN};
-    MCSA_TRY(mcsa_open_trial(&scratch, s->ruling, values, settings, &trial));
-    mcsa_status status = judge(&trial, judgement);
-    if (status.code == MCSA_BAD_INPUT)
-        return mcsa_bad_text(s->ruling->listing->file, s->ruling->statement.line, 1, "%s",
-                             status.message);
-    s->spent += judgement->cost;
-    return status.code == MCSA_OK ? mcsa_arena_status(&scratch) : status;
-}
-
-static bool is_simpler(const mcsa_ruling *ruling, const double *values)
+static bool is_simpler(const mcsa_typed_claim *claim, const double *values)
 {
     int order = 0;
-    for (size_t i = 0; i < ruling->parameter_count && order == 0; i++)
-        order = by_simplicity(&values[i], &ruling->values[i]);
+    for (size_t i = 0; i < claim->parameter_count && order == 0; i++)
+        order = by_simplicity(&values[i], &claim->values[i]);
     return order < 0;
 }
 
-static bool is_refuted(const mcsa_ruling *ruling)
+static bool is_refuted(const mcsa_typed_claim *claim)
 {
-    return ruling->attempt_count > 0 && ruling->judgement.verdict == MCSA_REFUTED;
+    return claim->attempt_count + claim->partition.count > 0 &&
+           claim->judgement.verdict == MCSA_REFUTED;
 }
 
-static bool decides(const mcsa_ruling *ruling, const double *values,
+static bool decides(const mcsa_typed_claim *claim, const double *values,
                     const mcsa_judgement *judgement)
 {
-    if (ruling->attempt_count == 0 || judgement->verdict == MCSA_REFUTED)
-        return !is_refuted(ruling) || is_simpler(ruling, values);
-    return ruling->judgement.verdict == MCSA_HOLDS &&
+    if (claim->attempt_count == 0 || judgement->verdict == MCSA_REFUTED)
+        return !is_refuted(claim) || is_simpler(claim, values);
+    return claim->judgement.verdict == MCSA_HOLDS &&
            (judgement->verdict == MCSA_INCONCLUSIVE ||
-            judgement->resolution > ruling->judgement.resolution);
+            judgement->resolution > claim->judgement.resolution);
 }
 
 static double measure_of(const mcsa_statement *statement, const mcsa_judgement *judgement)
@@ -129,49 +91,28 @@ static double measure_of(const mcsa_statement *statement, const mcsa_judgement *
                                           : judgement->value[last];
 }
 
-/* A transient that is only just ending leaves an exact limit unclear. One more decade may settle
- * it. */
-static mcsa_status read_further(searcher *s, const double *values, mcsa_judgement *judgement)
-{
-    enum { DECADE = 10 };
-    if (!s->settings.may_read_further || s->ruling->statement.kind == MCSA_AT_STEPS ||
-        judgement->basis != MCSA_BASIS_EXACT || judgement->withheld ||
-        DECADE * judgement->cost > MCSA_EXACT_BUDGET * s->settings.effort)
-        return mcsa_ok();
-    searcher further = *s;
-    further.settings.steps *= DECADE;
-    mcsa_judgement later;
-    MCSA_TRY(judge_at(&further, values, "further", &later));
-    s->spent = further.spent;
-    if (later.basis == MCSA_BASIS_EXACT && later.verdict != MCSA_INCONCLUSIVE)
-        *judgement = later;
-    return mcsa_ok();
-}
-
 static mcsa_status try_values(searcher *s, const double *values)
 {
-    mcsa_ruling *ruling = s->ruling;
-    size_t bytes = ruling->parameter_count * sizeof *values;
-    for (size_t i = 0; i < ruling->attempt_count; i++)
-        if (memcmp(ruling->attempts[i].values, values, bytes) == 0)
+    mcsa_typed_claim *claim = s->claim;
+    size_t bytes = claim->parameter_count * sizeof *values;
+    for (size_t i = 0; i < claim->attempt_count; i++)
+        if (memcmp(claim->attempts[i].values, values, bytes) == 0)
             return mcsa_ok();
     mcsa_judgement judgement;
-    MCSA_TRY(judge_at(s, values, "search", &judgement));
-    if (judgement.verdict == MCSA_INCONCLUSIVE && decides(ruling, values, &judgement))
-        MCSA_TRY(read_further(s, values, &judgement));
+    MCSA_TRY(mcsa_judge_at(claim, values, s->settings, &judgement));
+    s->spent += judgement.cost;
     s->weakest = judgement.basis > s->weakest ? judgement.basis : s->weakest;
-    if (decides(ruling, values, &judgement)) {
-        ruling->judgement = judgement;
-        ruling->confirmed = judgement.confirmed;
-        memmove(ruling->values, values, bytes);
+    if (!claim->judgement.fault && (judgement.fault || decides(claim, values, &judgement))) {
+        claim->judgement = judgement;
+        memmove(claim->values, values, bytes);
     }
-    ruling->attempts = mcsa_resize(s->arena, ruling->attempts, ruling->attempt_count + 1,
-                                   sizeof *ruling->attempts);
-    if (!ruling->attempts)
+    claim->attempts =
+        mcsa_resize(s->arena, claim->attempts, claim->attempt_count + 1, sizeof *claim->attempts);
+    if (!claim->attempts)
         return mcsa_no_memory();
-    mcsa_attempt *attempt = &ruling->attempts[ruling->attempt_count++];
+    mcsa_attempt *attempt = &claim->attempts[claim->attempt_count++];
     *attempt = (mcsa_attempt){.verdict = judgement.verdict,
-                              .measure = measure_of(&ruling->statement, &judgement)};
+                              .measure = measure_of(&claim->statement, &judgement)};
     memcpy(attempt->values, values, bytes);
     return mcsa_ok();
 }
@@ -186,21 +127,21 @@ static void release_sequence(void *sequence)
 static mcsa_status search_ranges(searcher *s, double *values)
 {
     MCSA_SCRATCH(scratch);
-    const mcsa_ruling *ruling = s->ruling;
-    size_t ranges = ruling->range_count, corners = (size_t)1 << ranges;
+    const mcsa_typed_claim *claim = s->claim;
+    size_t ranges = claim->range_count, corners = (size_t)1 << ranges;
     gsl_qrng *halton =
         mcsa_adopt(&scratch, gsl_qrng_alloc(gsl_qrng_halton, (unsigned)ranges), release_sequence);
     if (!halton)
         return mcsa_no_memory();
     double limit = s->spent + s->budget;
     for (size_t n = 0; n < MOST_POINTS * ranges; n++) {
-        if (s->spent > limit && (is_refuted(ruling) || n > corners + FEWEST_INNER_POINTS * ranges))
+        if (s->spent > limit && (is_refuted(claim) || n > corners + FEWEST_INNER_POINTS * ranges))
             break;
-        double fractions[MCSA_MOST_RANGES] = {0}, slack = 0.25 / (double)(n + 1);
+        double fractions[MCSA_MOST_RANGES] = {0}, slack = 0.25 / (double)(n + FEWEST_INNER_POINTS);
         if (n > corners)
             gsl_qrng_get(halton, fractions);
-        for (size_t i = 0, r = 0; i < ruling->parameter_count; i++) {
-            const mcsa_parameter *range = &ruling->parameters[i];
+        for (size_t i = 0, r = 0; i < claim->parameter_count; i++) {
+            const mcsa_parameter *range = &claim->parameters[i];
             if (!range->is_range)
                 continue;
             values[i] = n == 0         ? roundest_between(range->values[0], range->values[1])
@@ -217,13 +158,13 @@ static mcsa_status search_ranges(searcher *s, double *values)
 /* One parameter at a time, tries simpler values than the counterexample's. */
 static mcsa_status simplify(searcher *s)
 {
-    const mcsa_ruling *ruling = s->ruling;
+    const mcsa_typed_claim *claim = s->claim;
     double limit = s->spent + s->budget;
-    for (size_t i = 0; i < ruling->parameter_count; i++) {
-        if (!ruling->parameters[i].is_range)
+    for (size_t i = 0; i < claim->parameter_count; i++) {
+        if (!claim->parameters[i].is_range)
             continue;
-        double values[MCSA_MOST_PARAMETERS], now = ruling->values[i];
-        double low = ruling->parameters[i].values[0], high = ruling->parameters[i].values[1];
+        double values[MCSA_MOST_PARAMETERS], now = claim->values[i];
+        double low = claim->parameters[i].values[0], high = claim->parameters[i].values[1];
         double candidates[MOST_CANDIDATES] = {
             0,
             1,
@@ -234,9 +175,9 @@ static mcsa_status simplify(searcher *s)
             roundest_between(now - fabs(now) / 5, now + fabs(now) / 5)};
         qsort(candidates, MOST_CANDIDATES, sizeof *candidates, by_simplicity);
         for (size_t c = 0; c < MOST_CANDIDATES && s->spent <= limit &&
-                           by_simplicity(&candidates[c], &ruling->values[i]) < 0;
+                           by_simplicity(&candidates[c], &claim->values[i]) < 0;
              c++) {
-            memcpy(values, ruling->values, sizeof values);
+            memcpy(values, claim->values, sizeof values);
             values[i] = candidates[c];
             if (low <= values[i] && values[i] <= high)
                 MCSA_TRY(try_values(s, values));
@@ -245,65 +186,157 @@ static mcsa_status simplify(searcher *s)
     return mcsa_ok();
 }
 
-static size_t count_combinations(const mcsa_ruling *ruling)
+static size_t count_combinations(const mcsa_typed_claim *claim)
 {
     size_t combinations = 1;
-    for (size_t i = 0; i < ruling->parameter_count; i++)
-        combinations *= ruling->parameters[i].is_range ? 1 : ruling->parameters[i].count;
+    for (size_t i = 0; i < claim->parameter_count; i++)
+        combinations *= claim->parameters[i].is_range ? 1 : claim->parameters[i].count;
     return combinations;
 }
 
-/* Listed values are taken from the simplest up, so the first counterexample ends the search. */
-mcsa_status mcsa_rule(mcsa_arena *arena, mcsa_ruling *ruling, mcsa_typed_settings settings)
+/* The roundest point of a region, which is inside it. */
+static void point_of(const mcsa_typed_claim *claim, const mcsa_range_part *region, double *values)
 {
-    size_t combinations = count_combinations(ruling);
-    searcher s = {arena, ruling, settings,
-                  .budget = SEARCH_BUDGET * settings.effort / (double)combinations};
-    for (size_t combination = 0; combination < combinations && !is_refuted(ruling); combination++) {
-        double values[MCSA_MOST_PARAMETERS] = {0};
-        for (size_t i = ruling->parameter_count, rest = combination; i-- > 0;)
-            if (!ruling->parameters[i].is_range) {
-                values[i] = ruling->parameters[i].values[rest % ruling->parameters[i].count];
-                rest /= ruling->parameters[i].count;
-            }
-        MCSA_TRY(ruling->range_count ? search_ranges(&s, values) : try_values(&s, values));
+    for (size_t i = 0; i < claim->parameter_count; i++) {
+        double margin = (region->high[i] - region->low[i]) / 16;
+        if (claim->parameters[i].is_range)
+            values[i] = roundest_between(region->low[i] + margin, region->high[i] - margin);
     }
-    if (is_refuted(ruling))
-        return simplify(&s);
-    ruling->judgement.basis = s.weakest;
+}
+
+static size_t dimension_of(const mcsa_typed_claim *claim, const mcsa_range_part *region)
+{
+    size_t dimension = 0;
+    for (size_t i = 0; i < claim->parameter_count; i++)
+        dimension += region->low[i] < region->high[i];
+    return dimension;
+}
+
+/* The region that speaks for the ranges: one that is refuted, if any is, and the widest of those.
+ */
+static const mcsa_range_part *chief_region(const mcsa_typed_claim *claim, mcsa_partition partition)
+{
+    const mcsa_range_part *chief = partition.regions;
+    for (const mcsa_range_part *r = chief; r < partition.regions + partition.count; r++)
+        if (r->verdict != chief->verdict ? r->verdict == MCSA_REFUTED
+                                         : dimension_of(claim, r) >= dimension_of(claim, chief))
+            chief = r;
+    return chief;
+}
+
+/* A counterexample is easier to read at a point than on a region. */
+static mcsa_status decide_whole_ranges(searcher *s, double *values, bool *decided)
+{
+    mcsa_typed_claim *claim = s->claim;
+    mcsa_partition partition;
+    MCSA_TRY(mcsa_judge_ranges(s->arena, claim, values, s->settings, &partition));
+    *decided = partition.count > 0;
+    if (!*decided)
+        return mcsa_ok();
+    const mcsa_range_part *chief = chief_region(claim, partition);
+    if (chief->verdict == MCSA_HOLDS && claim->partition.count + claim->attempt_count > 0)
+        return mcsa_ok();
+    mcsa_judgement whole = {chief->verdict, .exponent = NAN}, at_point;
+    point_of(claim, chief, values);
+    MCSA_TRY(mcsa_judge_at(claim, values, s->settings, &at_point));
+    mcsa_set_method(&whole, MCSA_BASIS_THEOREM, "%s", chief->theorems);
+    mcsa_conclude(&whole, chief->verdict, "%s", chief->argument);
+    bool agrees = at_point.basis == MCSA_BASIS_THEOREM && at_point.verdict == chief->verdict;
+    whole.exponent = agrees ? at_point.exponent : NAN;
+    claim->judgement = agrees && chief->verdict == MCSA_REFUTED ? at_point : whole;
+    if (!agrees && at_point.basis == MCSA_BASIS_THEOREM &&
+        dimension_of(claim, chief) == claim->range_count) {
+        claim->judgement.fault = true;
+        mcsa_conclude(&claim->judgement, MCSA_INCONCLUSIVE,
+                      "this is a fault in mcsa, so please report it: a range and a point in it get "
+                      "opposite verdicts");
+    }
+    claim->partition = partition;
+    memcpy(claim->values, values, sizeof claim->values);
     return mcsa_ok();
 }
 
-static mcsa_status check_work(const mcsa_ruling *ruling, const mcsa_system *system,
+/* The points are only for the picture. */
+static mcsa_status add_points(const searcher *s)
+{
+    mcsa_typed_claim shown = *s->claim;
+    searcher again = *s;
+    again.claim = &shown;
+    again.spent = 0;
+    shown.partition.count = 0;
+    double values[MCSA_MOST_PARAMETERS];
+    memcpy(values, shown.values, sizeof values);
+    MCSA_TRY(search_ranges(&again, values));
+    s->claim->attempts = shown.attempts;
+    s->claim->attempt_count = shown.attempt_count;
+    return mcsa_ok();
+}
+
+/* Listed values are taken from the simplest up, so the first counterexample ends the search. */
+mcsa_status mcsa_judge_claim(mcsa_arena *arena, mcsa_typed_claim *claim,
+                             mcsa_typed_settings settings)
+{
+    size_t combinations = count_combinations(claim);
+    searcher s = {arena, claim, settings,
+                  .budget = SEARCH_BUDGET * settings.effort / (double)combinations};
+    bool whole = claim->range_count > 0;
+    for (size_t combination = 0; combination < combinations && !is_refuted(claim); combination++) {
+        double values[MCSA_MOST_PARAMETERS] = {0};
+        for (size_t i = claim->parameter_count, rest = combination; i-- > 0;)
+            if (!claim->parameters[i].is_range) {
+                values[i] = claim->parameters[i].values[rest % claim->parameters[i].count];
+                rest /= claim->parameters[i].count;
+            }
+        if (whole)
+            MCSA_TRY(decide_whole_ranges(&s, values, &whole));
+        if (whole)
+            continue;
+        claim->partition.count = 0;
+        MCSA_TRY(claim->range_count ? search_ranges(&s, values) : try_values(&s, values));
+    }
+    if (whole)
+        return claim->figure ? add_points(&s) : mcsa_ok();
+    if (is_refuted(claim))
+        return simplify(&s);
+    bool sampled_range = claim->range_count > 0 && s.weakest == MCSA_BASIS_THEOREM;
+    claim->judgement.basis = sampled_range ? MCSA_BASIS_TREND : s.weakest;
+    if (sampled_range)
+        mcsa_add_to_method(&claim->judgement,
+                           "a theorem at each value, but none for the whole range");
+    return mcsa_ok();
+}
+
+static mcsa_status check_work(const mcsa_typed_claim *claim, const mcsa_system *system,
                               mcsa_typed_settings settings)
 {
-    double steps = (double)(ruling->statement.kind == MCSA_AT_STEPS ? ruling->statement.last_k
-                                                                    : settings.steps);
-    double points = ruling->range_count ? (double)(((size_t)1 << ruling->range_count) +
-                                                   FEWEST_INNER_POINTS * ruling->range_count)
-                                        : 1;
+    double steps =
+        (double)(claim->statement.kind == MCSA_AT_STEPS ? claim->statement.last_k : settings.steps);
+    double points =
+        claim->range_count
+            ? (double)(((size_t)1 << claim->range_count) + FEWEST_INNER_POINTS * claim->range_count)
+            : 1;
     double work = mcsa_step_cost(system) * steps * USUAL_PATHS * settings.effort * points *
-                  (double)count_combinations(ruling);
+                  (double)count_combinations(claim);
     if (work <= MOST_WORK)
         return mcsa_ok();
     return mcsa_bad_text(
-        ruling->listing->file, ruling->statement.line, 1,
+        claim->listing->file, claim->statement.line, 1,
         "this is %.2g times the most work that a statement may take; use fewer steps, "
         "fewer values or less effort",
         work / MOST_WORK);
 }
 
-mcsa_status mcsa_add_rulings(mcsa_arena *arena, const mcsa_listing *listing,
-                             mcsa_typed_settings settings, size_t *count, mcsa_ruling **rulings)
+mcsa_status mcsa_add_claims(mcsa_arena *arena, const mcsa_listing *listing,
+                            mcsa_typed_settings settings, size_t *count, mcsa_typed_claim **claims)
 {
     MCSA_SCRATCH(scratch);
     mcsa_instance *instance;
     MCSA_TRY(mcsa_instance_read(&scratch, listing, NULL, &instance));
-    if (*count + instance->statement_count > MOST_RULINGS)
+    if (*count + instance->statement_count > MOST_CLAIMS)
         return mcsa_bad_text(listing->file, listing->first_line, 1,
-                             "a run may have at most %d statements", MOST_RULINGS);
+                             "a run may have at most %d statements", MOST_CLAIMS);
     MCSA_TRY(mcsa_check_indices(listing, instance, settings.source, 0));
-    mcsa_ruling common = {listing, .parameter_count = instance->parameter_count};
+    mcsa_typed_claim common = {listing, .parameter_count = instance->parameter_count};
     for (size_t i = 0; i < common.parameter_count; i++) {
         mcsa_parameter parameter = instance->parameters[i];
         double *values = MCSA_NEW(arena, double, parameter.count);
@@ -321,15 +354,15 @@ mcsa_status mcsa_add_rulings(mcsa_arena *arena, const mcsa_listing *listing,
             common.parameters[i].formulas[j] = mcsa_format(arena, "%s", parameter.formulas[j]);
         common.range_count += parameter.is_range;
     }
-    *rulings = mcsa_resize(arena, *rulings, *count + instance->statement_count, sizeof **rulings);
-    for (size_t i = 0; *rulings && i < instance->statement_count; i++) {
-        mcsa_ruling *ruling = &(*rulings)[(*count)++];
-        *ruling = common;
-        ruling->statement_number = i;
-        ruling->statement = instance->statements[i];
-        ruling->statement.text = mcsa_format(arena, "%s", ruling->statement.text);
-        ruling->statement.subject_text = mcsa_format(arena, "%s", ruling->statement.subject_text);
-        MCSA_TRY(check_work(ruling, instance->system, settings));
+    *claims = mcsa_resize(arena, *claims, *count + instance->statement_count, sizeof **claims);
+    for (size_t i = 0; *claims && i < instance->statement_count; i++) {
+        mcsa_typed_claim *claim = &(*claims)[(*count)++];
+        *claim = common;
+        claim->statement_number = i;
+        claim->statement = instance->statements[i];
+        claim->statement.text = mcsa_format(arena, "%s", claim->statement.text);
+        claim->statement.subject_text = mcsa_format(arena, "%s", claim->statement.subject_text);
+        MCSA_TRY(check_work(claim, instance->system, settings));
     }
     return mcsa_arena_status(arena);
 }

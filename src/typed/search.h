@@ -2,7 +2,7 @@
 #ifndef MCSA_TYPED_SEARCH_H
 #define MCSA_TYPED_SEARCH_H
 
-#include "typed/judgement.h"
+#include "typed/theorems/theorems.h"
 
 typedef struct {
     double values[MCSA_MOST_PARAMETERS];
@@ -22,21 +22,29 @@ typedef struct {
      * first that is inconclusive, or else the one with the coarsest resolution. */
     mcsa_judgement judgement;
     double values[MCSA_MOST_PARAMETERS];
-    bool confirmed; /* a simulated counterexample failed again, on fresh randomness */
+    mcsa_partition partition; /* of the ranges, if they were decided as a whole */
     size_t attempt_count;
     mcsa_attempt *attempts;
     const char *figure; /* the path of its picture; NULL if none was drawn */
-} mcsa_ruling;
+} mcsa_typed_claim;
 
-/* Reads the block, refuses it if it is wrong or too much work, and adds a ruling that is still to
+/* Reads the block, refuses it if it is wrong or too much work, and adds a claim that is still to
  * be made for each of its statements. */
-mcsa_status mcsa_add_rulings(mcsa_arena *arena, const mcsa_listing *listing,
-                             mcsa_typed_settings settings, size_t *count, mcsa_ruling **rulings);
+mcsa_status mcsa_add_claims(mcsa_arena *arena, const mcsa_listing *listing,
+                            mcsa_typed_settings settings, size_t *count, mcsa_typed_claim **claims);
 
-mcsa_status mcsa_rule(mcsa_arena *arena, mcsa_ruling *ruling, mcsa_typed_settings settings);
+mcsa_status mcsa_judge_claim(mcsa_arena *arena, mcsa_typed_claim *claim,
+                             mcsa_typed_settings settings);
 
-/* The ruling's statement at these values, with the randomness that belongs to them. */
-mcsa_status mcsa_open_trial(mcsa_arena *arena, const mcsa_ruling *ruling, const double *values,
+/* The claim's statement at these values, with the randomness that belongs to them. */
+mcsa_status mcsa_open_trial(mcsa_arena *arena, const mcsa_typed_claim *claim, const double *values,
                             mcsa_typed_settings settings, mcsa_trial *trial);
+
+/* These are trial.c's. The second takes the listed values, and leaves the ranges open. */
+mcsa_status mcsa_judge_at(const mcsa_typed_claim *claim, const double *values,
+                          mcsa_typed_settings settings, mcsa_judgement *judgement);
+mcsa_status mcsa_judge_ranges(mcsa_arena *arena, const mcsa_typed_claim *claim,
+                              const double *values, mcsa_typed_settings settings,
+                              mcsa_partition *partition);
 
 #endif

@@ -11,19 +11,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     mcsa_typed_settings settings = {mcsa_source_seeded(1), FEW_STEPS, .effort = 0.001};
     settings.source.workers.threads = 1;
     mcsa_listings found;
-    mcsa_ruling *rulings = NULL;
+    mcsa_typed_claim *claims = NULL;
     size_t count = 0;
     if (!accepted(mcsa_listings_read(&arena, "-", (mcsa_bytes){text, strlen(text)}, &found),
                   "stdin:"))
         return 0;
     for (size_t i = 0; i < found.count; i++)
-        if (!accepted(mcsa_add_rulings(&arena, &found.listings[i], settings, &count, &rulings),
+        if (!accepted(mcsa_add_claims(&arena, &found.listings[i], settings, &count, &claims),
                       "stdin:"))
             return 0;
-    if (count == 0 || size > SMALL || rulings->statement.last_k > FEW_STEPS ||
-        rulings->parameter_count > 1)
+    if (count == 0 || size > SMALL || claims->statement.last_k > FEW_STEPS ||
+        claims->parameter_count > 1)
         return 0;
-    if (accepted(mcsa_rule(&arena, rulings, settings), "stdin:"))
-        REQUIRE(rulings->judgement.verdict != MCSA_HOLDS || rulings->judgement.resolution > 0);
+    if (accepted(mcsa_judge_claim(&arena, claims, settings), "stdin:"))
+        REQUIRE(claims->judgement.verdict != MCSA_HOLDS || claims->judgement.resolution > 0);
     return 0;
 }

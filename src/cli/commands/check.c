@@ -13,7 +13,7 @@ static mcsa_status read_settings(const cli_call *call, mcsa_typed_settings *sett
 {
     *settings =
         (mcsa_typed_settings){call->source, cli_count(call, "steps"), cli_number(call, "effort"),
-                              .may_read_further = !cli_has(call, "steps")};
+                              .theorems = !cli_has(call, "no-theorems")};
     if (settings->steps < 1 || settings->steps > MCSA_MOST_STEPS)
         return mcsa_bad_input("--steps must be from 1 to %d", MCSA_MOST_STEPS);
     if (!(settings->effort >= LEAST_EFFORT && settings->effort <= MOST_EFFORT))
@@ -47,12 +47,12 @@ static mcsa_status find_plots(mcsa_arena *arena, const mcsa_listings *blocks, pl
 
 /* Every block is read before any is judged, so that a slip is reported at once. */
 static mcsa_status read_statements(const cli_call *call, mcsa_typed_settings settings,
-                                   mcsa_listings *chosen, size_t *count, mcsa_ruling **rulings,
+                                   mcsa_listings *chosen, size_t *count, mcsa_typed_claim **claims,
                                    plot_list *plots)
 {
     MCSA_TRY(cli_read_listings(call, chosen));
     for (size_t i = 0; i < chosen->count; i++)
-        MCSA_TRY(mcsa_add_rulings(call->arena, &chosen->listings[i], settings, count, rulings));
+        MCSA_TRY(mcsa_add_claims(call->arena, &chosen->listings[i], settings, count, claims));
     MCSA_TRY(find_plots(call->arena, chosen, plots));
     if (*count + plots->count == 0 && !cli_has(call, "allow-empty"))
         return mcsa_bad_text(chosen->listings->file, chosen->listings->first_line, 1, "%s",
@@ -84,7 +84,7 @@ static const char *data_path(mcsa_arena *arena, const char *figure)
     return mcsa_format(arena, "%.*s.csv", (int)(strlen(figure) - strlen(".svg")), figure);
 }
 
-static mcsa_status prepare_figures(const cli_call *call, size_t count, mcsa_ruling *rulings,
+static mcsa_status prepare_figures(const cli_call *call, size_t count, mcsa_typed_claim *claims,
                                    plot_list plots)
 {
     json_auto_t *taken = json_object();
@@ -95,8 +95,8 @@ static mcsa_status prepare_figures(const cli_call *call, size_t count, mcsa_ruli
         strchr(cli_text(call, "format"), '.'))
         return mcsa_bad_input("--format must be svg, png or pdf");
     for (size_t i = 0; i < count; i++) {
-        rulings[i].figure = figure_path(call, rulings[i].listing->id, "", taken);
-        MCSA_TRY(cli_check_output(call, rulings[i].figure));
+        claims[i].figure = figure_path(call, claims[i].listing->id, "", taken);
+        MCSA_TRY(cli_check_output(call, claims[i].figure));
     }
     for (plot *each = plots.at; each < plots.at + plots.count; each++) {
         each->figure = figure_path(call, each->listing->id, "-plot", taken);
@@ -132,28 +132,28 @@ static mcsa_status check(cli_call *call)
 {
     mcsa_typed_settings settings;
     mcsa_listings blocks;
-    mcsa_ruling *rulings = NULL;
+    mcsa_typed_claim *claims = NULL;
     size_t count = 0;
     plot_list plots = {0};
     MCSA_TRY(read_settings(call, &settings));
-    MCSA_TRY(read_statements(call, settings, &blocks, &count, &rulings, &plots));
+    MCSA_TRY(read_statements(call, settings, &blocks, &count, &claims, &plots));
     double width = cli_has(call, "narrow") ? MCSA_NARROW_WIDTH : MCSA_PAGE_WIDTH;
     if (cli_has(call, "figures"))
-        MCSA_TRY(prepare_figures(call, count, rulings, plots));
+        MCSA_TRY(prepare_figures(call, count, claims, plots));
     for (size_t i = 0; i < count; i++) {
-        MCSA_TRY(mcsa_rule(call->arena, &rulings[i], settings));
-        call->bad_news |= !mcsa_is_as_recorded(&rulings[i]);
-        if (rulings[i].figure)
-            MCSA_TRY(mcsa_ruling_draw(&rulings[i], settings, width, rulings[i].figure));
+        MCSA_TRY(mcsa_judge_claim(call->arena, &claims[i], settings));
+        call->bad_news |= !mcsa_is_as_recorded(&claims[i]);
+        if (claims[i].figure)
+            MCSA_TRY(mcsa_typed_claim_draw(&claims[i], settings, width, claims[i].figure));
         cli_clear_progress();
         if (!call->json)
-            mcsa_ruling_print(stdout, &rulings[i], cli_colour());
+            mcsa_typed_claim_print(stdout, &claims[i], cli_colour());
         fflush(stdout);
     }
     if (cli_has(call, "junit"))
-        MCSA_TRY(
-            mcsa_rulings_save_junit(count, rulings, call->source.seed, cli_text(call, "junit")));
-    json_auto_t *report = mcsa_rulings_json(count, rulings, settings);
+        MCSA_TRY(mcsa_typed_claims_save_junit(count, claims, call->source.seed,
+                                              cli_text(call, "junit")));
+    json_auto_t *report = mcsa_typed_claims_json(count, claims, settings);
     json_object_set_new(report, "blocks", cli_listings_json(&blocks));
     MCSA_TRY(draw_plots(call, settings, width, plots, report));
     if (cli_has(call, "report"))
@@ -161,16 +161,15 @@ static mcsa_status check(cli_call *call)
     if (call->json)
         return cli_print_json(json_incref(report));
     if (count > 1)
-        mcsa_rulings_print_total(stdout, count, rulings);
+        mcsa_typed_claims_print_total(stdout, count, claims);
     return mcsa_ok();
 }
 
 static const cli_option options[] = {
     {"only", CLI_LIST, "ID", NULL, "check this block alone; it may be repeated"},
     {"allow-empty", CLI_FLAG, NULL, NULL, "succeed even if the files have no statement"},
-    {"steps", CLI_COUNT, "K", "1e6",
-     "the last step at which a limit is read; if left out, an unclear exact one is read a decade "
-     "further"},
+    {"no-theorems", CLI_FLAG, NULL, NULL, "judge limits by simulation alone, as a second opinion"},
+    {"steps", CLI_COUNT, "K", "1e6", "the last step at which a simulation reads a limit"},
     {"effort", CLI_NUMBER, "X", "1", "scale the paths, the exact oracles' budget and the search"},
     {"junit", CLI_TEXT, "FILE", NULL, "also save the results as JUnit XML"},
     {"report", CLI_TEXT, "FILE", NULL, "also save the results as JSON"},

@@ -1,163 +1,112 @@
-/* The moment oracle. If the update is a polynomial, the mean of a product of states at step k + 1
- * is a sum of such means at step k, with coefficients in k. Starting from the targets, products are
- * added until none is missing; the recursion is then linear, and is run.
- *
- * Discrete draws are listed outcome by outcome, so the update may be any function of them. Each
- * moment is advanced by its increment, with compensated summation, so that a million small steps
- * lose no more digits than a few large ones. */
-#include <float.h>
+/* The moment oracle: it runs the linear recursion of a closed system of moments. */
+#include "typed/exact/exact.h"
+#include "typed/exact/recursion.h"
 
-#include "typed/exact/oracles.h"
-#include "typed/exact/polynomial.h"
+enum { MOST_MOMENTS = 2000, WORK_OF_AN_ENTRY = 2, WORK_OF_A_TERM = 3 };
 
-enum { MOST_MOMENTS = 500, MOST_ENTRIES = 8000, STEPS_AHEAD = MCSA_BLOCK - MCSA_LANES };
+/* The share of the budget for finding the recursion. Most that never close fail far sooner. */
+static const double ALGEBRA_SHARE = 0.25;
 
 typedef struct {
-    mcsa_algebra algebra;
-    mcsa_outcomes steps, starts;
-    size_t moment_count, entry_count;
-    mcsa_monomial moments[MOST_MOMENTS]; /* the first is the constant 1 */
-    double start[MOST_MOMENTS];
-    /* A sparse matrix, with a row for each target and then one for each moment's increment. */
-    size_t row_count, row_end[MCSA_MOST_TARGETS + MOST_MOMENTS];
-    uint32_t column[MOST_ENTRIES];
-    node_id coefficient[MOST_ENTRIES];
-} closure;
+    const mcsa_system *system;
+    mcsa_exact_means *means;
+    mcsa_algebra *algebra;
+    mcsa_closure closure;
+    mcsa_linear_form targets[MCSA_MOST_TARGETS];
+    bool *in_k;       /* the atoms to work out again at each step */
+    mcsa_real *atoms; /* their values */
+    double step_work;
+} oracle;
 
-static uint32_t moment_number(closure *c, const mcsa_monomial *term)
+/* A form's coefficients, of which the constant ones are found once. */
+static mcsa_real *prepared(oracle *o, mcsa_linear_form form)
 {
-    size_t states = c->algebra.system->state_count;
-    for (uint32_t m = 0; m < c->moment_count; m++)
-        if (memcmp(c->moments[m].power, term->power, states) == 0)
-            return m;
-    c->algebra.failed |= c->moment_count == MOST_MOMENTS;
-    if (c->algebra.failed)
-        return 0;
-    memcpy(c->moments[c->moment_count].power, term->power, states);
-    return (uint32_t)c->moment_count++;
-}
-
-static void add_row(closure *c, mcsa_polynomial mean)
-{
-    size_t first = c->entry_count;
-    for (size_t i = 0; i < mean.count && !c->algebra.failed; i++) {
-        uint32_t m = moment_number(c, &mean.terms[i]);
-        node_id coefficient = mcsa_coefficient_node(&c->algebra, &mean.terms[i]);
-        if (c->entry_count > first && c->column[c->entry_count - 1] == m) {
-            c->entry_count--;
-            coefficient = mcsa_node(c->algebra.system->graph, OP_ADD,
-                                    c->coefficient[c->entry_count], coefficient);
+    mcsa_real *coefficients = mcsa_take_reals(o->algebra, form.count);
+    for (size_t i = 0; i < form.count; i++) {
+        mcsa_expr c = form.coefficients[i];
+        o->step_work += WORK_OF_AN_ENTRY;
+        if (mcsa_is_constant(c)) {
+            mcsa_real_set(&coefficients[i], mcsa_value_at(c, 0, NULL, NULL, o->means->precision));
+            continue;
         }
-        c->column[c->entry_count] = m;
-        c->coefficient[c->entry_count++] = coefficient;
-        c->algebra.failed |= c->entry_count == MOST_ENTRIES;
+        const bool *present = mcsa_atoms_in(c);
+        for (size_t a = 0; a < o->algebra->atom_count; a++)
+            o->in_k[a] |= present[a];
+        o->step_work += WORK_OF_A_TERM * (double)(c->above->count + c->below->count);
     }
-    c->row_end[c->row_count++] = c->entry_count;
+    return coefficients;
 }
 
-/* The mean, given the states, of the product of an outcome's nodes to these powers. */
-static mcsa_polynomial mean_of_product(mcsa_algebra *algebra, mcsa_outcomes outcomes, size_t width,
-                                       const uint8_t *power)
+static void apply(const oracle *o, mcsa_linear_form form, mcsa_real *coefficients,
+                  const mcsa_real *moments, mcsa_real *out)
 {
-    mcsa_polynomial mean = {0};
-    for (size_t o = 0; o < outcomes.count; o++) {
-        const node_id *nodes = outcomes.nodes + o * (1 + width);
-        mcsa_polynomial product = mcsa_expand(algebra, nodes[0]);
-        for (size_t i = 0; i < width; i++)
-            for (int n = 0; n < power[i]; n++)
-                product =
-                    mcsa_polynomial_product(algebra, product, mcsa_expand(algebra, nodes[1 + i]));
-        mean = mcsa_polynomial_sum(algebra, mean, mcsa_average_draws(algebra, product));
+    mcsa_real_set_ratio(out, 0, 1);
+    for (size_t i = 0; i < form.count; i++) {
+        if (!mcsa_is_constant(form.coefficients[i]))
+            mcsa_evaluate_expression(&coefficients[i], form.coefficients[i], o->atoms,
+                                     o->means->precision);
+        mcsa_real_add_product(out, &coefficients[i], &moments[form.moments[i]],
+                              o->means->precision);
     }
-    return mean;
 }
 
-static void close_system(closure *c, const mcsa_exact_means *means)
+static void run(oracle *o)
 {
-    mcsa_algebra *algebra = &c->algebra;
-    size_t states = algebra->system->state_count, width = states + means->target_count;
-    c->moment_count = 1;
+    mcsa_exact_means *means = o->means;
+    size_t n = o->closure.count;
+    const mcsa_moment *moments = o->closure.moments;
+    mcsa_real *now = mcsa_take_reals(o->algebra, n), *next = mcsa_take_reals(o->algebra, n);
+    mcsa_real **rows = MCSA_TAKE(o->algebra, mcsa_real *, n + means->target_count);
+    o->atoms = mcsa_take_reals(o->algebra, o->algebra->atom_count);
+    o->in_k = MCSA_TAKE(o->algebra, bool, o->algebra->atom_count);
+    for (size_t m = 0; m < n + means->target_count; m++)
+        rows[m] = prepared(o, m < n ? moments[m].next : o->targets[m - n]);
+    for (size_t m = 0; m < n; m++)
+        mcsa_real_set(&now[m], mcsa_value_at(moments[m].start, 0, NULL, NULL, means->precision));
+    o->step_work *= (double)means->precision / MCSA_PRECISION;
+    MCSA_REQUIRE(o->algebra, o->step_work * (double)means->first_k <= means->budget,
+                 "there are too many steps");
+    for (uint64_t k = 1; k <= means->last_k && means->spent <= means->budget; k++) {
+        mcsa_real_set_ratio(&o->atoms[mcsa_atom_number(o->algebra->k)], (slong)k, 1);
+        mcsa_evaluate_atoms(o->algebra, o->in_k, o->atoms, means->precision);
+        for (size_t t = 0; k >= means->first_k && t < means->target_count; t++)
+            apply(o, o->targets[t], rows[n + t], now, &mcsa_means_at(means, k)[t]);
+        for (size_t m = 0; m < n; m++)
+            apply(o, moments[m].next, rows[m], now, &next[m]);
+        mcsa_real *old = now;
+        now = next;
+        next = old;
+        means->reached = k;
+        means->spent += o->step_work;
+    }
+}
+
+static void close_and_run(void *context)
+{
+    oracle *o = context;
+    mcsa_exact_means *means = o->means;
+    mcsa_recursion r = mcsa_recursion_of(o->algebra, o->system, NULL);
+    o->closure = mcsa_closure_open(&r, MOST_MOMENTS);
     for (size_t t = 0; t < means->target_count; t++) {
-        uint8_t power[MCSA_MOST_VARIABLES + MCSA_MOST_TARGETS] = {0};
-        power[states + t] = 1;
-        add_row(c, mean_of_product(algebra, c->steps, width, power));
+        mcsa_interval steps = mcsa_between((double)means->first_k, (double)means->last_k);
+        MCSA_REQUIRE(o->algebra, mcsa_is_defined(&r, means->targets[t], steps, MCSA_EVERYWHERE),
+                     "a target may be undefined");
+        o->targets[t] = mcsa_mean_form(&o->closure, mcsa_node_expression(&r, means->targets[t]));
     }
-    for (size_t m = 0; m < c->moment_count && !algebra->failed; m++) {
-        uint8_t power[MCSA_MOST_VARIABLES + MCSA_MOST_TARGETS] = {0};
-        memcpy(power, c->moments[m].power, states);
-        c->moments[m].coefficient = -1;
-        mcsa_polynomial next = mean_of_product(algebra, c->steps, width, power);
-        add_row(c, mcsa_polynomial_sum(algebra, next, (mcsa_polynomial){1, &c->moments[m]}));
-        mcsa_polynomial start = mean_of_product(algebra, c->starts, states, power);
-        c->start[m] = start.count ? start.terms->coefficient : 0;
-        algebra->failed |= (double)c->entry_count * (double)mcsa_last_step(means) > means->budget;
-    }
+    mcsa_close(&o->closure, means->last_k - 1);
+    run(o);
 }
 
-/* The e-th coefficient of this step is at coefficients[e * STEPS_AHEAD]. */
-static void take_step(const closure *c, mcsa_exact_means *means, uint64_t k,
-                      const double *coefficients, double *moments, double *lost)
-{
-    double sums[MCSA_MOST_TARGETS + MOST_MOMENTS], magnitudes[MCSA_MOST_TARGETS] = {0};
-    size_t targets = means->target_count, e = 0;
-    sums[0] = sums[1] = 0;
-    for (size_t row = 0; row < targets; row++)
-        for (sums[row] = 0; e < c->row_end[row]; e++) {
-            double term = coefficients[e * STEPS_AHEAD] * moments[c->column[e]];
-            sums[row] += term;
-            magnitudes[row] += fabs(term);
-        }
-    for (size_t m = 0; m < c->moment_count; m++) {
-        double increment = lost[m];
-        for (; e < c->row_end[targets + m]; e++)
-            increment += coefficients[e * STEPS_AHEAD] * moments[c->column[e]];
-        lost[m] = increment;
-    }
-    for (size_t m = 0; m < c->moment_count; m++) {
-        double next = moments[m] + lost[m];
-        lost[m] -= next - moments[m];
-        moments[m] = next;
-    }
-    mcsa_record_means(means, k, sums, magnitudes);
-}
-
-static mcsa_status run_recursion(mcsa_arena *arena, closure *c, mcsa_exact_means *means)
-{
-    mcsa_formula *formula;
-    mcsa_status compiled =
-        mcsa_compile(arena, c->algebra.system->graph, c->entry_count, c->coefficient, &formula);
-    if (compiled.code != MCSA_OK)
-        return compiled.code == MCSA_BAD_INPUT ? mcsa_ok() : compiled;
-    double *coefficients = MCSA_NEW(arena, double, c->entry_count *STEPS_AHEAD);
-    double *moments = c->start, lost[MOST_MOMENTS] = {0};
-    if (!coefficients)
-        return mcsa_no_memory();
-    mcsa_steps sequences = mcsa_formula_steps(formula);
-    for (uint64_t k = 1, last = mcsa_last_step(means); k <= last;) {
-        sequences.fill(sequences.context, k, STEPS_AHEAD, coefficients);
-        for (size_t j = 0; j < STEPS_AHEAD && k <= last; j++)
-            take_step(c, means, k++, coefficients + j, moments, lost);
-        for (size_t m = 0; m < c->moment_count; m++) /* subnormal numbers are slow */
-            if (fabs(moments[m]) < DBL_MIN / DBL_EPSILON)
-                moments[m] = lost[m] = 0;
-    }
-    means->cost += (double)(c->entry_count + 2 * c->moment_count) * (double)mcsa_last_step(means);
-    means->lacks_moment = c->algebra.lacks_moment;
-    means->method = "a closed recursion of moments";
-    return mcsa_ok();
-}
-
-mcsa_status mcsa_close_moments(const mcsa_system *system, mcsa_exact_means *means)
+mcsa_status mcsa_run_moments(const mcsa_system *system, mcsa_exact_means *means)
 {
     MCSA_SCRATCH(scratch);
-    closure *c = MCSA_NEW(&scratch, closure, 1);
-    if (!c)
+    oracle o = {system, means,
+                .algebra = mcsa_algebra_open(&scratch, mcsa_names_needed(system),
+                                             ALGEBRA_SHARE * means->budget)};
+    if (!o.algebra)
         return mcsa_no_memory();
-    MCSA_TRY(mcsa_list_transitions(&scratch, system, true, means->target_count, means->targets,
-                                   &c->starts, &c->steps));
-    c->algebra = mcsa_algebra_open(&scratch, system);
-    if (!c->algebra.failed && c->starts.count && c->steps.count)
-        close_system(c, means);
-    MCSA_TRY(mcsa_arena_status(&scratch));
-    return c->algebra.failed || !c->row_count ? mcsa_ok() : run_recursion(&scratch, c, means);
+    means->method = "a closed recursion of moments";
+    mcsa_attempt(o.algebra, close_and_run, &o);
+    means->spent += ALGEBRA_SHARE * means->budget - o.algebra->work_left;
+    return mcsa_arena_status(o.algebra->arena);
 }

@@ -74,24 +74,4 @@ node_id mcsa_node_covariance(formula_graph *graph, node_id x, node_id other_x, n
 size_t mcsa_draw_values(mcsa_noise draw);
 bool mcsa_system_is_discrete(const mcsa_system *system);
 
-/* Every way in which the discrete draws of a step, or of the start, can fall. */
-typedef struct {
-    size_t count;
-    node_id *nodes; /* for each outcome: its probability, then its nodes */
-} mcsa_outcomes;
-
-/* An outcome of the start has each state's start. One of a step has each state's next value, and
- * then the `extra` nodes. A count is 0 if there are too many. A chance is held to [0, 1], unless it
- * varies from path to path and must stay `polynomial`. */
-mcsa_status mcsa_list_transitions(mcsa_arena *arena, const mcsa_system *system, bool polynomial,
-                                  size_t extra_count, const node_id *extra, mcsa_outcomes *starts,
-                                  mcsa_outcomes *steps);
-
-/* Whether anything but a state is added to a state. If not, rounding shrinks along with the states.
- */
-bool mcsa_has_offset(const formula_graph *graph);
-
-/* The size of a node's terms before they cancel, to which its rounding error is proportional. */
-node_id mcsa_node_magnitude(formula_graph *graph, node_id id);
-
 #endif

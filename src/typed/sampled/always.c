@@ -85,7 +85,7 @@ static node_id value_at_step(mcsa_system *system, node_id value, node_id step)
 
 /* Both sides have fallen below an old rounding error, and differ the wrong way in a leading digit.
  */
-static node_id fails_unseen(const mcsa_rounded *rounded)
+static node_id fails_unseen(const mcsa_error_tracked *rounded)
 {
     formula_graph *graph = rounded->system->graph;
     node_id least = mcsa_node_from(graph, -sqrt(DBL_MIN), -1e-3,
@@ -101,7 +101,7 @@ static mcsa_status add_watch(mcsa_arena *arena, const mcsa_system *from, node_id
 {
     formula_node top = from->graph->nodes[condition];
     node_id nodes[] = {margin_of(from->graph, condition), condition, top.a, top.b};
-    mcsa_rounded rounded;
+    mcsa_error_tracked rounded;
     MCSA_TRY(mcsa_allow_for_rounding(arena, from, MCSA_COUNT(nodes), nodes, 0, &rounded));
     mcsa_system *system = *watched = rounded.system;
     formula_graph *graph = system->graph;
@@ -172,7 +172,7 @@ static mcsa_status conclude(const mcsa_trial *trial, search found, bool extreme,
         return mcsa_conclude(judgement, MCSA_INCONCLUSIVE,
                              "at k = %.0f a side overflows, is undefined or is lost to rounding",
                              found.unclear_at);
-    mcsa_bounds truth;
+    mcsa_formula_bounds truth;
     MCSA_TRY(mcsa_find_bounds(trial->system, trial->statement.subject, 1, &truth));
     if (truth.low < 1 && found.shrinking)
         return mcsa_conclude(judgement, MCSA_INCONCLUSIVE,

@@ -154,7 +154,7 @@ static mcsa_status measure(measurement *m, mcsa_judgement *judgement)
     /* The first of these is there for its rounding error, which is that of either side. */
     node_id nodes[] = {mcsa_node_difference(whole->graph, s->subject, s->claimed), s->subject,
                        s->claimed, s->tolerance, s->counter};
-    mcsa_rounded rounded;
+    mcsa_error_tracked rounded;
     MCSA_TRY(mcsa_allow_for_rounding(trial->arena, whole, MCSA_COUNT(nodes), nodes, 0, &rounded));
     mcsa_system *system = rounded.system;
     m->first_record = system->state_count;
@@ -179,23 +179,23 @@ static mcsa_status measure(measurement *m, mcsa_judgement *judgement)
 }
 
 /* Bounds on what is sampled, at each of the first steps and then for all the rest. */
-static mcsa_status bound_sample(const measurement *m, size_t count, mcsa_bounds *bounds)
+static mcsa_status bound_sample(const measurement *m, size_t count, mcsa_formula_bounds *bounds)
 {
     const mcsa_statement *s = m->statement;
-    mcsa_bounds right[STEPS_BOUNDED];
+    mcsa_formula_bounds right[STEPS_BOUNDED];
     MCSA_TRY(mcsa_find_bounds(m->trial->system, s->subject, count, bounds));
     MCSA_TRY(mcsa_find_bounds(m->trial->system, m->two_means ? s->claimed : ZERO, count, right));
     for (size_t i = 0; i < count; i++) {
-        mcsa_bounds sides[] = {bounds[i], right[i]};
+        mcsa_formula_bounds sides[] = {bounds[i], right[i]};
         for (size_t j = 0; j < MCSA_COUNT(sides); j++) {
             double width = sides[j].high - sides[j].low;
             if (j == 0 ? s->variance : s->claims_variance)
-                sides[j] =
-                    (mcsa_bounds){0, width * width / 2, sides[j].moments / 2, sides[j].discrete};
+                sides[j] = (mcsa_formula_bounds){0, width * width / 2, sides[j].moments / 2,
+                                                 sides[j].discrete};
         }
-        bounds[i] = (mcsa_bounds){sides[0].low - sides[1].high, sides[0].high - sides[1].low,
-                                  fmin(sides[0].moments, sides[1].moments),
-                                  sides[0].discrete && sides[1].discrete};
+        bounds[i] = (mcsa_formula_bounds){
+            sides[0].low - sides[1].high, sides[0].high - sides[1].low,
+            fmin(sides[0].moments, sides[1].moments), sides[0].discrete && sides[1].discrete};
     }
     return mcsa_ok();
 }
@@ -223,7 +223,8 @@ static bool is_probability(const measurement *m)
 
 /* A probability gets Clopper and Pearson's interval. Something bounded gets Maurer and Pontil's,
  * unless that is over three times as wide as the normal one, which has no guarantee. */
-static finding find_interval(const measurement *m, tally t, mcsa_bounds bounds, bool carefully)
+static finding find_interval(const measurement *m, tally t, mcsa_formula_bounds bounds,
+                             bool carefully)
 {
     double level = MCSA_LEVEL / 2 / (double)(m->count - m->first_stated);
     double n = (double)t.sample.count, logarithm = mcsa_log(2 / level), mean = t.sample.mean;
@@ -244,7 +245,8 @@ static finding find_interval(const measurement *m, tally t, mcsa_bounds bounds, 
 }
 
 /* At the first steps of a range, it is no surprise if every path agrees with the claim. */
-static const char *obstacle_to(const measurement *m, size_t i, mcsa_bounds bounds, finding found)
+static const char *obstacle_to(const measurement *m, size_t i, mcsa_formula_bounds bounds,
+                               finding found)
 {
     tally t = m->tallies[i];
     static const double FEWEST_EXPECTED = 5;
@@ -273,7 +275,7 @@ static const char *obstacle_to(const measurement *m, size_t i, mcsa_bounds bound
 
 /* A claim holds if the sample is no further from it than chance would put it once in a hundred
  * times. A strict one must be shown by the whole interval. */
-static finding judge_step(const measurement *m, size_t i, mcsa_bounds bounds)
+static finding judge_step(const measurement *m, size_t i, mcsa_formula_bounds bounds)
 {
     tally t = m->tallies[i];
     static const double USUAL = 0.005, RELATIVE_ROUNDING = 1e-9;
@@ -350,8 +352,8 @@ static mcsa_status conclude(const measurement *m, size_t i, finding found,
 }
 
 /* Shows the first step that is refuted, or else the first that is unclear, or else the last. */
-static mcsa_status judge_steps(const measurement *m, size_t bounded, const mcsa_bounds *bounds,
-                               mcsa_judgement *judgement)
+static mcsa_status judge_steps(const measurement *m, size_t bounded,
+                               const mcsa_formula_bounds *bounds, mcsa_judgement *judgement)
 {
     size_t stride = (m->count - m->first_stated + MCSA_CURVE_POINTS - 2) / (MCSA_CURVE_POINTS - 1);
     size_t shown = 0;
@@ -403,7 +405,7 @@ mcsa_status mcsa_judge_at_steps(const mcsa_trial *trial, mcsa_judgement *judgeme
     MCSA_TRY(list_steps(&m));
     if (m.counted && m.count > MOST_COUNTS)
         return mcsa_cannot_tell(judgement, "at most 1000 counts can be simulated in one statement");
-    mcsa_bounds bounds[STEPS_BOUNDED];
+    mcsa_formula_bounds bounds[STEPS_BOUNDED];
     size_t bounded = m.counted ? 1 : mcsa_min(m.steps[m.count - 1] + 1, STEPS_BOUNDED);
     MCSA_TRY(bound_sample(&m, bounded, bounds));
     MCSA_TRY(measure(&m, judgement));

@@ -159,7 +159,7 @@ static void find_invariant(const analysis *known)
 }
 
 mcsa_status mcsa_find_bounds(const mcsa_system *system, node_id quantity, size_t count,
-                             mcsa_bounds *bounds)
+                             mcsa_formula_bounds *bounds)
 {
     MCSA_SCRATCH(scratch);
     analysis known = {system, (tail){1, 1, 0, INFINITY, true},
@@ -179,7 +179,7 @@ mcsa_status mcsa_find_bounds(const mcsa_system *system, node_id quantity, size_t
             find_invariant(&known);
         }
         tail found = known.nodes[quantity];
-        bounds[step] = (mcsa_bounds){found.low, found.high, found.moments, found.discrete};
+        bounds[step] = (mcsa_formula_bounds){found.low, found.high, found.moments, found.discrete};
     }
     return mcsa_ok();
 }

@@ -20,7 +20,7 @@ mcsa_extent mcsa_extent_of_constants(const mcsa_system *system)
     return extent;
 }
 
-double mcsa_value_at(mcsa_arena *arena, const mcsa_system *system, node_id id, double k)
+double mcsa_sequence_at(mcsa_arena *arena, const mcsa_system *system, node_id id, double k)
 {
     formula_graph *graph = system->graph;
     node_id step = mcsa_node_name(graph, OP_K, 0);

@@ -21,10 +21,11 @@ typedef struct {
     const mcsa_trial *trial;
     mcsa_statement statement; /* with its nodes in `system` */
     mcsa_system *system;
-    mcsa_rounded rounded; /* what CENTRE follows, the subject, and the gap to each threshold */
+    mcsa_error_tracked
+        rounded; /* what CENTRE follows, the subject, and the gap to each threshold */
     size_t channel_count, threshold_count;
     mcsa_channel channels[MCSA_MOST_CHANNELS];
-    mcsa_bounds bounds;
+    mcsa_formula_bounds bounds;
     mcsa_extent extent;
     double limit;
 } question;
@@ -168,7 +169,7 @@ static mcsa_status pose(const mcsa_trial *trial, question *q)
     return mcsa_ok();
 }
 
-static double root_mean_square(mcsa_series series, size_t window)
+static double root_mean_square(mcsa_windowed series, size_t window)
 {
     mcsa_estimate mean = mcsa_window_mean(series, window);
     return sqrt(mean.value * mean.value + (double)series.paths * mean.error * mean.error);
@@ -179,7 +180,7 @@ static double root_mean_square(mcsa_series series, size_t window)
 static mcsa_target target_of(const question *q, const reading *r)
 {
     double stated = constant(q, q->statement.tolerance), scale = fabs(q->limit);
-    mcsa_series centre = r->sample.channels[CENTRE];
+    mcsa_windowed centre = r->sample.channels[CENTRE];
     for (size_t j = 0; q->limit == 0 && j < centre.windows; j++)
         scale = fmax(scale, fmin(1, root_mean_square(centre, j)));
     if (q->limit == 0 && scale < r->rounding) /* it has never been more than rounding */
@@ -211,7 +212,7 @@ static void decide(reading *r, mcsa_verdict verdict, const char *seen)
 }
 
 /* Whether the mean at some single step lies clearly outside these bounds. */
-static bool has_cycle(mcsa_series series, double low, double high)
+static bool has_cycle(mcsa_windowed series, double low, double high)
 {
     for (size_t j = series.windows; j < series.windows + MCSA_SINGLE_STEPS; j++) {
         mcsa_estimate at = mcsa_window_mean(series, j);
@@ -228,9 +229,9 @@ static bool has_outgrown(const question *q, double size)
     return fabs(size) > 10 * q->extent.greatest;
 }
 
-static bool grows_without_bound(const question *q, const reading *r, mcsa_series series)
+static bool grows_without_bound(const question *q, const reading *r, mcsa_windowed series)
 {
-    mcsa_series exponents = mcsa_local_exponents(q->trial->arena, series, r->rounding);
+    mcsa_windowed exponents = mcsa_local_exponents(q->trial->arena, series, r->rounding);
     mcsa_target bounded = {0, EXPONENT_TOLERANCE, .relation = MCSA_AT_MOST};
     return has_outgrown(q, mcsa_last_mean(series).value + q->limit) &&
            mcsa_compare_arrival(mcsa_arrival_of_exponent(exponents), bounded) == MCSA_REFUTED;
@@ -238,7 +239,7 @@ static bool grows_without_bound(const question *q, const reading *r, mcsa_series
 
 /* The rule for the mean of one channel. Of n paths, none may be of a kind that has probability 1/n,
  * so the error is never less than that share of the quantity's range, or else of its size. */
-static void read_mean(const question *q, reading *r, mcsa_series series, mcsa_target target,
+static void read_mean(const question *q, reading *r, mcsa_windowed series, mcsa_target target,
                       const char *what, double offset)
 {
     r->arrival = mcsa_arrival_of(series, r->rounding);
@@ -262,7 +263,7 @@ static void read_mean(const question *q, reading *r, mcsa_series series, mcsa_ta
 
 static void read_mean_limit(const question *q, reading *r)
 {
-    mcsa_series centre = r->sample.channels[CENTRE];
+    mcsa_windowed centre = r->sample.channels[CENTRE];
     const char *name = q->statement.subject_text;
     read_mean(q, r, centre, target_of(q, r), name, q->limit);
     double size = r->arrival.at.value;
@@ -308,7 +309,7 @@ static void read_distribution(const question *q, reading *r)
 static void read_order(const question *q, reading *r)
 {
     const mcsa_statement *s = &q->statement;
-    mcsa_series ratio = r->sample.channels[CENTRE];
+    mcsa_windowed ratio = r->sample.channels[CENTRE];
     mcsa_target target = {0, EXPONENT_TOLERANCE, false,
                           s->kind == MCSA_THETA ? MCSA_EQUAL : MCSA_AT_MOST};
     r->arrival =
@@ -319,8 +320,9 @@ static void read_order(const question *q, reading *r)
                                    s->claimed_text);
     r->seen = describe_arrival(q, r->arrival, what, 0, r->verdict);
     double size = mcsa_last_mean(ratio).value, exponent = r->arrival.at.value;
-    double order = mcsa_value_at(q->trial->arena, q->system, s->claimed, (double)r->last_k);
-    double earlier = mcsa_value_at(q->trial->arena, q->system, s->claimed, (double)r->last_k / 10);
+    double order = mcsa_sequence_at(q->trial->arena, q->system, s->claimed, (double)r->last_k);
+    double earlier =
+        mcsa_sequence_at(q->trial->arena, q->system, s->claimed, (double)r->last_k / 10);
     bool rising = exponent + mcsa_apply(MCSA_LOG10, order / earlier) > EXPONENT_TOLERANCE;
     /* A single step is a quarter of a decade later than the middle of the last window. */
     double expected = size * mcsa_pow(10, exponent / 4);
@@ -341,7 +343,7 @@ typedef struct {
  * convergence, at each path's worst. A limit that may be random is each path's own. */
 static dispersion spread_in(const question *q, const reading *r, size_t window, bool worst)
 {
-    const mcsa_series *channels = r->sample.channels;
+    const mcsa_windowed *channels = r->sample.channels;
     double centre = mcsa_window_mean(channels[CENTRE], window).value, squares = 0, most = 0;
     for (size_t p = 0; p < channels[CENTRE].paths; p++) {
         double own = mcsa_window_row(channels[CENTRE], window)[p];
@@ -374,7 +376,7 @@ static bool spread_shrinks(const question *q, const reading *r)
  */
 static bool keeps_jumping(const reading *r)
 {
-    const mcsa_series *channels = r->sample.channels;
+    const mcsa_windowed *channels = r->sample.channels;
     return mcsa_is_steady(channels[JUMP]) && mcsa_is_steady(channels[SMALL_JUMP]) &&
            mcsa_last_mean(channels[JUMP]).value > r->rounding;
 }
@@ -383,7 +385,7 @@ static void read_paths(const question *q, reading *r)
 {
     const mcsa_statement *s = &q->statement;
     mcsa_arena *arena = q->trial->arena;
-    mcsa_series centre = r->sample.channels[CENTRE];
+    mcsa_windowed centre = r->sample.channels[CENTRE];
     mcsa_target target = target_of(q, r);
     r->arrival = mcsa_arrival_of(centre, r->rounding);
     r->tolerance = target.tolerance;
@@ -435,7 +437,7 @@ static const char *beyond_horizon(const question *q, uint64_t last_k)
 static bool nears_threshold(const question *q, const reading *r)
 {
     for (size_t c = q->channel_count - 2 * q->threshold_count; c < q->channel_count; c++) {
-        mcsa_series highest = r->sample.channels[c];
+        mcsa_windowed highest = r->sample.channels[c];
         bool reached = false;
         for (size_t p = 0; p < highest.paths; p++)
             reached |= mcsa_window_row(highest, highest.windows - 1)[p] >= 0;
@@ -446,7 +448,7 @@ static bool nears_threshold(const question *q, const reading *r)
 }
 
 /* Random paths meet a few such ties by accident, and forget them. A lone path does neither. */
-static bool has_doubtful_ties(mcsa_series doubts)
+static bool has_doubtful_ties(mcsa_windowed doubts)
 {
     static const double ACCIDENTAL = 1e-3;
     bool any = false;
@@ -525,7 +527,7 @@ static mcsa_status take_reading(const question *q, uint64_t last_k, reading *r, 
     return mcsa_ok();
 }
 
-static bool rests_on_few(mcsa_series series)
+static bool rests_on_few(mcsa_windowed series)
 {
     for (size_t j = 0; j < series.windows; j++) {
         mcsa_estimate mean = mcsa_window_mean(series, j);
@@ -568,11 +570,11 @@ static void combine(const question *q, reading *deep, const reading *wide)
 
 static void add_curve(const question *q, const reading *r, mcsa_judgement *judgement)
 {
-    mcsa_series centre = r->sample.channels[CENTRE];
+    mcsa_windowed centre = r->sample.channels[CENTRE];
     bool order = mcsa_is_order(&q->statement);
     for (size_t j = 1; j < centre.windows; j++) {
         double k = round(sqrt((double)(r->sample.ends[j - 1] + 1) * (double)r->sample.ends[j]));
-        double claimed = mcsa_value_at(q->trial->arena, q->system, q->statement.claimed, k);
+        double claimed = mcsa_sequence_at(q->trial->arena, q->system, q->statement.claimed, k);
         double factor = order ? fabs(claimed) : 1;
         mcsa_estimate mean = mcsa_window_mean(centre, j);
         mcsa_add_point(judgement, k, q->limit + factor * mean.value, 2 * factor * mean.error,

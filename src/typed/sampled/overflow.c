@@ -27,7 +27,7 @@ mcsa_status mcsa_explodes_for_good(const mcsa_trial *trial, const mcsa_system *s
     mcsa_channel channel = {MCSA_WINDOW_END, mcsa_copy(&later, f)};
     mcsa_sample sample;
     MCSA_TRY(mcsa_take_sample(trial, moved, 1, &channel, MCSA_PATH_MULTIPLE, STEPS, &sample, cost));
-    mcsa_series values = sample.channels[0];
+    mcsa_windowed values = sample.channels[0];
     for (size_t p = 0; p < values.paths; p++) {
         double first = fabs(mcsa_window_row(values, 0)[p]);
         *explodes &=

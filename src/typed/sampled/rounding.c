@@ -222,9 +222,10 @@ static void update_scales(const rewriter *r, size_t states)
 }
 
 mcsa_status mcsa_allow_for_rounding(mcsa_arena *arena, const mcsa_system *from, size_t count,
-                                    const node_id *nodes, double typical, mcsa_rounded *rounded)
+                                    const node_id *nodes, double typical,
+                                    mcsa_error_tracked *rounded)
 {
-    *rounded = (mcsa_rounded){0};
+    *rounded = (mcsa_error_tracked){0};
     memcpy(rounded->nodes, nodes, count * sizeof *nodes);
     MCSA_TRY(mcsa_system_extract(arena, from, count, rounded->nodes, &rounded->system));
     mcsa_system *system = rounded->system;

@@ -35,11 +35,11 @@ typedef struct {
     double low, high;
     double moments; /* every moment of a lower order than this is finite */
     bool discrete;  /* it has finitely many values at any one step */
-} mcsa_bounds;
+} mcsa_formula_bounds;
 
 /* bounds[i] is for step i + 1, but the last is for every step from there on. */
 mcsa_status mcsa_find_bounds(const mcsa_system *system, node_id quantity, size_t count,
-                             mcsa_bounds *bounds);
+                             mcsa_formula_bounds *bounds);
 
 /* horizon.c: whether a run of so many steps has seen all that the formulas do. */
 
@@ -51,7 +51,7 @@ typedef struct {
 mcsa_extent mcsa_extent_of_constants(const mcsa_system *system);
 
 /* Of a formula in k alone. */
-double mcsa_value_at(mcsa_arena *arena, const mcsa_system *system, node_id id, double k);
+double mcsa_sequence_at(mcsa_arena *arena, const mcsa_system *system, node_id id, double k);
 
 /* Whether each coefficient is within this factor of the power of k that it ends as. */
 bool mcsa_coefficients_have_settled(mcsa_arena *arena, const mcsa_system *system, double k,
@@ -66,12 +66,13 @@ typedef struct {
     node_id nodes[MCSA_MOST_WATCHED];
     node_id error; /* how far rounding may have moved nodes[0] */
     node_id doubt; /* 1 at a step where a tie may be no tie */
-} mcsa_rounded;
+} mcsa_error_tracked;
 
 /* It is quicker to find the error from a `typical` size of the states than to follow their history.
  * Give 0 to follow it. */
 mcsa_status mcsa_allow_for_rounding(mcsa_arena *arena, const mcsa_system *from, size_t count,
-                                    const node_id *nodes, double typical, mcsa_rounded *rounded);
+                                    const node_id *nodes, double typical,
+                                    mcsa_error_tracked *rounded);
 
 /* trend.c: paths seen through half-decades of k, and the rule that says when they have arrived. */
 
@@ -87,11 +88,11 @@ typedef struct {
 typedef struct {
     size_t windows, paths;
     double *values;
-} mcsa_series;
+} mcsa_windowed;
 
 typedef struct {
     uint64_t ends[MCSA_MOST_WINDOWS + MCSA_SINGLE_STEPS];
-    mcsa_series channels[MCSA_MOST_CHANNELS];
+    mcsa_windowed channels[MCSA_MOST_CHANNELS];
 } mcsa_sample;
 
 /* A block of paths stops once its first channel is not finite, and its last row is repeated. */
@@ -106,21 +107,21 @@ typedef struct {
 /* Chance gives this many standard errors once in 2,000 times, and a refutation needs two runs. */
 #define MCSA_SIGNIFICANT 3.5
 
-static inline double *mcsa_window_row(mcsa_series series, size_t window)
+static inline double *mcsa_window_row(mcsa_windowed series, size_t window)
 {
     return series.values + window * series.paths;
 }
 
-mcsa_estimate mcsa_window_mean(mcsa_series series, size_t window);
+mcsa_estimate mcsa_window_mean(mcsa_windowed series, size_t window);
 
-static inline mcsa_estimate mcsa_last_mean(mcsa_series series)
+static inline mcsa_estimate mcsa_last_mean(mcsa_windowed series)
 {
     return mcsa_window_mean(series, series.windows - 1);
 }
 
 /* The local exponent of k in the mean, over the decade up to each window. It is NaN where the mean
  * cannot be told from 0. */
-mcsa_series mcsa_local_exponents(mcsa_arena *arena, mcsa_series series, double rounding);
+mcsa_windowed mcsa_local_exponents(mcsa_arena *arena, mcsa_windowed series, double rounding);
 
 typedef struct {
     bool arrived;
@@ -128,8 +129,8 @@ typedef struct {
     double likely, possible; /* how much further it may move: to pass a claim, and to refute one */
 } mcsa_arrival;
 
-mcsa_arrival mcsa_arrival_of(mcsa_series series, double rounding);
-mcsa_arrival mcsa_arrival_of_exponent(mcsa_series exponents);
+mcsa_arrival mcsa_arrival_of(mcsa_windowed series, double rounding);
+mcsa_arrival mcsa_arrival_of_exponent(mcsa_windowed exponents);
 
 typedef struct {
     double value, tolerance;
@@ -140,13 +141,13 @@ typedef struct {
 mcsa_verdict mcsa_compare_arrival(mcsa_arrival arrival, mcsa_target target);
 
 /* Whether a mean came nearer to 0 in the last decade, and may yet get there. */
-bool mcsa_is_closing(mcsa_series gap, double rounding);
+bool mcsa_is_closing(mcsa_windowed gap, double rounding);
 
 /* Whether a positive mean has kept its size over the last decade, or grown. */
-bool mcsa_is_steady(mcsa_series series);
+bool mcsa_is_steady(mcsa_windowed series);
 
 /* Whether the paths forget where they were a decade ago, or else do not move at all. */
-bool mcsa_paths_forget(mcsa_series series);
+bool mcsa_paths_forget(mcsa_windowed series);
 
 /* Whether one path has over a quarter of the sum of squares. Rarer ones may then matter more. */
 static inline bool mcsa_rests_on_few(double largest_deviation, double squares)

@@ -75,7 +75,7 @@ mcsa_status mcsa_take_sample(const mcsa_trial *trial, const mcsa_system *system,
             watched->states[state].next =
                 mcsa_node(watched->graph, channels[c].summary == MCSA_WINDOW_MAX ? OP_MAX : OP_ADD,
                           mcsa_state_node(watched, state), values[c]);
-        sample->channels[c] = (mcsa_series){
+        sample->channels[c] = (mcsa_windowed){
             windows, paths, MCSA_NEW(trial->arena, double, (windows + MCSA_SINGLE_STEPS) * paths)};
     }
     MCSA_TRY(mcsa_arena_status(trial->arena));
@@ -85,7 +85,7 @@ mcsa_status mcsa_take_sample(const mcsa_trial *trial, const mcsa_system *system,
 }
 
 /* Of one window less `weight` times another, path by path. */
-static mcsa_estimate contrast(mcsa_series series, size_t window, double weight, size_t other)
+static mcsa_estimate contrast(mcsa_windowed series, size_t window, double weight, size_t other)
 {
     const double *a = mcsa_window_row(series, window), *b = mcsa_window_row(series, other);
     mcsa_moments all = {0};
@@ -99,15 +99,15 @@ static mcsa_estimate contrast(mcsa_series series, size_t window, double weight, 
     return (mcsa_estimate){all.mean, series.paths > 1 ? mcsa_standard_error(all) : 0};
 }
 
-mcsa_estimate mcsa_window_mean(mcsa_series series, size_t window)
+mcsa_estimate mcsa_window_mean(mcsa_windowed series, size_t window)
 {
     return contrast(series, window, 0, window);
 }
 
 /* Each path gets its share of the error by the delta method, which needs a mean known to 1 in 4. */
-mcsa_series mcsa_local_exponents(mcsa_arena *arena, mcsa_series series, double rounding)
+mcsa_windowed mcsa_local_exponents(mcsa_arena *arena, mcsa_windowed series, double rounding)
 {
-    mcsa_series exponents = series;
+    mcsa_windowed exponents = series;
     exponents.values = MCSA_NEW(arena, double, series.windows *series.paths);
     for (size_t j = DECADE; exponents.values && j < series.windows; j++) {
         mcsa_estimate now = mcsa_window_mean(series, j),
@@ -125,21 +125,21 @@ mcsa_series mcsa_local_exponents(mcsa_arena *arena, mcsa_series series, double r
 }
 
 /* The size of the change over some windows, up to one that is `back` from the last. */
-static mcsa_estimate movement(mcsa_series series, size_t back, size_t windows)
+static mcsa_estimate movement(mcsa_windowed series, size_t back, size_t windows)
 {
     size_t window = series.windows - 1 - back;
     mcsa_estimate change = contrast(series, window, 1, window - windows);
     return (mcsa_estimate){fabs(change.value), change.error};
 }
 
-static bool is_dying(mcsa_series series, size_t windows, double rounding)
+static bool is_dying(mcsa_windowed series, size_t windows, double rounding)
 {
     mcsa_estimate last = movement(series, 0, windows), before = movement(series, windows, windows);
     return last.value <= MCSA_SIGNIFICANT * last.error + rounding ||
            last.value <= mcsa_pow(DYING, (double)windows / DECADE) * before.value;
 }
 
-mcsa_arrival mcsa_arrival_of(mcsa_series series, double rounding)
+mcsa_arrival mcsa_arrival_of(mcsa_windowed series, double rounding)
 {
     mcsa_estimate latest = movement(series, 0, 1);
     double pace = DECADE * (latest.value + 2 * latest.error);
@@ -151,7 +151,7 @@ mcsa_arrival mcsa_arrival_of(mcsa_series series, double rounding)
 /* The slowest term in an exponent is the b/log k that comes from a factor (log k)^b. That has one
  * decade's movement to come for each decade that has passed. Windows end at whole steps, which
  * leaves a ripple of about 1/k. */
-mcsa_arrival mcsa_arrival_of_exponent(mcsa_series exponents)
+mcsa_arrival mcsa_arrival_of_exponent(mcsa_windowed exponents)
 {
     double decades = (double)(exponents.windows - 1) / DECADE;
     mcsa_arrival arrival = mcsa_arrival_of(exponents, mcsa_pow(10, 1 - decades));
@@ -175,7 +175,7 @@ mcsa_verdict mcsa_compare_arrival(mcsa_arrival arrival, mcsa_target target)
     return arrival.arrived && close && !visibly_off ? MCSA_HOLDS : MCSA_INCONCLUSIVE;
 }
 
-bool mcsa_is_closing(mcsa_series gap, double rounding)
+bool mcsa_is_closing(mcsa_windowed gap, double rounding)
 {
     if (gap.windows <= 2 * (size_t)DECADE)
         return false;
@@ -188,7 +188,7 @@ bool mcsa_is_closing(mcsa_series gap, double rounding)
 
 /* It is shown to fall by less than half the slowest power would, and not shown to fall by a tenth
  * of that. */
-bool mcsa_is_steady(mcsa_series series)
+bool mcsa_is_steady(mcsa_windowed series)
 {
     size_t last = series.windows - 1;
     double before = mcsa_window_mean(series, last - DECADE).value;
@@ -200,7 +200,7 @@ bool mcsa_is_steady(mcsa_series series)
 
 /* A restoring force that acts like k^-c gives a slope of 10^-c, in the regression of a window on
  * the one a decade before. Near 1, a mean that stands still cannot be told from one that crawls. */
-bool mcsa_paths_forget(mcsa_series series)
+bool mcsa_paths_forget(mcsa_windowed series)
 {
     static const double LARGEST_SLOPE = 0.8;
     size_t last = series.windows - 1;

@@ -1,0 +1,65 @@
+/* Jaakkola, Jordan and Singh (1994), and Tsitsiklis (1994, Theorem 3), for states that are written
+ * out.
+ *
+ * Let x(i) move by alpha(i, k) (F(i, x) - x(i) + noise), where F contracts in the maximum norm,
+ * each state's steps meet condition 2 of Theorem 2.1, and the noise has mean 0 and a variance that
+ * is O(1 + |x|^2). Then x tends to the fixed point of F almost surely.
+ *
+ * With F = x - g / M, for a large M, that is so if g is continuous, its Jacobian is bounded, and in
+ * each row the diagonal entry exceeds the sizes of the others together, by a fixed margin. */
+#include "typed/theorems/proof.h"
+
+enum { MOST_CASES = 4096 };
+
+/* The least margin of a row, over both sides of each of its kinks. */
+static double dominance(mcsa_proof *p, size_t n, const mcsa_expr *row, size_t diagonal,
+                        int *cases_left)
+{
+    mcsa_algebra *algebra = p->algebra;
+    MCSA_HYPOTHESIS(p, (*cases_left)-- > 0);
+    for (size_t j = 0; j < n; j++) {
+        const bool *present = mcsa_atoms_in(row[j]);
+        for (size_t a = algebra->atom_count; a-- > 0;) {
+            if (!present[a] || algebra->atoms[a].op != OP_LESS ||
+                !(algebra->atoms[a].depends & ON_UNKNOWNS))
+                continue;
+            double least = INFINITY;
+            for (int side = 0; side < 2; side++) {
+                mcsa_expr *there = MCSA_TAKE(algebra, mcsa_expr, n);
+                for (size_t l = 0; l < n; l++)
+                    there[l] = mcsa_at(row[l], algebra->atoms[a].self, mcsa_integer(algebra, side));
+                least = fmin(least, dominance(p, n, there, diagonal, cases_left));
+            }
+            return least;
+        }
+    }
+    mcsa_expr margin = row[diagonal];
+    for (size_t j = 0; j < n; j++) {
+        MCSA_HYPOTHESIS(p, mcsa_is_bounded(mcsa_enclose(row[j], MCSA_EVERYWHERE)));
+        if (j != diagonal)
+            margin = mcsa_minus(margin, mcsa_applied(OP_ABS, 0, row[j], NULL));
+    }
+    return mcsa_enclose(margin, MCSA_EVERYWHERE).low;
+}
+
+mcsa_series mcsa_path_by_contraction(mcsa_proof *p, size_t state, bool surely)
+{
+    (void)surely;
+    mcsa_mean_field field = mcsa_mean_field_of(p, state);
+    size_t n = field.count;
+    MCSA_HYPOTHESIS(p,
+                    n > 1 && mcsa_is_summable(field.bias_order) && mcsa_meets_conditions(&field));
+    const mcsa_expr *jacobian = mcsa_jacobian(&field);
+    double margin = INFINITY;
+    int cases_left = MOST_CASES;
+    for (size_t i = 0; i < n; i++) {
+        margin = fmin(margin, dominance(p, n, jacobian + i * n, i, &cases_left));
+        MCSA_HYPOTHESIS(p, margin > 0);
+    }
+    mcsa_expr root = mcsa_field_root(p, &field, jacobian, margin);
+    mcsa_argue(p, "Tsitsiklis",
+               "By Tsitsiklis's theorem, for %zu states: each moves toward a target that contracts "
+               "in the maximum norm; %s. At the fixed point, %s is %s.",
+               n, mcsa_describe_conditions(&field), mcsa_text_of(*field.w), mcsa_text_of(root));
+    return mcsa_series_plus(mcsa_series_constant(root), mcsa_little_o(mcsa_order_one(p->algebra)));
+}

@@ -1,0 +1,237 @@
+/* Tries each theorem in turn. A range is decided as a whole by keeping its parameter as a symbol:
+ * whenever the argument needs a sign that changes within the range, the range is cut there, and
+ * each piece is argued afresh. */
+#include "typed/theorems/proof.h"
+#include "typed/theorems/theorems.h"
+
+/* For each theorem, about a tenth of a second and 100 MB at the most. */
+static const double BUDGET = 1.5e6;
+
+/* For all the pieces of the ranges together, in those budgets. */
+enum { RANGE_BUDGETS = 12, MOST_REGIONS = 256, THOROUGH_TERMS = 8 };
+
+static mcsa_theorem *const theorems[] = {mcsa_by_induction,     mcsa_by_chung,
+                                         mcsa_by_moments,       mcsa_by_continuous_mapping,
+                                         mcsa_by_finite_chain,  mcsa_by_sacks,
+                                         mcsa_by_lindeberg,     mcsa_by_borel_cantelli,
+                                         mcsa_by_doob,          mcsa_by_characteristic_roots,
+                                         mcsa_by_paley_zygmund, mcsa_by_finite_steps,
+                                         mcsa_by_heavy_tails,   mcsa_by_growth,
+                                         mcsa_by_summation};
+
+typedef struct {
+    const mcsa_trial *trial;
+    const mcsa_instance *instance; /* NULL unless there are ranges */
+    mcsa_cell cell;
+    mcsa_arena *keep; /* for cuts */
+    double spent;
+
+    mcsa_proof proof;
+    mcsa_recursion recursion;
+    mcsa_expr parameters[MCSA_MOST_PARAMETERS];
+    bool too_large;
+} hearing;
+
+static mcsa_expr parameter_in(mcsa_algebra *algebra, size_t i, const char *name)
+{
+    const mcsa_real *low = algebra->cell.low[i].value, *high = algebra->cell.high[i].value;
+    if (low == high && !algebra->cell.low[i].polynomial)
+        return mcsa_enclosed(algebra, low, mcsa_real_interval(low));
+    if (low == high && low->is_rational)
+        return mcsa_rational(algebra, low->fraction);
+    mcsa_interval range = mcsa_hull(mcsa_real_interval(low), mcsa_real_interval(high));
+    range.nonzero = range.low >= 0 || range.high <= 0;
+    return mcsa_name(algebra, OP_PARAMETER, i, name, range);
+}
+
+static void translate(void *context)
+{
+    hearing *h = context;
+    mcsa_proof *p = &h->proof;
+    for (size_t i = 0; h->instance && i < h->instance->parameter_count; i++)
+        if (h->cell.low[i].value)
+            h->parameters[i] = parameter_in(p->algebra, i, h->instance->parameters[i].name);
+    h->recursion = mcsa_recursion_of(p->algebra, h->trial->system, h->parameters);
+    p->subject = mcsa_node_expression(&h->recursion, p->statement->subject);
+    p->claimed = mcsa_node_expression(&h->recursion, p->statement->claimed);
+    p->tolerance = mcsa_node_expression(&h->recursion, p->statement->tolerance);
+    p->is_defined = mcsa_is_defined(&h->recursion, p->statement->subject,
+                                    mcsa_between(MCSA_LATE, INFINITY), MCSA_EVERYWHERE);
+    p->in_progress = MCSA_TAKE(p->algebra, bool, h->recursion.state_count);
+}
+
+static void apply(mcsa_proof *p, void *context)
+{
+    memset(p->in_progress, 0, p->recursion->state_count);
+    p->resolution = 0;
+    (*(mcsa_theorem **)context)(p);
+}
+
+static void account(hearing *h, double budget)
+{
+    mcsa_algebra *algebra = h->proof.algebra;
+    h->too_large |= algebra->work_left < 0;
+    h->spent += budget - algebra->work_left;
+    algebra->work_left = budget;
+}
+
+/* Each pass has an algebra of its own, since the room for atoms runs out. It stays in the arena. */
+static mcsa_status hear(mcsa_arena *arena, hearing *h, bool thorough)
+{
+    double budget = BUDGET * h->trial->settings.effort;
+    mcsa_algebra *algebra = mcsa_algebra_open(arena, mcsa_names_needed(h->trial->system), budget);
+    if (!algebra)
+        return mcsa_no_memory();
+    algebra->cell = h->cell;
+    algebra->cut_arena = h->keep;
+    mcsa_proof *p = &h->proof;
+    *p = (mcsa_proof){algebra,         &h->recursion,       &h->trial->statement,
+                      .argument = "",  .theorems = "",      .verdict = MCSA_INCONCLUSIVE,
+                      .exponent = NAN, .thorough = thorough};
+    int terms = thorough ? THOROUGH_TERMS : algebra->series_terms;
+    bool translated = mcsa_attempt(algebra, translate, h);
+    account(h, budget);
+    for (size_t i = 0; translated && i < MCSA_COUNT(theorems) && p->verdict == MCSA_INCONCLUSIVE &&
+                       !algebra->cut.value;
+         i++) {
+        mcsa_theorem *theorem = theorems[i];
+        size_t atoms = algebra->atom_count;
+        mcsa_centred *centred = p->centred;
+        algebra->series_terms = terms;
+        if (!mcsa_try(p, apply, &theorem) && algebra->atom_count > algebra->atom_room / 2) {
+            mcsa_forget_atoms(algebra, atoms);
+            p->centred = centred;
+        }
+        account(h, budget);
+    }
+    return mcsa_arena_status(algebra->arena);
+}
+
+static mcsa_status argue(mcsa_arena *arena, hearing *h)
+{
+    MCSA_TRY(hear(arena, h, false));
+    bool again =
+        h->proof.verdict == MCSA_INCONCLUSIVE && h->proof.nearly && !h->proof.algebra->cut.value;
+    return again ? hear(arena, h, true) : mcsa_ok();
+}
+
+mcsa_status mcsa_judge_by_theorem(mcsa_trial *exact, mcsa_judgement *judgement)
+{
+    MCSA_SCRATCH(scratch);
+    hearing h = {.trial = exact};
+    MCSA_TRY(argue(&scratch, &h));
+    judgement->cost += h.spent * MCSA_COST_OF_WORK;
+    judgement->too_large = h.too_large && h.proof.verdict == MCSA_INCONCLUSIVE;
+    if (h.proof.verdict == MCSA_INCONCLUSIVE)
+        return mcsa_ok();
+    judgement->resolution = h.proof.resolution;
+    judgement->exponent = h.proof.exponent;
+    mcsa_set_method(judgement, MCSA_BASIS_THEOREM, "%s",
+                    *h.proof.theorems ? h.proof.theorems : "expansion in k");
+    return mcsa_conclude(judgement, h.proof.verdict, "%s", h.proof.argument);
+}
+
+static const char *cut_text(mcsa_arena *arena, const mcsa_real *x)
+{
+    enum { SHORT_BITS = 10 };
+    double value = mcsa_real_midpoint(x);
+    bool recurs = x->is_rational && fmpq_height_bits(x->fraction) <= SHORT_BITS &&
+                  1000 % fmpz_get_si(fmpq_denref(x->fraction)) != 0;
+    if (recurs)
+        return mcsa_format(arena, "%ld/%ld", (long)fmpz_get_si(fmpq_numref(x->fraction)),
+                           (long)fmpz_get_si(fmpq_denref(x->fraction)));
+    return mcsa_format(arena, "%.10g", value);
+}
+
+static void add_region(mcsa_arena *arena, const hearing *h, mcsa_partition *partition)
+{
+    mcsa_range_part *region = &partition->regions[partition->count++];
+    *region = (mcsa_range_part){
+        .verdict = h->proof.verdict,
+        .argument = mcsa_format(arena, "%s", h->proof.argument),
+        .theorems =
+            mcsa_format(arena, "%s", *h->proof.theorems ? h->proof.theorems : "expansion in k")};
+    for (size_t i = 0; i < MCSA_MOST_PARAMETERS; i++)
+        if (h->cell.low[i].value) {
+            region->low[i] = mcsa_real_midpoint(h->cell.low[i].value);
+            region->high[i] = mcsa_real_midpoint(h->cell.high[i].value);
+            region->low_text[i] = cut_text(arena, h->cell.low[i].value);
+            region->high_text[i] = cut_text(arena, h->cell.high[i].value);
+        }
+}
+
+/* `open` counts the parameters whose ends have been taken off. *decided turns false at the first
+ * failure. */
+static mcsa_status decide_cell(mcsa_arena *arena, hearing *h, size_t open,
+                               mcsa_partition *partition, bool *decided)
+{
+    mcsa_cell cell = h->cell;
+    size_t i = open;
+    while (i < MCSA_MOST_PARAMETERS && cell.low[i].value == cell.high[i].value)
+        i++;
+    mcsa_cut cuts[4] = {{0}};
+    if (i < MCSA_MOST_PARAMETERS) {
+        cuts[0] = cuts[1] = cell.low[i];
+        cuts[2] = cuts[3] = cell.high[i];
+        open = i + 1;
+    } else {
+        MCSA_SCRATCH(scratch);
+        MCSA_TRY(argue(&scratch, h));
+        const mcsa_algebra *algebra = h->proof.algebra;
+        *decided = (algebra->cut.value || h->proof.verdict != MCSA_INCONCLUSIVE) &&
+                   partition->count < MOST_REGIONS &&
+                   h->spent < RANGE_BUDGETS * BUDGET * h->trial->settings.effort;
+        if (*decided && !algebra->cut.value)
+            add_region(arena, h, partition);
+        if (!algebra->cut.value)
+            return mcsa_ok();
+        i = algebra->cut_parameter;
+        cuts[0] = cell.low[i];
+        cuts[1] = cuts[2] = algebra->cut;
+        cuts[3] = cell.high[i];
+    }
+    for (size_t piece = 0; piece < 3 && *decided; piece++) {
+        h->cell = cell;
+        h->cell.low[i] = cuts[piece];
+        h->cell.high[i] = cuts[piece + 1];
+        MCSA_TRY(decide_cell(arena, h, open, partition, decided));
+    }
+    return mcsa_ok();
+}
+
+static void evaluate_constant(const formula_graph *graph, node_id id, mcsa_real *out)
+{
+    formula_node node = graph->nodes[id];
+    MCSA_REAL(second);
+    if (node.op == OP_CONSTANT) {
+        mcsa_real_set_literal(out, node.value, MCSA_PRECISION);
+        return;
+    }
+    evaluate_constant(graph, node.a, out);
+    evaluate_constant(graph, node.b, &second);
+    mcsa_real_operate(out, node.op, node.which, out, &second, MCSA_PRECISION);
+}
+
+mcsa_status mcsa_decide_ranges(mcsa_arena *arena, const mcsa_trial *exact,
+                               const mcsa_instance *instance, mcsa_partition *partition)
+{
+    MCSA_SCRATCH(cuts);
+    hearing h = {exact, instance, .keep = &cuts};
+    mcsa_real *ends = mcsa_reals(&cuts, (size_t)2 * MCSA_MOST_PARAMETERS);
+    *partition = (mcsa_partition){0, MCSA_NEW(arena, mcsa_range_part, MOST_REGIONS)};
+    if (!ends || !partition->regions)
+        return mcsa_no_memory();
+    for (size_t i = 0; i < instance->parameter_count; i++) {
+        const mcsa_parameter *range = &instance->parameters[i];
+        if (!range->is_range)
+            continue;
+        evaluate_constant(instance->system->graph, range->ends[0], &ends[2 * i]);
+        evaluate_constant(instance->system->graph, range->ends[1], &ends[2 * i + 1]);
+        h.cell.low[i].value = &ends[2 * i];
+        h.cell.high[i].value = &ends[2 * i + (range->values[0] < range->values[1])];
+    }
+    bool decided = true;
+    MCSA_TRY(decide_cell(arena, &h, 0, partition, &decided));
+    partition->count = decided ? partition->count : 0;
+    return mcsa_ok();
+}

@@ -1,0 +1,209 @@
+/* Induction on k, with each step an identity or an inequality that holds everywhere.
+ *
+ * An equation f = 0 holds for ever if it does at the start, and f at the next step is a combination
+ * of f and of further such equations. An inequality between means, gap >= 0, holds for ever from a
+ * step at which it does, if E[gap(k + 1) | past] >= a(k) gap(k) from there on, with a(k) >= 0. */
+#include "typed/theorems/proof.h"
+
+enum { MOST_EQUATIONS = 6, MOST_BOUNDS = 16, MOST_FIRST_STEPS = 64 };
+
+/* What is left of the numerator of f, after division by the equations. */
+static mcsa_expr reduced(mcsa_expr f, size_t count, const mcsa_expr *equations)
+{
+    mcsa_algebra *algebra = f->algebra;
+    if (mcsa_is_rational(f) || count == 0)
+        return mcsa_numerator(f);
+    fmpq_mpoly_struct *quotients[MOST_EQUATIONS], *divisors[MOST_EQUATIONS],
+        *rest = mcsa_take_polynomial(algebra);
+    for (size_t i = 0; i < count; i++) {
+        quotients[i] = mcsa_take_polynomial(algebra);
+        divisors[i] = equations[i]->above->flint;
+        mcsa_spend(algebra, 10 * (double)(f->above->count * equations[i]->above->count));
+    }
+    fmpq_mpoly_divrem_ideal(quotients, rest, f->above->flint, divisors, (slong)count,
+                            algebra->ring);
+    return mcsa_from_flint(algebra, rest);
+}
+
+/* Each coefficient of the draws is an equation of its own. */
+static void add_equations(mcsa_proof *p, mcsa_expr f, mcsa_expr *equations, size_t *count)
+{
+    mcsa_collection parts = mcsa_collect(mcsa_numerator(f), ON_COLUMNS);
+    for (size_t i = 0; i < parts.count; i++) {
+        if (mcsa_is_zero(reduced(parts.coefficients[i], *count, equations)))
+            continue;
+        MCSA_HYPOTHESIS(p, *count < MOST_EQUATIONS &&
+                               mcsa_is_zero(mcsa_at_start(p->recursion, parts.coefficients[i])));
+        equations[(*count)++] = mcsa_numerator(parts.coefficients[i]);
+    }
+}
+
+typedef struct {
+    size_t equation_count, bound_count;
+    mcsa_expr equations[MOST_EQUATIONS], gaps[MOST_BOUNDS];
+    bool strict[MOST_BOUNDS];
+} conjunction;
+
+/* |x| <= c is two bounds. */
+static void add_bound(mcsa_proof *p, conjunction *all, mcsa_expr gap, bool strict)
+{
+    for (size_t i = 0;
+         gap->above && mcsa_is_rational(mcsa_denominator(gap)) && i < gap->above->count; i++) {
+        mcsa_term term = gap->above->terms[i];
+        const mcsa_atom *atom = term.count == 1 && term.factors->power == 1
+                                    ? &p->algebra->atoms[term.factors->atom]
+                                    : NULL;
+        mcsa_expr rest = atom ? mcsa_minus(gap, mcsa_term_value(term)) : NULL;
+        if (atom && (atom->op == OP_ABS || atom->op == OP_MAX) && mcsa_sign(term.coefficient) < 0) {
+            mcsa_switch sides = mcsa_switch_of(atom);
+            add_bound(p, all, mcsa_plus(rest, mcsa_times(term.coefficient, sides.positive)),
+                      strict);
+            add_bound(p, all, mcsa_plus(rest, mcsa_times(term.coefficient, sides.otherwise)),
+                      strict);
+            return;
+        }
+    }
+    MCSA_HYPOTHESIS(p, all->bound_count < MOST_BOUNDS);
+    all->strict[all->bound_count] = strict;
+    all->gaps[all->bound_count++] = gap;
+}
+
+static void add_condition(mcsa_proof *p, conjunction *all, node_id id)
+{
+    formula_node node = p->recursion->system->graph->nodes[id];
+    if (node.op == OP_MIN) {
+        add_condition(p, all, node.a);
+        add_condition(p, all, node.b);
+        return;
+    }
+    MCSA_HYPOTHESIS(p, node.op >= OP_LESS && node.op <= OP_EQUAL);
+    mcsa_expr gap = mcsa_minus(mcsa_node_expression(p->recursion, node.b),
+                               mcsa_node_expression(p->recursion, node.a));
+    if (node.op == OP_EQUAL)
+        add_equations(p, gap, all->equations, &all->equation_count);
+    else
+        add_bound(p, all, gap, node.op == OP_LESS);
+}
+
+/* A bound may need the opposite one to hold as well. */
+static bool is_kept(mcsa_proof *p, const conjunction *all, size_t i)
+{
+    if (mcsa_is_invariant(p->recursion, all->gaps[i], false, all->strict[i]))
+        return true;
+    for (size_t j = 0; j < all->bound_count; j++) {
+        mcsa_expr width = mcsa_plus(all->gaps[i], all->gaps[j]);
+        if (!(width->depends & ON_PATH) && mcsa_is_positive(width, MCSA_EVERYWHERE, true) &&
+            mcsa_is_invariant(p->recursion, mcsa_over(all->gaps[i], width), true, all->strict[i]))
+            return true;
+    }
+    return false;
+}
+
+static void prove_always(mcsa_proof *p)
+{
+    conjunction all = {0};
+    add_condition(p, &all, p->statement->subject);
+    for (size_t i = 0; i < all.equation_count; i++)
+        add_equations(p, mcsa_one_step_on(p->recursion, all.equations[i]), all.equations,
+                      &all.equation_count);
+    for (size_t i = 0; i < all.bound_count; i++)
+        MCSA_HYPOTHESIS(p, is_kept(p, &all, i));
+    mcsa_argue(p, "induction",
+               "It holds at the start, and each step keeps it, whatever the draws.");
+    mcsa_decide(p, true);
+}
+
+/* The claimed side less the subject, as something to average. */
+static mcsa_expr gap_of(mcsa_proof *p, mcsa_recursion *r)
+{
+    const mcsa_statement *statement = p->statement;
+    MCSA_HYPOTHESIS(p, !statement->claims_variance &&
+                           (!statement->variance || !(p->claimed->depends & ON_PATH)));
+    mcsa_expr f = p->subject;
+    if (statement->variance) {
+        *r = mcsa_with_copy(p->recursion, &f);
+        f = mcsa_scaled(mcsa_raised(f, 2), 1, 2);
+    }
+    mcsa_closure c = mcsa_closure_open(r, MOST_FIRST_STEPS);
+    if (!mcsa_is_tame(&c, mcsa_minus(p->claimed, f))) {
+        mcsa_mean_form(&c, mcsa_minus(p->claimed, f));
+        mcsa_close(&c, UINT64_MAX);
+    }
+    return mcsa_mean_over_draws(r, mcsa_minus(p->claimed, f));
+}
+
+/* While the step is not yet safe, the mean is followed exactly. That needs a rest that is not
+ * random. */
+static void prove_mean_bound(mcsa_proof *p, const mcsa_recursion *r, mcsa_expr gap, bool strictly)
+{
+    mcsa_algebra *algebra = p->algebra;
+    mcsa_expr later = mcsa_mean_over_draws(r, mcsa_one_step_on(r, gap)), factor = algebra->zero;
+    mcsa_collection now = mcsa_collect(gap, ON_UNKNOWNS), next = mcsa_collect(later, ON_UNKNOWNS);
+    for (size_t i = 0; i < next.count && now.count > 0 && !mcsa_is_rational(*now.factors); i++)
+        if (mcsa_same(next.factors[i], *now.factors))
+            factor = mcsa_over(next.coefficients[i], *now.coefficients);
+    mcsa_expr rest = mcsa_minus(later, mcsa_times(factor, gap)),
+              mean = mcsa_mean_over_draws(r, mcsa_at_start(r, gap));
+    for (slong k = 1;; k++) {
+        MCSA_HYPOTHESIS(p, mcsa_sign(mean) >= strictly && k <= MOST_FIRST_STEPS);
+        mcsa_box from_here =
+            mcsa_box_with(MCSA_EVERYWHERE, algebra->k, mcsa_between((double)k, INFINITY));
+        if ((k & (k - 1)) == 0 && mcsa_is_positive(factor, from_here, false) &&
+            mcsa_is_positive(rest, from_here, false) &&
+            (!strictly || mcsa_is_positive(mcsa_plus(factor, rest), from_here, true)))
+            break;
+        MCSA_HYPOTHESIS(p, !(rest->depends & ON_PATH));
+        mean = mcsa_at(mcsa_plus(mcsa_times(factor, mean), rest), algebra->k,
+                       mcsa_integer(algebra, k));
+    }
+    mcsa_argue(p, "induction",
+               "By induction: the margin starts at %s, and from then on it is %s%s times the one "
+               "before%s.",
+               mcsa_text_of(mcsa_mean_over_draws(r, mcsa_at_start(r, gap))),
+               mcsa_is_zero(rest) ? "" : "at least ", mcsa_operand_text(factor),
+               mcsa_is_zero(rest) ? "" : ", after the first few steps");
+}
+
+typedef struct {
+    const mcsa_recursion *r;
+    mcsa_expr gap;
+} margin;
+
+static void refute_late(mcsa_proof *p, void *context)
+{
+    const margin *m = context;
+    mcsa_series mean;
+    mcsa_closed_means(p, m->r, 1, &m->gap, &mean);
+    MCSA_HYPOTHESIS(p, mcsa_final_sign(mean) == -1);
+    mcsa_argue(p, NULL, "So the margin is %s, which is negative from some step on.",
+               mcsa_series_text(mcsa_settled(mean)));
+    mcsa_decide(p, false);
+}
+
+static void prove_for_all_k(mcsa_proof *p)
+{
+    mcsa_recursion r = *p->recursion;
+    mcsa_expr gap = gap_of(p, &r);
+    margin sides[2];
+    size_t count = 0;
+    for (int side = -1; side <= 1; side += 2)
+        if (p->statement->relation != (side > 0 ? MCSA_AT_LEAST : MCSA_AT_MOST))
+            sides[count++] = (margin){&r, mcsa_plus(mcsa_scaled(gap, side, 1), p->tolerance)};
+    for (size_t i = 0; i < count; i++)
+        if (mcsa_try(p, refute_late, &sides[i]))
+            return;
+    for (size_t i = 0; i < count; i++)
+        prove_mean_bound(p, &r, sides[i].gap, p->statement->strict);
+    mcsa_decide(p, true);
+}
+
+void mcsa_by_induction(mcsa_proof *p)
+{
+    const mcsa_statement *statement = p->statement;
+    mcsa_interval every_k = mcsa_between(1, INFINITY);
+    MCSA_HYPOTHESIS(p, statement->kind <= MCSA_EVENTUALLY || statement->kind == MCSA_FOR_ALL_K);
+    MCSA_HYPOTHESIS(
+        p, mcsa_is_defined(p->recursion, statement->subject, every_k, MCSA_EVERYWHERE) &&
+               mcsa_is_defined(p->recursion, statement->claimed, every_k, MCSA_EVERYWHERE));
+    (statement->kind == MCSA_FOR_ALL_K ? prove_for_all_k : prove_always)(p);
+}

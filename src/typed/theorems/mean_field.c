@@ -1,0 +1,261 @@
+/* Writes a recursion as stochastic approximation: steps, a mean field, a bias and noise. */
+#include "typed/theorems/proof.h"
+
+/* A bound C (1 + |w|)^degree Y, where Y has the moments below 1 / tail. */
+typedef struct {
+    double degree, tail;
+} growth;
+
+static growth growth_of(const mcsa_recursion *r, mcsa_expr x);
+
+static growth larger(growth a, growth b)
+{
+    return (growth){fmax(a.degree, b.degree), fmax(a.tail, b.tail)};
+}
+
+static growth growth_of_atom(const mcsa_recursion *r, const mcsa_atom *atom)
+{
+    if (mcsa_is_bounded(mcsa_enclose(atom->self, MCSA_EVERYWHERE)))
+        return (growth){0, 0};
+    if (atom->op == OP_UNKNOWN)
+        return (growth){1, 0};
+    if (atom->op == OP_COLUMN)
+        return (growth){0, 1 / mcsa_moments_below(r->draws[atom->which].noise)};
+    if (atom->op == OP_MAX)
+        return larger(growth_of(r, atom->a), growth_of(r, atom->b));
+    bool mild = atom->op == OP_ABS || atom->op == OP_FLOOR || atom->op == OP_SQRT ||
+                (mcsa_atom_is(atom, MCSA_LOG) && mcsa_enclose(atom->a, MCSA_EVERYWHERE).low > 0);
+    if (!mild)
+        return (growth){INFINITY, INFINITY};
+    growth inner = growth_of(r, atom->a);
+    return atom->op == OP_SQRT ? (growth){inner.degree / 2, inner.tail / 2} : inner;
+}
+
+static growth growth_of(const mcsa_recursion *r, mcsa_expr x)
+{
+    growth largest = {0, 0};
+    if (mcsa_is_bounded(mcsa_enclose(x, MCSA_EVERYWHERE)))
+        return largest;
+    mcsa_interval below = mcsa_enclose(mcsa_denominator(x), MCSA_EVERYWHERE);
+    if (!(below.low > 0 || below.high < 0))
+        return (growth){INFINITY, INFINITY};
+    for (const mcsa_term *term = x->above->terms; term < x->above->terms + x->above->count;
+         term++) {
+        growth product = {0, 0};
+        for (const mcsa_factor *f = term->factors; f < term->factors + term->count; f++) {
+            growth g = growth_of_atom(r, &r->algebra->atoms[f->atom]);
+            product =
+                (growth){product.degree + f->power * g.degree, product.tail + f->power * g.tail};
+        }
+        largest = larger(largest, product);
+    }
+    return largest;
+}
+
+/* Of a function of one state alone, at both ends of the line. */
+mcsa_order mcsa_order_far_out(mcsa_expr g, mcsa_expr w, bool least)
+{
+    mcsa_order found[2];
+    for (int side = 0; side < 2; side++) {
+        mcsa_series far = mcsa_settled(
+            mcsa_expansion(mcsa_at(g, w, mcsa_scaled(g->algebra->k, side ? 1 : -1, 1))));
+        found[side] = least && far.count == 0 ? NULL : mcsa_size_of(far);
+    }
+    return (mcsa_order_compare(found[0], found[1]) < 0) == least ? found[0] : found[1];
+}
+
+/* Its form may hide that a function of one state grows slowly, as in w^3 / (1 + w^2). */
+static growth checked_growth(mcsa_proof *p, const mcsa_mean_field *field, mcsa_expr x)
+{
+    growth g = growth_of(p->recursion, x);
+    if (g.degree <= 1 || field->count > 1 || x->depends & ON_COLUMNS)
+        return g;
+    mcsa_interval near =
+        mcsa_between(fmax(field->domain.low, -MCSA_LATE), fmin(field->domain.high, MCSA_LATE));
+    MCSA_HYPOTHESIS(p,
+                    !mcsa_enclose(x, MCSA_EVERYWHERE).undefined || mcsa_is_bounded(field->domain));
+    MCSA_HYPOTHESIS(
+        p, !mcsa_bounds(x, *field->w, mcsa_box_with(MCSA_EVERYWHERE, *field->w, near)).undefined);
+    if (mcsa_is_bounded(field->domain))
+        return (growth){0, 0};
+    bool linear = mcsa_order_compare(mcsa_order_far_out(x, *field->w, false),
+                                     mcsa_order_power(0, p->algebra->one)) <= 0;
+    return (growth){linear ? 1 : INFINITY, 0};
+}
+
+/* The largest function of k in the drift gives the steps. The limit of the drift over them is -g.
+ */
+static void split_drift(mcsa_proof *p, mcsa_mean_field *field, size_t i, mcsa_expr drift)
+{
+    mcsa_collection parts = mcsa_collect(drift, ON_UNKNOWNS);
+    mcsa_series *sizes = MCSA_TAKE(p->algebra, mcsa_series, parts.count);
+    for (size_t j = 0; j < parts.count; j++) {
+        MCSA_REQUIRE(p->algebra, !(parts.factors[j]->depends & ON_K),
+                     "k and the states do not separate");
+        sizes[j] = mcsa_settled(mcsa_expansion(parts.coefficients[j]));
+        if (!mcsa_is_rational(parts.factors[j]) && sizes[j].count > 0 &&
+            mcsa_order_compare(sizes[j].terms->order, field->alpha_order[i]) > 0) {
+            field->alpha_order[i] = sizes[j].terms->order;
+            field->alpha[i] = mcsa_over(parts.coefficients[j], sizes[j].terms->coefficient);
+        }
+    }
+    MCSA_HYPOTHESIS(p, field->alpha_order[i]);
+    field->g[i] = p->algebra->zero;
+    for (size_t j = 0; j < parts.count; j++) {
+        MCSA_HYPOTHESIS(p, mcsa_order_compare(mcsa_size_of(sizes[j]), field->alpha_order[i]) <= 0);
+        field->g[i] =
+            mcsa_minus(field->g[i], mcsa_times(mcsa_coefficient_of(sizes[j], field->alpha_order[i]),
+                                               parts.factors[j]));
+    }
+    MCSA_REQUIRE(p->algebra, checked_growth(p, field, field->g[i]).degree <= 1,
+                 "g grows faster than a line");
+    field->bias[i] = mcsa_plus(drift, mcsa_times(field->alpha[i], field->g[i]));
+    parts = mcsa_collect(field->bias[i], ON_UNKNOWNS);
+    for (size_t j = 0; j < parts.count; j++) {
+        double degree = checked_growth(p, field, parts.factors[j]).degree;
+        MCSA_HYPOTHESIS(p, degree <= 1);
+        field->bias_is_bounded &= degree == 0;
+        field->bias_order = mcsa_larger_order(field->bias_order,
+                                              mcsa_size_of(mcsa_expansion(parts.coefficients[j])));
+    }
+}
+
+/* A term of the step bounds its own part of the noise, since a mean lowers no norm. */
+static void bound_noise(mcsa_proof *p, mcsa_mean_field *field, mcsa_expr increment)
+{
+    mcsa_collection by_draws = mcsa_collect(increment, ON_COLUMNS);
+    for (size_t i = 0; i < by_draws.count; i++) {
+        if (mcsa_is_rational(by_draws.factors[i]))
+            continue;
+        MCSA_REQUIRE(p->algebra, !(by_draws.factors[i]->depends & ON_K),
+                     "k and the draws do not separate");
+        growth own = growth_of(p->recursion, by_draws.factors[i]);
+        mcsa_collection parts = mcsa_collect(by_draws.coefficients[i], ON_UNKNOWNS);
+        for (size_t j = 0; j < parts.count; j++) {
+            MCSA_REQUIRE(p->algebra, !(parts.factors[j]->depends & ON_K),
+                         "k and the states do not separate");
+            double degree = own.degree + checked_growth(p, field, parts.factors[j]).degree;
+            MCSA_REQUIRE(p->algebra, degree <= 1, "the noise grows faster than a line");
+            field->noise_is_plain &= degree == 0;
+            field->noise_order = mcsa_larger_order(
+                field->noise_order, mcsa_size_of(mcsa_expansion(parts.coefficients[j])));
+        }
+        field->moments_below = fmin(field->moments_below, 1 / own.tail);
+    }
+}
+
+/* Takes off an outer min or max with a constant. */
+static node_id before_projection(mcsa_proof *p, node_id next, mcsa_mean_field *field)
+{
+    const formula_node *nodes = p->recursion->system->graph->nodes;
+    formula_node node = nodes[next];
+    bool first = !(nodes[node.a].depends & ON_VARIABLES);
+    if ((node.op != OP_MIN && node.op != OP_MAX) ||
+        first == !(nodes[node.b].depends & ON_VARIABLES))
+        return next;
+    mcsa_expr *end = &field->ends[node.op == OP_MIN];
+    MCSA_HYPOTHESIS(p, !*end);
+    *end = mcsa_node_expression(p->recursion, first ? node.a : node.b);
+    mcsa_interval at = mcsa_enclose(*end, MCSA_EVERYWHERE);
+    *(node.op == OP_MIN ? &field->domain.high : &field->domain.low) =
+        node.op == OP_MIN ? at.high : at.low;
+    return before_projection(p, first ? node.b : node.a, field);
+}
+
+static void add_inputs_of(const mcsa_recursion *r, mcsa_expr x, size_t *states, size_t *count);
+
+static void add_state(const mcsa_recursion *r, size_t state, size_t *states, size_t *count)
+{
+    for (size_t i = 0; i < *count; i++)
+        if (states[i] == state)
+            return;
+    states[(*count)++] = state;
+    add_inputs_of(r, r->states[state].next, states, count);
+}
+
+static void add_inputs_of(const mcsa_recursion *r, mcsa_expr x, size_t *states, size_t *count)
+{
+    for (size_t i = 0; i < r->state_count; i++)
+        if (mcsa_involves(x, r->states[i].symbol))
+            add_state(r, i, states, count);
+    for (size_t j = 0; j < r->draw_count; j++)
+        if (r->draws[j].chance && mcsa_involves(x, r->draws[j].symbol))
+            add_inputs_of(r, r->draws[j].chance, states, count);
+}
+
+mcsa_mean_field mcsa_mean_field_of(mcsa_proof *p, size_t state)
+{
+    const mcsa_recursion *r = p->recursion;
+    mcsa_algebra *algebra = p->algebra;
+    size_t *states = MCSA_TAKE(algebra, size_t, r->state_count), n = 0;
+    add_state(r, state, states, &n);
+    mcsa_expr *room = MCSA_TAKE(algebra, mcsa_expr, 5 * n);
+    mcsa_mean_field field = {n,
+                             room,
+                             room + n,
+                             room + 2 * n,
+                             room + 3 * n,
+                             room + 4 * n,
+                             MCSA_TAKE(algebra, mcsa_order, n),
+                             .moments_below = INFINITY,
+                             .bias_is_bounded = true,
+                             .identically_drawn = true,
+                             .noise_is_plain = true,
+                             .domain = mcsa_between(-INFINITY, INFINITY)};
+    /* New names range over the whole line, whatever is known of the states. */
+    mcsa_substitution free = mcsa_substitution_open(algebra);
+    for (size_t i = 0; i < n; i++) {
+        field.w[i] = mcsa_name(algebra, OP_UNKNOWN, states[i],
+                               mcsa_as_atom(r->states[states[i]].symbol)->name, field.domain);
+        mcsa_let(free, r->states[states[i]].symbol, field.w[i]);
+    }
+    for (size_t i = 0; i < n; i++) {
+        node_id next = r->system->states[states[i]].next;
+        mcsa_expr after =
+            mcsa_node_expression(r, n == 1 ? before_projection(p, next, &field) : next);
+        field.increment[i] = mcsa_minus(after, r->states[states[i]].symbol);
+        split_drift(p, &field, i,
+                    mcsa_substituted(free, mcsa_mean_over_draws(r, field.increment[i])));
+        bound_noise(p, &field, mcsa_substituted(free, field.increment[i]));
+        growth start = growth_of(r, r->states[states[i]].start);
+        field.moments_below = fmin(field.moments_below, 1 / start.tail);
+    }
+    field.noise_is_plain &=
+        field.moments_below > 2 && mcsa_order_compare(field.noise_order, *field.alpha_order) <= 0;
+    for (size_t j = 0; j < r->draw_count; j++)
+        field.identically_drawn &= !r->draws[j].chance || !(r->draws[j].chance->depends & ON_K);
+    return field;
+}
+
+/* Noise with moments only below q <= 2 needs a finite sum of its sizes to some power below q. */
+static bool has_summable_noise(const mcsa_mean_field *field)
+{
+    mcsa_algebra *algebra = (*field->w)->algebra;
+    if (!field->noise_order || field->moments_below > 2)
+        return mcsa_is_summable(mcsa_order_times(field->noise_order, field->noise_order));
+    mcsa_expr exponent = mcsa_order_exponent(field->noise_order),
+              q = mcsa_literal(algebra, field->moments_below * (1 - 1e-9));
+    return field->count == 1 && field->moments_below > 1 && exponent &&
+           mcsa_sign(mcsa_plus_integer(mcsa_times(q, exponent), 1)) < 0;
+}
+
+bool mcsa_meets_conditions(const mcsa_mean_field *field)
+{
+    for (size_t i = 0; i < field->count; i++)
+        if (mcsa_is_summable(field->alpha_order[i]) ||
+            !mcsa_is_summable(mcsa_order_times(field->alpha_order[i], field->alpha_order[i])))
+            return false;
+    return has_summable_noise(field);
+}
+
+const char *mcsa_describe_conditions(const mcsa_mean_field *field)
+{
+    mcsa_algebra *algebra = (*field->w)->algebra;
+    const char *noise = field->moments_below > 2 ? "the noise has mean 0 and a finite variance"
+                                                 : "the noise has mean 0 and light enough tails";
+    return mcsa_format(algebra->arena,
+                       "steps like %s have an infinite sum and a finite square sum; %s%s",
+                       mcsa_order_text(algebra->one, *field->alpha_order),
+                       field->noise_order ? noise : "there is no noise",
+                       field->bias_order ? "; the bias fades" : "");
+}

@@ -1,0 +1,209 @@
+/* One state, with w(k + 1) = w(k) - alpha(k) g(w(k)) + bias + noise.
+ *
+ * Theorem 2.1 of the chapter. If (1) 0 < c1 <= g' <= c2, (2) the steps have an infinite sum and a
+ * finite square sum, and (3) the noise is alpha times something with mean 0 and a bounded variance,
+ * given the past, then w tends to the root of g almost surely.
+ *
+ * Robbins and Siegmund (1971), with V = (w - root)^2, need less: that g has the sign of w - root,
+ * is bounded away from 0 on each closed interval without the root, and that g and the noise are O(1
+ * + |w|). Some bound on growth is needed, as g = w^3 explodes. Projection onto an interval only
+ * lowers V. A bias is harmless if its sum is finite, or if it is o(alpha) and g outweighs it far
+ * out. Noise with no variance is met by V = |w - root|^q, for some q > 1.
+ *
+ * If also (w - root) g(w) >= c (w - root)^2, Chung's lemma bounds each L^q norm of the error. With
+ * steps that only shrink, that gives the mean square; and a high moment with a finite sum gives
+ * almost sure convergence, by Borel and Cantelli. */
+#include "typed/theorems/proof.h"
+
+static mcsa_box where(mcsa_expr e, double low, double high)
+{
+    return mcsa_box_with(MCSA_EVERYWHERE, e,
+                         (mcsa_interval){low, high, .nonzero = low >= 0 || high <= 0});
+}
+
+/* Whether g has the sign of e from `near` to `far`, on one side of 0. Without continuity, a
+ * positive g could still come arbitrarily close to 0. */
+static bool points_outward(mcsa_expr g, mcsa_expr e, int side, double near, double far)
+{
+    if (near > far || far == 0)
+        return true;
+    mcsa_box box = side > 0 ? where(e, near, far) : where(e, -far, -near);
+    if (mcsa_is_continuous(g, ON_UNKNOWNS))
+        return mcsa_is_positive(mcsa_scaled(g, side, 1), box, true);
+    mcsa_interval bounds = mcsa_bounds(mcsa_scaled(g, side, 1), e, box);
+    return !bounds.undefined && bounds.low > 0;
+}
+
+/* Near the root an interval for g holds 0, so there its slope is used. */
+static bool has_sign_of_error(mcsa_expr g, mcsa_expr slope, mcsa_expr e, int side, double far)
+{
+    static const double reaches[] = {INFINITY, 1, 1.0 / 16, 1.0 / 256};
+    if (mcsa_is_above_zero(
+            mcsa_enclose(mcsa_scaled(g, side, 1), side > 0 ? where(e, 0, far) : where(e, -far, 0)),
+            true) ||
+        !slope || mcsa_is_zero(mcsa_at(slope, e, g->algebra->zero)))
+        return points_outward(g, e, side, 0, far);
+    for (size_t i = 0; i < MCSA_COUNT(reaches); i++) {
+        double reach = fmin(reaches[i], far);
+        if (mcsa_is_positive(slope, side > 0 ? where(e, 0, reach) : where(e, -reach, 0), true))
+            return reach == far || points_outward(g, e, side, reach, far);
+    }
+    return false;
+}
+
+/* The limit of a projected recursion is the nearest point to the root. */
+static mcsa_expr limit_within(mcsa_proof *p, const mcsa_mean_field *field)
+{
+    mcsa_expr g = *field->g, w = *field->w;
+    if (field->ends[0] && field->ends[1])
+        MCSA_HYPOTHESIS(p, mcsa_compare(field->ends[0], field->ends[1]) < 0);
+    for (int side = 0; side < 2; side++)
+        if (field->ends[side] && mcsa_sign(mcsa_at(g, w, field->ends[side])) * (side ? 1 : -1) <= 0)
+            return field->ends[side];
+    mcsa_expr root = mcsa_scalar_root(p, g, w, field->domain);
+    for (int side = 0; side < 2; side++)
+        MCSA_HYPOTHESIS(p, !field->ends[side] ||
+                               mcsa_compare(field->ends[side], root) == (side ? 1 : -1));
+    return root;
+}
+
+static void require_sign(mcsa_proof *p, const mcsa_root_finding *found, mcsa_expr slope)
+{
+    const mcsa_mean_field *field = &found->field;
+    for (int side = 0; side < 2; side++) {
+        double far = INFINITY;
+        if (field->ends[side])
+            far = mcsa_enclose(
+                      mcsa_scaled(mcsa_minus(field->ends[side], found->root), side ? 1 : -1, 1),
+                      MCSA_EVERYWHERE)
+                      .high;
+        MCSA_REQUIRE(p->algebra,
+                     far == 0 || has_sign_of_error(*field->g, slope, found->e, side ? 1 : -1, far),
+                     "g was not shown to point away from its root");
+    }
+}
+
+typedef struct {
+    const mcsa_root_finding *found;
+    mcsa_order order;
+} comparison;
+
+/* Far out, |g| is at least a multiple of that order of |e|. */
+static void require_outweighs(void *context)
+{
+    const comparison *c = context;
+    const mcsa_mean_field *field = &c->found->field;
+    MCSA_REQUIRE(
+        c->order->algebra,
+        mcsa_is_bounded(field->domain) ||
+            mcsa_order_compare(mcsa_order_far_out(*field->g, c->found->e, true), c->order) >= 0,
+        "g is too flat far out");
+}
+
+static bool outweighs(const mcsa_root_finding *found, int power)
+{
+    mcsa_algebra *algebra = found->e->algebra;
+    return mcsa_attempt(algebra, require_outweighs,
+                        &(comparison){found, mcsa_order_power(0, mcsa_integer(algebra, power))});
+}
+
+/* Each norm is O(noise / sqrt(alpha) + bias / alpha + exp(-c sum alpha)), for a c that is not
+ * known. The last is below every power of k if k alpha grows, and below some power if k alpha is
+ * bounded below. */
+static void find_rate(mcsa_proof *p, mcsa_root_finding *found)
+{
+    mcsa_algebra *algebra = p->algebra;
+    const mcsa_mean_field *field = &found->field;
+    mcsa_order alpha = *field->alpha_order,
+               root_alpha = mcsa_order_raised(alpha, mcsa_ratio(algebra, 1, 2));
+    mcsa_order forced = mcsa_larger_order(mcsa_order_over(field->noise_order, root_alpha),
+                                          mcsa_order_over(field->bias_order, alpha));
+    if (!found->has_sector || field->moments_below <= 2 || mcsa_order_trend(alpha) >= 0 ||
+        mcsa_order_trend(forced) >= 0)
+        return;
+    found->has_moments = true;
+    int pace = mcsa_order_trend(mcsa_order_times(alpha, mcsa_order_power(0, algebra->one)));
+    mcsa_expr exponent = forced ? mcsa_order_exponent(forced) : NULL;
+    found->polynomial = pace >= 0 && (!exponent || mcsa_sign(exponent) < 0);
+    if (pace > 0 && exponent)
+        found->rate = forced;
+    if (!found->polynomial)
+        return;
+    mcsa_expr q = isinf(field->moments_below)
+                      ? NULL
+                      : mcsa_literal(algebra, field->moments_below * (1 - 1e-9));
+    found->surely |= !q || (pace > 0 && exponent &&
+                            mcsa_sign(mcsa_plus_integer(mcsa_times(q, exponent), 1)) < 0);
+}
+
+static void explain(mcsa_proof *p, const mcsa_root_finding *found, const char *g,
+                    mcsa_interval slopes, bool classical)
+{
+    const mcsa_mean_field *field = &found->field;
+    const char *w = mcsa_as_atom(found->e)->name, *root = mcsa_text_of(found->root);
+    bool bounded_slope = mcsa_is_bounded(slopes) && slopes.low > 0;
+    const char *shape =
+        bounded_slope
+            ? mcsa_format(p->algebra->arena, "g' lies in [%.4g, %.4g]", slopes.low, slopes.high)
+            : mcsa_format(p->algebra->arena,
+                          "g has the sign of %s - %s, and grows no faster than a line", w,
+                          mcsa_operand_text(found->root));
+    const char *theorem = bounded_slope && field->noise_is_plain && !field->bias_order &&
+                                  !field->ends[0] && !field->ends[1]
+                              ? "Theorem 2.1"
+                              : "Robbins-Siegmund";
+    if (classical)
+        mcsa_argue(p, theorem, "By %s, with g(%s) = %s: %s; %s. The %s is %s.", theorem, w, g,
+                   shape, mcsa_describe_conditions(field),
+                   found->root == field->ends[0] || found->root == field->ends[1] ? "nearest end"
+                                                                                  : "root",
+                   root);
+    else
+        mcsa_argue(p, "Chung's lemma",
+                   "With g(%s) = %s, %s, and the steps and the noise shrink. So by Chung's lemma "
+                   "the moments about the root %s vanish%s.",
+                   w, g, shape, root, found->surely ? ", a high one with a finite sum" : "");
+}
+
+mcsa_root_finding mcsa_find_root(mcsa_proof *p, size_t state)
+{
+    mcsa_root_finding found = {mcsa_mean_field_of(p, state), .state = state};
+    mcsa_mean_field *field = &found.field;
+    MCSA_HYPOTHESIS(p, field->count == 1 && !mcsa_is_summable(*field->alpha_order));
+    found.root = limit_within(p, field);
+    mcsa_expr e = found.e = *field->w, w = mcsa_plus(found.root, e);
+    const char *g = mcsa_text_of(*field->g);
+    *field->g = mcsa_at(*field->g, e, w);
+    *field->bias = mcsa_at(*field->bias, e, w);
+    mcsa_expr slope =
+        mcsa_is_continuous(*field->g, ON_UNKNOWNS) ? mcsa_derivative(*field->g, e) : NULL;
+    mcsa_interval slopes =
+        slope ? mcsa_bounds(slope, e, MCSA_EVERYWHERE) : (mcsa_interval){.undefined = true};
+    bool steep = !slopes.undefined && slopes.low > 0;
+    if (!steep)
+        require_sign(p, &found, slope);
+    bool projected = field->ends[0] || field->ends[1];
+    mcsa_interval at_root =
+        slope ? mcsa_enclose(slope, mcsa_box_with(MCSA_EVERYWHERE, e, mcsa_between(-1e-9, 1e-9)))
+              : slopes;
+    found.has_sector =
+        steep || (!projected && !at_root.undefined && at_root.low > 0 && outweighs(&found, 1));
+    bool harmless_bias = mcsa_is_summable(field->bias_order) || steep ||
+                         outweighs(&found, field->bias_is_bounded ? 0 : 1);
+    bool classical = found.surely = harmless_bias && mcsa_meets_conditions(field);
+    found.has_moments = classical && field->moments_below > 2;
+    found.rate = mcsa_order_vanishing(p->algebra);
+    find_rate(p, &found);
+    MCSA_HYPOTHESIS(p, found.surely || found.has_moments);
+    explain(p, &found, g, slopes, classical);
+    return found;
+}
+
+mcsa_series mcsa_path_by_robbins_monro(mcsa_proof *p, size_t state, bool surely)
+{
+    mcsa_root_finding found = mcsa_find_root(p, state);
+    MCSA_HYPOTHESIS(p, found.surely || !surely);
+    return mcsa_series_plus(
+        mcsa_series_constant(found.root),
+        mcsa_big_o(p->algebra, surely ? mcsa_order_vanishing(p->algebra) : found.rate));
+}
