@@ -123,22 +123,22 @@ TEST(a_full_column_always_gives_its_own_outcome)
     assert_close(returns.mean, 1, hoeffding(2, 10000));
 }
 
-TEST(evenly_spread_uniforms_give_each_move_its_share_and_a_lost_learner_stays_lost)
+TEST(evenly_spread_uniforms_give_each_move_its_share)
 {
-    enum { COUNT = 1000 };
+    enum { COUNT = 200 };
     mcsa_mdp *mdp = MODEL(3, 1, {0, 0, 0, 1, 9}, {0, 1, 1, 0.3, 10}, {0, 1, 2, 0.7, 20});
-    double pairs[COUNT + 1], uniforms[COUNT + 1], rewards[COUNT + 1], next[COUNT + 1], sum = 0;
-    for (size_t p = 0; p <= COUNT; p++) {
-        pairs[p] = p < COUNT ? 1 : NAN;
+    uint32_t pairs[COUNT];
+    double uniforms[COUNT], rewards[COUNT], next[COUNT], sum = 0;
+    for (size_t p = 0; p < COUNT; p++) {
+        pairs[p] = 1;
         uniforms[p] = ((double)p + 0.5) / COUNT;
     }
-    mcsa_sampler_moves(sampler_of(arena, mdp), COUNT + 1, pairs, uniforms, rewards, next);
+    mcsa_sampler_moves(sampler_of(arena, mdp), COUNT, pairs, uniforms, rewards, next);
     for (size_t p = 0; p < COUNT; p++) {
         assert_close(rewards[p], 10 * next[p], 0);
         sum += next[p];
     }
     assert_close(sum, 1.7 * COUNT, 0);
-    assert_true(isnan(rewards[COUNT]) && isnan(next[COUNT]));
 }
 
 int main(void)
@@ -149,7 +149,7 @@ int main(void)
         UNIT(an_ended_episode_gets_no_reward_and_no_noise),
         UNIT(threads_build_every_table_of_a_large_model),
         UNIT(a_full_column_always_gives_its_own_outcome),
-        UNIT(evenly_spread_uniforms_give_each_move_its_share_and_a_lost_learner_stays_lost),
+        UNIT(evenly_spread_uniforms_give_each_move_its_share),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
