@@ -19,7 +19,7 @@ $(MACOS)/%.o: %.c $(FLAGS_STAMP) | $(MACOS)/include/features.h $(MACOS)/include/
 		$(call needs,build) $(call needs,unit)
 	$(call say,compile)
 	$(Q)ZIG_GLOBAL_CACHE_DIR=$(MACOS)/cache $(ZIG) cc -target $(MACOS_TARGET) $(LANGUAGE) \
-		-Werror -g0 -fno-sanitize=undefined \
+		-Werror -Wno-parentheses -g0 -fno-sanitize=undefined \
 		-I$(MACOS)/include $(LIBRARY_HEADERS:%=-idirafter %) -MMD -MP -MF $(@:.o=.d) -c $< -o $@
 
 .PHONY: macos
