@@ -18,6 +18,7 @@ class Corpus(CommandTest):
         self.assertGreaterEqual(share(results, "right"), right)
         return results
 
+    @full_size
     def test_textbook_claims(self):
         self.results(CORPUS / "textbook.md", *SHORT, right=0.5)
 

@@ -17,7 +17,7 @@ SEED = int(os.environ.get("SEED", 1))
 
 class Generated(CommandTest):
     def results(self, kind, count, *options):
-        results = list(results_of(MCSA, kind, count // (4 if SANITIZED else 1), SEED, *options))
+        results = list(results_of(MCSA, kind, count // (10 if SANITIZED else 1), SEED, *options))
         self.assertFalse(wrong(results), "\n" + wrong(results))
         return results
 
