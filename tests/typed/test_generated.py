@@ -53,4 +53,7 @@ class Generated(CommandTest):
 
     def test_limits_with_known_answers(self):
         results = self.results("limits", 300, "--steps", "1e3", "--effort", 0.25)
-        self.assertGreater(share(results, "right"), 0.1)
+        self.assertGreater(share(results, "right"), 0.8)
+
+    def test_simulation_alone_is_never_wrong_beyond_its_resolution(self):
+        self.results("hard", 100, "--steps", "1e3", "--effort", 0.25)

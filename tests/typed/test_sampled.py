@@ -19,7 +19,7 @@ class Sampled(CommandTest):
         blocks = [[VEIL_DRAW, *case[0].split("; ")] for case in cases]
         text = "".join("```mcsa\n{}\nclaim {}\n```\n".format("\n".join(lines[:-1]), lines[-1])
                        for lines in blocks)
-        results = check(MCSA, "-", *OPTIONS, text=text)
+        results = check(MCSA, "-", "--no-theorems", *OPTIONS, text=text)
         for (block, verdict, *reason), result in zip(cases, results, strict=True):
             with self.subTest(block):
                 self.assertIn(result["basis"], ("bounded", "trend"))
@@ -30,14 +30,14 @@ class Sampled(CommandTest):
 
     def test_a_tie_is_exact_unless_the_sides_crept_together(self):
         self.expect((f"{PURSE}P[x == 0 and {VEIL}] = 1/8 +- 0.01 at k = 4", "holds"),
-                    (f"{PURSE}P[x < 0 and {VEIL}] >= 0.01 at k = 9", "refuted", "about 0 "),
+                    (f"{PURSE}P[x > 0 and {VEIL}] >= 0.9 at k = 4", "refuted", "about 0.87"),
                     (f"{PURSE}P[x == 0] -> 1", "holds"),
                     (f"w[1] = 0; w[k+1] = (w + 1)/2; P[w < 1 and {VEIL}] >= 0.5 at k = 99",
                      "inconclusive", "floating point"),
                     ("z ~ normal(0, 1); P[tanh(99*z) < 1] >= 0.9 at k = 1", "inconclusive"))
 
     def test_a_mean_must_be_known_to_exist(self):
-        self.expect(("z ~ normal(0, 1); E[exp(abs(z)/2)] <= 2 at k = 1", "holds"),
+        self.expect(("z ~ normal(0, 1); E[exp(abs(z)^1.5/4)] <= 2 at k = 1", "holds"),
                     ("z ~ t(9); E[abs(z)] <= 1 at k = 1", "holds"),
                     ("z ~ normal(0, 1); E[exp(abs(z)^3/99)] <= 2 at k = 1", "inconclusive", "mean"),
                     ("z ~ t(1); E[abs(z)/1e9] <= 1 at k = 1", "inconclusive", "mean"))

@@ -3,7 +3,7 @@
  * X has degree d if it is no heavier than the d-th power of a normal draw. Degrees add in a
  * product, and exp(X) has every moment if d < 2. For heavier tails there is Hoelder's inequality:
  * if X and Y have the moments below p and q, then XY has those below 1/(1/p + 1/q). */
-#include "formula/shape.h"
+#include "typed/language/ranges.h"
 #include "typed/sampled/sampled.h"
 
 typedef struct {
@@ -13,20 +13,12 @@ typedef struct {
 
 static tail of_draw(mcsa_noise draw)
 {
-    switch (draw.law.family) {
-    case MCSA_UNIFORM:
-        return (tail){0, 1, 0, INFINITY, draw.is_event};
-    case MCSA_SIGN:
-        return (tail){-1, 1, 0, INFINITY, true};
-    case MCSA_INDEX:
-        return (tail){0, draw.law.shape - 1, 0, INFINITY, true};
-    case MCSA_NORMAL:
-        return (tail){-INFINITY, INFINITY, 1, INFINITY, false};
-    case MCSA_EXPONENTIAL:
-        return (tail){0, INFINITY, 2, INFINITY, false};
-    default:
-        return (tail){-INFINITY, INFINITY, INFINITY, draw.law.shape, false};
-    }
+    mcsa_interval range = mcsa_support(draw);
+    if (mcsa_is_bounded(range))
+        return (tail){range.low, range.high, 0, INFINITY, mcsa_draw_values(draw) > 0};
+    if (draw.law.family == MCSA_STUDENT || draw.law.family == MCSA_CAUCHY)
+        return (tail){range.low, range.high, INFINITY, draw.law.shape, false};
+    return (tail){range.low, range.high, draw.law.family == MCSA_NORMAL ? 1 : 2, INFINITY, false};
 }
 
 static tail raised(tail a, double power)
@@ -99,35 +91,36 @@ static tail of_operation(formula_node node, tail a, tail b)
 typedef struct {
     const mcsa_system *system;
     tail k, *states, *nodes;
-    mcsa_traits *shapes;
+    mcsa_interval *ranges;
 } analysis;
 
-static tail of_node(const analysis *known, formula_node node)
+static tail of_node(const analysis *known, node_id id)
 {
+    formula_node node = known->system->graph->nodes[id];
     if (node.op == OP_K)
         return known->k;
     if (node.op == OP_UNKNOWN)
         return known->states[node.which];
     if (node.op == OP_COLUMN)
         return of_draw(known->system->draws[node.which]);
-    mcsa_traits shape = mcsa_node_shape(node, known->shapes);
+    mcsa_interval range = mcsa_node_interval(known->system->graph, id, known->ranges);
     tail a = known->nodes[node.a], b = known->nodes[node.b];
     bool chooses = node.op == OP_WHEN || node.op == OP_UNLESS;
     bool returns = node.op == OP_TABLE && node.which == TABLE_RETURNS;
     bool discrete = !node.depends || node.is_condition || node.op == OP_SIGN ||
                     mcsa_is_label(node) || returns || ((a.discrete || chooses) && b.discrete);
-    if (discrete || isfinite(shape.high - shape.low))
-        return (tail){shape.low, shape.high, 0, INFINITY, discrete};
+    if (discrete || isfinite(range.high - range.low))
+        return (tail){range.low, range.high, 0, INFINITY, discrete};
     tail found = of_operation(node, a, b);
-    return (tail){shape.low, shape.high, found.degree, found.moments, false};
+    return (tail){range.low, range.high, found.degree, found.moments, false};
 }
 
 static void analyse_step(const analysis *known)
 {
     const formula_graph *graph = known->system->graph;
     for (node_id id = 0; id < graph->count; id++) {
-        known->nodes[id] = of_node(known, graph->nodes[id]);
-        known->shapes[id] = (mcsa_traits){known->nodes[id].low, .high = known->nodes[id].high};
+        known->nodes[id] = of_node(known, id);
+        known->ranges[id] = mcsa_between(known->nodes[id].low, known->nodes[id].high);
     }
 }
 
@@ -165,7 +158,7 @@ mcsa_status mcsa_find_bounds(const mcsa_system *system, node_id quantity, size_t
     analysis known = {system, (tail){1, 1, 0, INFINITY, true},
                       MCSA_NEW(&scratch, tail, system->state_count + 1),
                       MCSA_NEW(&scratch, tail, system->graph->count),
-                      MCSA_NEW(&scratch, mcsa_traits, system->graph->count)};
+                      MCSA_NEW(&scratch, mcsa_interval, system->graph->count)};
     MCSA_TRY(mcsa_arena_status(&scratch));
     analyse_step(&known);
     for (size_t step = 0; step < count; step++) {
