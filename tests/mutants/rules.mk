@@ -3,14 +3,14 @@
 # Folders, which stand for their C files, or single files. A drawing (.gp) may be named too.
 MUTATE ?= src/sa src/mc src/mdp src/stats src/random \
 	$(addprefix src/check/,statistical.c exact.c verdict.c rare_events.c) \
-	src/typed/exact src/typed/theorems src/typed/algebra figures
+	src/typed/exact src/typed/theorems src/algebra figures
 MUTANTS ?= 200
 # The seconds of testing after which a bug is counted as having survived.
 PATIENCE ?= 20
 # Besides every claim and figure. test_rules.py runs make, and so would not see the bug.
-mirrors = $(if $(filter $(1) $(1)/%,$(MUTATE)),$(2))
+mirrors = $(if $(filter $(1) $(1:=/%),$(MUTATE)),$(2))
 MUTANT_TESTS ?= $(filter-out %/test_rules.py,$(UNIT_SOURCES) \
-	$(call mirrors,src/typed,$(wildcard tests/typed/test_*.py)) \
+	$(call mirrors,src/typed src/algebra,$(wildcard tests/typed/test_*.py)) \
 	$(call mirrors,figures,$(wildcard tests/figures/test_*.py) tests/cli/test_figure.py))
 
 FENCE := $(call objects,tests/mutants/fence.c)
