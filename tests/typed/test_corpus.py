@@ -20,16 +20,16 @@ class Corpus(CommandTest):
 
     @full_size
     def test_textbook_claims(self):
-        self.results(CORPUS / "textbook.md", *SHORT, right=0.5)
+        self.results(CORPUS / "textbook.md", *SHORT, right=0.7)
 
     @full_size
     def test_near_misses_and_traps(self):
-        self.results(CORPUS / "near_misses.md", *SHORT, right=0.15)
-        self.results(CORPUS / "traps.md", *SHORT, right=0)
+        self.results(CORPUS / "near_misses.md", *SHORT, right=0.55)
+        self.results(CORPUS / "traps.md", *SHORT, right=0.6)
 
     @full_size
     def test_the_chapter_s_claims_agree_with_their_checks(self):
-        results = self.results(CORPUS / "chapter.md", "--steps", "1e5", right=0.8)
+        results = self.results(CORPUS / "chapter.md", "--steps", "1e5", right=0.9)
         unclear = {result["id"] for result in results if result["grade"] != "right"}
         failing = {result["id"] for result in results if result["verdict"] == "refuted"}
         recorded = {claim["id"]: claim["recorded"] for claim in self.json("list")["claims"]}
@@ -39,4 +39,4 @@ class Corpus(CommandTest):
     @full_size
     @unittest.skipUnless(EXAMPLES.exists(), "SHARED does not name the examples")
     def test_the_outside_examples(self):
-        self.results(EXAMPLES, "--steps", "1e5", right=0.4)
+        self.results(EXAMPLES, "--steps", "1e5", right=0.7)
