@@ -1,14 +1,14 @@
 /* The expansion of a formula in k, atom by atom. */
 #include "algebra/series.h"
 
-static mcsa_series bounded(mcsa_algebra *algebra)
+static mcsa_asymptotic bounded(mcsa_algebra *algebra)
 {
     return mcsa_big_o(algebra, mcsa_order_one(algebra));
 }
 
 /* Taylor's series about the limit of the argument. The derivatives are taken with k as the name of
  * the variable. */
-static mcsa_series near_limit(mcsa_function f, mcsa_series a, mcsa_expr limit)
+static mcsa_asymptotic near_limit(mcsa_function f, mcsa_asymptotic a, mcsa_expr limit)
 {
     mcsa_algebra *algebra = a.algebra;
     mcsa_expr *coefficients = MCSA_TAKE(algebra, mcsa_expr, (size_t)algebra->series_terms + 1);
@@ -21,7 +21,7 @@ static mcsa_series near_limit(mcsa_function f, mcsa_series a, mcsa_expr limit)
 }
 
 /* For an argument that tends to plus infinity. */
-static mcsa_series far_out(mcsa_function f, mcsa_series a)
+static mcsa_asymptotic far_out(mcsa_function f, mcsa_asymptotic a)
 {
     mcsa_algebra *algebra = a.algebra;
     mcsa_expr minus_one = mcsa_integer(algebra, -1);
@@ -30,13 +30,13 @@ static mcsa_series far_out(mcsa_function f, mcsa_series a)
             mcsa_series_constant(mcsa_scaled(mcsa_literal(algebra, M_PI), 1, 2)),
             near_limit(f, mcsa_series_raised(a, minus_one), algebra->zero));
     /* Both erfc(a) and 1 - tanh(a) are less than exp(-a). */
-    mcsa_series rest =
+    mcsa_asymptotic rest =
         mcsa_big_o(algebra, mcsa_size_of(mcsa_series_exp(mcsa_series_scaled(minus_one, a))));
     return f == MCSA_ERFC ? rest : mcsa_series_plus(mcsa_series_constant(algebra->one), rest);
 }
 
 /* All of these are bounded. The last three are odd about their values at 0. */
-static mcsa_series of_function(mcsa_function f, mcsa_series a)
+static mcsa_asymptotic of_function(mcsa_function f, mcsa_asymptotic a)
 {
     mcsa_algebra *algebra = a.algebra;
     mcsa_expr limit = mcsa_series_limit(a);
@@ -47,26 +47,27 @@ static mcsa_series of_function(mcsa_function f, mcsa_series a)
         return bounded(algebra);
     if (mcsa_final_sign(a) > 0)
         return far_out(f, a);
-    mcsa_series mirrored = far_out(f, mcsa_series_scaled(mcsa_integer(algebra, -1), a));
+    mcsa_asymptotic mirrored = far_out(f, mcsa_series_scaled(mcsa_integer(algebra, -1), a));
     return mcsa_series_minus(mcsa_series_constant(mcsa_integer(algebra, f == MCSA_ERFC ? 2 : 0)),
                              mirrored);
 }
 
 /* A kink or a jump is passed for the last time, if the sign of the gap is known. */
-static mcsa_series of_switch(const mcsa_atom *atom, mcsa_series *known)
+static mcsa_asymptotic of_switch(const mcsa_atom *atom, mcsa_asymptotic *known)
 {
     mcsa_algebra *algebra = atom->self->algebra;
     mcsa_switch sides = mcsa_switch_of(atom);
-    mcsa_series gap = mcsa_expansion_given(sides.gap, known);
+    mcsa_asymptotic gap = mcsa_expansion_given(sides.gap, known);
     int sign = mcsa_final_sign(gap);
-    mcsa_series value = mcsa_expansion_given(sign == 1 ? sides.positive : sides.otherwise, known);
+    mcsa_asymptotic value =
+        mcsa_expansion_given(sign == 1 ? sides.positive : sides.otherwise, known);
     if (sign != MCSA_SIGN_UNKNOWN)
         return value;
     return mcsa_series_plus(value, atom->op == OP_LESS ? bounded(algebra)
                                                        : mcsa_big_o(algebra, mcsa_size_of(gap)));
 }
 
-static mcsa_series of_atom(const mcsa_atom *atom, mcsa_series *known)
+static mcsa_asymptotic of_atom(const mcsa_atom *atom, mcsa_asymptotic *known)
 {
     mcsa_algebra *algebra = atom->self->algebra;
     if (mcsa_is_constant(atom->self))
@@ -78,7 +79,7 @@ static mcsa_series of_atom(const mcsa_atom *atom, mcsa_series *known)
     }
     if (mcsa_is_switch(atom))
         return of_switch(atom, known);
-    mcsa_series a = mcsa_expansion_given(atom->a, known);
+    mcsa_asymptotic a = mcsa_expansion_given(atom->a, known);
     switch (atom->op) {
     case OP_WHEN:
         return mcsa_size_of(a) ? mcsa_series_times(a, mcsa_expansion_given(atom->b, known)) : a;
@@ -95,12 +96,12 @@ static mcsa_series of_atom(const mcsa_atom *atom, mcsa_series *known)
     }
 }
 
-static mcsa_series of_polynomial(mcsa_algebra *algebra, const mcsa_polynomial *p,
-                                 mcsa_series *known)
+static mcsa_asymptotic of_polynomial(mcsa_algebra *algebra, const mcsa_polynomial *p,
+                                     mcsa_asymptotic *known)
 {
-    mcsa_series sum = mcsa_big_o(algebra, NULL);
+    mcsa_asymptotic sum = mcsa_big_o(algebra, NULL);
     for (const mcsa_term *term = p->terms; term < p->terms + p->count; term++) {
-        mcsa_series product = mcsa_series_constant(term->coefficient);
+        mcsa_asymptotic product = mcsa_series_constant(term->coefficient);
         for (const mcsa_factor *f = term->factors; f < term->factors + term->count; f++) {
             if (!known[f->atom].algebra)
                 known[f->atom] = of_atom(&algebra->atoms[f->atom], known);
@@ -112,18 +113,18 @@ static mcsa_series of_polynomial(mcsa_algebra *algebra, const mcsa_polynomial *p
     return sum;
 }
 
-mcsa_series mcsa_expansion_given(mcsa_expr x, mcsa_series *known)
+mcsa_asymptotic mcsa_expansion_given(mcsa_expr x, mcsa_asymptotic *known)
 {
     if (mcsa_is_constant(x))
         return mcsa_series_constant(x);
-    mcsa_series above = of_polynomial(x->algebra, x->above, known),
-                below = of_polynomial(x->algebra, x->below, known);
+    mcsa_asymptotic above = of_polynomial(x->algebra, x->above, known),
+                    below = of_polynomial(x->algebra, x->below, known);
     return mcsa_series_times(above, mcsa_series_raised(below, mcsa_integer(x->algebra, -1)));
 }
 
-mcsa_series mcsa_expansion(mcsa_expr x)
+mcsa_asymptotic mcsa_expansion(mcsa_expr x)
 {
     if (mcsa_is_constant(x))
         return mcsa_series_constant(x);
-    return mcsa_expansion_given(x, MCSA_TAKE(x->algebra, mcsa_series, x->algebra->atom_room));
+    return mcsa_expansion_given(x, MCSA_TAKE(x->algebra, mcsa_asymptotic, x->algebra->atom_room));
 }

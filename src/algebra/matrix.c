@@ -1,24 +1,24 @@
 #include "algebra/matrix.h"
 
-mcsa_matrix mcsa_zero_matrix(mcsa_algebra *algebra, size_t rows, size_t columns)
+mcsa_exact_matrix mcsa_zero_matrix(mcsa_algebra *algebra, size_t rows, size_t columns)
 {
-    mcsa_matrix m = {algebra, rows, columns, MCSA_TAKE(algebra, mcsa_expr, rows * columns)};
+    mcsa_exact_matrix m = {algebra, rows, columns, MCSA_TAKE(algebra, mcsa_expr, rows * columns)};
     for (size_t i = 0; i < rows * columns; i++)
         m.entries[i] = algebra->zero;
     return m;
 }
 
-mcsa_matrix mcsa_identity(mcsa_algebra *algebra, size_t n)
+mcsa_exact_matrix mcsa_identity(mcsa_algebra *algebra, size_t n)
 {
-    mcsa_matrix m = mcsa_zero_matrix(algebra, n, n);
+    mcsa_exact_matrix m = mcsa_zero_matrix(algebra, n, n);
     for (size_t i = 0; i < n; i++)
         MCSA_ENTRY(m, i, i) = algebra->one;
     return m;
 }
 
-mcsa_matrix mcsa_matrix_product(mcsa_matrix a, mcsa_matrix b)
+mcsa_exact_matrix mcsa_matrix_product(mcsa_exact_matrix a, mcsa_exact_matrix b)
 {
-    mcsa_matrix m = mcsa_zero_matrix(a.algebra, a.rows, b.columns);
+    mcsa_exact_matrix m = mcsa_zero_matrix(a.algebra, a.rows, b.columns);
     for (size_t i = 0; i < a.rows; i++)
         for (size_t l = 0; l < a.columns; l++)
             for (size_t j = 0; j < b.columns && !mcsa_is_zero(MCSA_ENTRY(a, i, l)); j++)
@@ -33,7 +33,7 @@ static void release_fractions(void *matrix)
     fmpq_mat_clear(matrix);
 }
 
-static fmpq_mat_struct *as_fractions(mcsa_matrix a)
+static fmpq_mat_struct *as_fractions(mcsa_exact_matrix a)
 {
     ulong bits = 1;
     for (size_t i = 0; i < a.rows * a.columns; i++) {
@@ -54,7 +54,7 @@ static fmpq_mat_struct *as_fractions(mcsa_matrix a)
 }
 
 /* A fraction is preferred as a pivot, since no value of a parameter makes it 0. */
-static size_t pivot_row(mcsa_matrix a, size_t first, size_t column)
+static size_t pivot_row(mcsa_exact_matrix a, size_t first, size_t column)
 {
     for (size_t i = first; i < a.rows; i++)
         if (mcsa_is_rational(MCSA_ENTRY(a, i, column)) && !mcsa_is_zero(MCSA_ENTRY(a, i, column)))
@@ -64,7 +64,7 @@ static size_t pivot_row(mcsa_matrix a, size_t first, size_t column)
     return first;
 }
 
-static void clear_column(mcsa_matrix a, size_t row, size_t from, size_t column)
+static void clear_column(mcsa_exact_matrix a, size_t row, size_t from, size_t column)
 {
     mcsa_expr pivot = MCSA_ENTRY(a, from, column);
     for (size_t j = column; j < a.columns; j++) {
@@ -81,7 +81,7 @@ static void clear_column(mcsa_matrix a, size_t row, size_t from, size_t column)
     }
 }
 
-size_t mcsa_row_reduce(mcsa_matrix a, size_t *pivots)
+size_t mcsa_row_reduce(mcsa_exact_matrix a, size_t *pivots)
 {
     fmpq_mat_struct *fractions = as_fractions(a);
     if (fractions) {
@@ -104,11 +104,11 @@ size_t mcsa_row_reduce(mcsa_matrix a, size_t *pivots)
     return rank;
 }
 
-mcsa_matrix mcsa_matrix_solve(mcsa_matrix a, mcsa_matrix b)
+mcsa_exact_matrix mcsa_matrix_solve(mcsa_exact_matrix a, mcsa_exact_matrix b)
 {
     size_t n = a.rows, *pivots = MCSA_TAKE(a.algebra, size_t, n);
-    mcsa_matrix both = mcsa_zero_matrix(a.algebra, n, n + b.columns),
-                x = mcsa_zero_matrix(a.algebra, n, b.columns);
+    mcsa_exact_matrix both = mcsa_zero_matrix(a.algebra, n, n + b.columns),
+                      x = mcsa_zero_matrix(a.algebra, n, b.columns);
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j < both.columns; j++)
             MCSA_ENTRY(both, i, j) = j < n ? MCSA_ENTRY(a, i, j) : MCSA_ENTRY(b, i, j - n);
@@ -139,7 +139,7 @@ static void characteristic_of_fractions(mcsa_algebra *algebra, const fmpq_mat_t 
 }
 
 /* Faddeev and LeVerrier's method, which never divides by an entry. */
-mcsa_monic mcsa_characteristic(mcsa_matrix a)
+mcsa_monic mcsa_characteristic(mcsa_exact_matrix a)
 {
     size_t n = a.rows;
     mcsa_monic p = {n, MCSA_TAKE(a.algebra, mcsa_expr, n + 1)};
@@ -149,7 +149,7 @@ mcsa_monic mcsa_characteristic(mcsa_matrix a)
         characteristic_of_fractions(a.algebra, fractions, p);
         return p;
     }
-    mcsa_matrix m = mcsa_identity(a.algebra, n);
+    mcsa_exact_matrix m = mcsa_identity(a.algebra, n);
     for (size_t step = 1; step <= n; step++) {
         m = mcsa_matrix_product(a, m);
         mcsa_expr trace = a.algebra->zero;

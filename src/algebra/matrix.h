@@ -8,19 +8,19 @@ typedef struct {
     mcsa_algebra *algebra;
     size_t rows, columns;
     mcsa_expr *entries;
-} mcsa_matrix;
+} mcsa_exact_matrix;
 
 #define MCSA_ENTRY(m, i, j) ((m).entries[(i) * (m).columns + (j)])
 
-mcsa_matrix mcsa_zero_matrix(mcsa_algebra *algebra, size_t rows, size_t columns);
-mcsa_matrix mcsa_identity(mcsa_algebra *algebra, size_t n);
-mcsa_matrix mcsa_matrix_product(mcsa_matrix a, mcsa_matrix b);
+mcsa_exact_matrix mcsa_zero_matrix(mcsa_algebra *algebra, size_t rows, size_t columns);
+mcsa_exact_matrix mcsa_identity(mcsa_algebra *algebra, size_t n);
+mcsa_exact_matrix mcsa_matrix_product(mcsa_exact_matrix a, mcsa_exact_matrix b);
 
 /* To reduced echelon form, in place. Gives the rank, and the column of each row's pivot. */
-size_t mcsa_row_reduce(mcsa_matrix a, size_t *pivots);
+size_t mcsa_row_reduce(mcsa_exact_matrix a, size_t *pivots);
 
 /* The x with a x = b. It has no entries if a is singular. */
-mcsa_matrix mcsa_matrix_solve(mcsa_matrix a, mcsa_matrix b);
+mcsa_exact_matrix mcsa_matrix_solve(mcsa_exact_matrix a, mcsa_exact_matrix b);
 
 /* A monic polynomial. The coefficients start from the constant. */
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     mcsa_expr *coefficients;
 } mcsa_monic;
 
-mcsa_monic mcsa_characteristic(mcsa_matrix a);
+mcsa_monic mcsa_characteristic(mcsa_exact_matrix a);
 
 /* p(z + shift) */
 mcsa_monic mcsa_shifted(mcsa_monic p, mcsa_expr shift);

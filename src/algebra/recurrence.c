@@ -21,18 +21,18 @@ enum { RATE_HALVINGS = 10, RATE_SPAN = 4 };
 typedef struct {
     mcsa_algebra *algebra;
     size_t rows, columns;
-    mcsa_series *entries;
+    mcsa_asymptotic *entries;
 } table;
 
 static table zeros(mcsa_algebra *algebra, size_t rows, size_t columns)
 {
-    table t = {algebra, rows, columns, MCSA_TAKE(algebra, mcsa_series, rows * columns)};
+    table t = {algebra, rows, columns, MCSA_TAKE(algebra, mcsa_asymptotic, rows * columns)};
     for (size_t i = 0; i < rows * columns; i++)
         t.entries[i].algebra = algebra;
     return t;
 }
 
-static table single(mcsa_series x)
+static table single(mcsa_asymptotic x)
 {
     table t = zeros(x.algebra, 1, 1);
     *t.entries = x;
@@ -48,7 +48,7 @@ static table part_of(table a, size_t first_row, size_t rows, size_t first_column
     return t;
 }
 
-static table times_order(mcsa_matrix m, mcsa_order order)
+static table times_order(mcsa_exact_matrix m, mcsa_order order)
 {
     table t = zeros(m.algebra, m.rows, m.columns);
     for (size_t i = 0; i < m.rows * m.columns; i++)
@@ -56,7 +56,8 @@ static table times_order(mcsa_matrix m, mcsa_order order)
     return t;
 }
 
-static table combined(mcsa_series (*operate)(mcsa_series, mcsa_series), table a, table b)
+static table combined(mcsa_asymptotic (*operate)(mcsa_asymptotic, mcsa_asymptotic), table a,
+                      table b)
 {
     table t = zeros(a.algebra, a.rows, a.columns);
     for (size_t i = 0; i < a.rows * a.columns; i++)
@@ -103,9 +104,9 @@ static mcsa_order size_of(table a)
 }
 
 /* The coefficients of the largest order. There are none if a remainder is as large. */
-static mcsa_matrix leading(table a, mcsa_order size)
+static mcsa_exact_matrix leading(table a, mcsa_order size)
 {
-    mcsa_matrix m = mcsa_zero_matrix(a.algebra, a.rows, a.columns);
+    mcsa_exact_matrix m = mcsa_zero_matrix(a.algebra, a.rows, a.columns);
     for (size_t i = 0; m.entries && i < a.rows * a.columns; i++)
         if (mcsa_order_compare(a.entries[i].remainder, size) < 0)
             m.entries[i] = mcsa_coefficient_of(a.entries[i], size);
@@ -118,7 +119,7 @@ static mcsa_matrix leading(table a, mcsa_order size)
 static table operator_on(table B, mcsa_order order)
 {
     table change = zeros(B.algebra, B.rows, B.rows);
-    mcsa_series relative = mcsa_relative_change(order);
+    mcsa_asymptotic relative = mcsa_relative_change(order);
     for (size_t i = 0; i < B.rows; i++)
         MCSA_ENTRY(change, i, i) = relative;
     table M = minus(change, B);
@@ -167,11 +168,11 @@ static formal_solution solve_formally(table B, table f)
     formal_solution x = {zeros(algebra, B.rows, 1),
                          .orders = MCSA_TAKE(algebra, mcsa_order, (size_t)algebra->series_terms)};
     for (; (x.left = size_of(f)) && x.count < (size_t)algebra->series_terms; x.count++) {
-        mcsa_matrix wanted = leading(f, x.left);
+        mcsa_exact_matrix wanted = leading(f, x.left);
         if (!wanted.entries)
             break;
         response r = response_to(B, x.left);
-        mcsa_matrix found = mcsa_matrix_solve(leading(r.action, size_of(r.action)), wanted);
+        mcsa_exact_matrix found = mcsa_matrix_solve(leading(r.action, size_of(r.action)), wanted);
         if (!found.entries)
             break;
         x.orders[x.count] = r.order;
@@ -187,7 +188,7 @@ static mcsa_order error_of(table B, formal_solution x)
 }
 
 /* Up to a constant. */
-static mcsa_series indefinite_sum(mcsa_series f)
+static mcsa_asymptotic indefinite_sum(mcsa_asymptotic f)
 {
     table zero = zeros(f.algebra, 1, 1);
     formal_solution x = solve_formally(zero, single(f));
@@ -195,7 +196,7 @@ static mcsa_series indefinite_sum(mcsa_series f)
 }
 
 /* x / h moves by f / h. So if x is on the side of 0 to which f pushes it, x / h stays off 0. */
-static mcsa_interval range_of_constant(mcsa_series f, mcsa_interval x)
+static mcsa_interval range_of_constant(mcsa_asymptotic f, mcsa_interval x)
 {
     int side = x.low >= 0 ? 1 : x.high <= 0 ? -1 : 0;
     if (side == 0)
@@ -205,23 +206,23 @@ static mcsa_interval range_of_constant(mcsa_series f, mcsa_interval x)
                            .nonzero = push == side || (push == 0 && x.nonzero)};
 }
 
-static mcsa_series solve_scalar(mcsa_series b, mcsa_series f, mcsa_interval sign_of_x)
+static mcsa_asymptotic solve_scalar(mcsa_asymptotic b, mcsa_asymptotic f, mcsa_interval sign_of_x)
 {
     mcsa_algebra *algebra = b.algebra;
-    mcsa_series one = mcsa_series_constant(algebra->one),
-                factor = mcsa_settled(mcsa_series_plus(one, b));
+    mcsa_asymptotic one = mcsa_series_constant(algebra->one),
+                    factor = mcsa_settled(mcsa_series_plus(one, b));
     int sign = mcsa_final_sign(factor);
-    mcsa_series size = mcsa_series_scaled(mcsa_integer(algebra, sign < 0 ? -1 : 1), factor);
+    mcsa_asymptotic size = mcsa_series_scaled(mcsa_integer(algebra, sign < 0 ? -1 : 1), factor);
     if (sign == MCSA_SIGN_UNKNOWN) {
         MCSA_REQUIRE(algebra, mcsa_order_trend(factor.remainder) < 0, "a coefficient has no limit");
         size = mcsa_series_constant(mcsa_ratio(algebra, 1, 2));
     }
     formal_solution formal = solve_formally(single(b), single(f));
     mcsa_order error = error_of(single(sign == 1 ? b : mcsa_series_minus(size, one)), formal);
-    mcsa_series x = *give_or_take(formal.terms, error).entries;
+    mcsa_asymptotic x = *give_or_take(formal.terms, error).entries;
     if (sign == 0)
         return x;
-    mcsa_series h = mcsa_series_exp(indefinite_sum(mcsa_series_log(size)));
+    mcsa_asymptotic h = mcsa_series_exp(indefinite_sum(mcsa_series_log(size)));
     if (sign != 1 || h.count == 0 || mcsa_order_compare(mcsa_size_of(h), x.remainder) <= 0)
         return mcsa_series_plus(x, mcsa_big_o(algebra, mcsa_size_of(h)));
     bool dominates = mcsa_order_compare(mcsa_size_of(h), mcsa_size_of(x)) > 0;
@@ -242,14 +243,14 @@ static bool is_above_spectrum(mcsa_monic p, bool geometric, mcsa_expr lambda)
 
 /* The least lambda that is tried and serves: 0, or the rate of a term of the formal solution. With
  * parameters, any other would only cut their range where nothing happens. */
-static mcsa_expr homogeneous_rate(mcsa_matrix B0, mcsa_order gamma, formal_solution x)
+static mcsa_expr homogeneous_rate(mcsa_exact_matrix B0, mcsa_order gamma, formal_solution x)
 {
     mcsa_algebra *algebra = B0.algebra;
     mcsa_monic p = mcsa_characteristic(B0);
     bool geometric = mcsa_order_trend(gamma) == 0, fixed = true;
     mcsa_expr lambda = is_above_spectrum(p, geometric, algebra->zero) ? algebra->zero : NULL;
     for (size_t i = 0; i < x.count; i++) {
-        mcsa_series change = mcsa_relative_change(x.orders[i]);
+        mcsa_asymptotic change = mcsa_relative_change(x.orders[i]);
         if (mcsa_order_compare(mcsa_size_of(change), gamma) != 0)
             continue;
         mcsa_expr rate = mcsa_coefficient_of(change, gamma);
@@ -269,7 +270,7 @@ static mcsa_expr homogeneous_rate(mcsa_matrix B0, mcsa_order gamma, formal_solut
 
 /* Let t be the sum of gamma. As lambda is strictly beyond the eigenvalues, the product is
  * O(exp((lambda - epsilon) t)), and so O(exp(lambda t - sqrt(t))). */
-static table solve_one_scale(table B, mcsa_matrix B0, mcsa_order gamma, table f)
+static table solve_one_scale(table B, mcsa_exact_matrix B0, mcsa_order gamma, table f)
 {
     mcsa_algebra *algebra = B.algebra;
     formal_solution x = solve_formally(B, f);
@@ -314,7 +315,7 @@ static table solve_two_scales(table B, size_t n, mcsa_order gamma, table f)
     size_t m = B.rows - n;
     table B11 = part_of(B, 0, n, 0, n), B12 = part_of(B, 0, n, n, m), B21 = part_of(B, n, m, 0, n),
           B22 = part_of(B, n, m, n, m);
-    mcsa_matrix fast = leading(B11, gamma);
+    mcsa_exact_matrix fast = leading(B11, gamma);
     MCSA_REQUIRE(
         algebra,
         is_above_spectrum(mcsa_characteristic(fast), mcsa_order_trend(gamma) == 0, algebra->zero),
@@ -348,10 +349,10 @@ static table solve_two_scales(table B, size_t n, mcsa_order gamma, table f)
 }
 
 /* Columns that span the range of B0, and then columns that span its kernel. Gives the rank. */
-static size_t fast_and_slow_basis(mcsa_matrix B0, mcsa_matrix basis)
+static size_t fast_and_slow_basis(mcsa_exact_matrix B0, mcsa_exact_matrix basis)
 {
     size_t n = B0.rows, *pivots = MCSA_TAKE(B0.algebra, size_t, n);
-    mcsa_matrix reduced = mcsa_matrix_product(mcsa_identity(B0.algebra, n), B0);
+    mcsa_exact_matrix reduced = mcsa_matrix_product(mcsa_identity(B0.algebra, n), B0);
     size_t rank = mcsa_row_reduce(reduced, pivots);
     for (size_t column = 0, fast = 0, slow = rank; column < n; column++) {
         if (fast < rank && pivots[fast] == column) {
@@ -371,12 +372,12 @@ static table solve_block(table B, table f)
 {
     mcsa_algebra *algebra = B.algebra;
     mcsa_order gamma = size_of(B), one = mcsa_order_one(algebra);
-    mcsa_matrix B0 = leading(B, gamma), basis = mcsa_zero_matrix(algebra, B.rows, B.rows);
+    mcsa_exact_matrix B0 = leading(B, gamma), basis = mcsa_zero_matrix(algebra, B.rows, B.rows);
     MCSA_REQUIRE(algebra, B0.entries && mcsa_order_trend(gamma) <= 0, "a coefficient has no limit");
     size_t rank = fast_and_slow_basis(B0, basis);
     if (rank == B.rows || mcsa_is_summable(gamma))
         return solve_one_scale(B, B0, gamma, f);
-    mcsa_matrix inverse = mcsa_matrix_solve(basis, mcsa_identity(algebra, B.rows));
+    mcsa_exact_matrix inverse = mcsa_matrix_solve(basis, mcsa_identity(algebra, B.rows));
     MCSA_REQUIRE(algebra,
                  rank > 0 && inverse.entries &&
                      mcsa_order_trend(mcsa_order_times(gamma, mcsa_order_power(0, algebra->one))) >
@@ -396,7 +397,7 @@ static void mark_needs(table B, size_t i, bool *needs)
 
 /* Solves the unknowns that need each other and the first, after all else that they need. */
 static void solve_component(table B, table f, const mcsa_interval *signs, const bool *needs,
-                            size_t first, mcsa_series *x)
+                            size_t first, mcsa_asymptotic *x)
 {
     size_t n = B.rows, count = 0, *members = MCSA_TAKE(B.algebra, size_t, n);
     for (size_t j = 0; j < n; j++)
@@ -426,7 +427,7 @@ static table solve(table B, table f, const mcsa_interval *signs)
     size_t n = B.rows;
     mcsa_spend(B.algebra, (double)(n * n * n) / 64);
     bool *needs = MCSA_TAKE(B.algebra, bool, n *n);
-    table x = {B.algebra, n, 1, MCSA_TAKE(B.algebra, mcsa_series, n)};
+    table x = {B.algebra, n, 1, MCSA_TAKE(B.algebra, mcsa_asymptotic, n)};
     for (size_t i = 0; i < n; i++)
         mark_needs(B, i, needs + i * n);
     for (size_t i = 0; i < n; i++)
@@ -435,10 +436,10 @@ static table solve(table B, table f, const mcsa_interval *signs)
     return x;
 }
 
-mcsa_series *mcsa_solve_recurrence(size_t n, const mcsa_series *B, const mcsa_series *f,
-                                   const mcsa_interval *signs)
+mcsa_asymptotic *mcsa_solve_recurrence(size_t n, const mcsa_asymptotic *B, const mcsa_asymptotic *f,
+                                       const mcsa_interval *signs)
 {
-    return solve((table){f->algebra, n, n, (mcsa_series *)B},
-                 (table){f->algebra, n, 1, (mcsa_series *)f}, signs)
+    return solve((table){f->algebra, n, n, (mcsa_asymptotic *)B},
+                 (table){f->algebra, n, 1, (mcsa_asymptotic *)f}, signs)
         .entries;
 }

@@ -1,29 +1,30 @@
 #include "algebra/series.h"
 
-mcsa_series mcsa_big_o(mcsa_algebra *algebra, mcsa_order order)
+mcsa_asymptotic mcsa_big_o(mcsa_algebra *algebra, mcsa_order order)
 {
-    return (mcsa_series){algebra, .remainder = order};
+    return (mcsa_asymptotic){algebra, .remainder = order};
 }
 
-mcsa_series mcsa_series_of(mcsa_expr coefficient, mcsa_order order)
+mcsa_asymptotic mcsa_series_of(mcsa_expr coefficient, mcsa_order order)
 {
     mcsa_series_term *term = MCSA_TAKE(coefficient->algebra, mcsa_series_term, 1);
     *term = (mcsa_series_term){coefficient, order};
-    return (mcsa_series){coefficient->algebra, order && !mcsa_is_zero(coefficient), .terms = term};
+    return (mcsa_asymptotic){coefficient->algebra, order && !mcsa_is_zero(coefficient),
+                             .terms = term};
 }
 
-mcsa_series mcsa_series_constant(mcsa_expr value)
+mcsa_asymptotic mcsa_series_constant(mcsa_expr value)
 {
     return mcsa_series_of(value, mcsa_order_one(value->algebra));
 }
 
-mcsa_series mcsa_series_plus(mcsa_series a, mcsa_series b)
+mcsa_asymptotic mcsa_series_plus(mcsa_asymptotic a, mcsa_asymptotic b)
 {
     if (!mcsa_size_of(a) || !mcsa_size_of(b))
         return mcsa_size_of(a) ? a : b;
     mcsa_algebra *algebra = a.algebra;
     mcsa_series_term *terms = MCSA_TAKE(algebra, mcsa_series_term, a.count + b.count);
-    mcsa_series sum = {algebra, 0, terms, mcsa_larger_order(a.remainder, b.remainder)};
+    mcsa_asymptotic sum = {algebra, 0, terms, mcsa_larger_order(a.remainder, b.remainder)};
     for (size_t i = 0, j = 0; i < a.count || j < b.count;) {
         int larger = mcsa_order_compare(i < a.count ? a.terms[i].order : NULL,
                                         j < b.count ? b.terms[j].order : NULL);
@@ -43,7 +44,7 @@ mcsa_series mcsa_series_plus(mcsa_series a, mcsa_series b)
     return sum;
 }
 
-static mcsa_series times_term(mcsa_series_term factor, mcsa_series a)
+static mcsa_asymptotic times_term(mcsa_series_term factor, mcsa_asymptotic a)
 {
     if (mcsa_is_zero(factor.coefficient))
         return mcsa_big_o(a.algebra, NULL);
@@ -51,22 +52,23 @@ static mcsa_series times_term(mcsa_series_term factor, mcsa_series a)
     for (size_t i = 0; i < a.count; i++)
         terms[i] = (mcsa_series_term){mcsa_times(factor.coefficient, a.terms[i].coefficient),
                                       mcsa_order_times(factor.order, a.terms[i].order)};
-    return (mcsa_series){a.algebra, a.count, terms, mcsa_order_times(factor.order, a.remainder)};
+    return (mcsa_asymptotic){a.algebra, a.count, terms,
+                             mcsa_order_times(factor.order, a.remainder)};
 }
 
-mcsa_series mcsa_series_scaled(mcsa_expr factor, mcsa_series a)
+mcsa_asymptotic mcsa_series_scaled(mcsa_expr factor, mcsa_asymptotic a)
 {
     return times_term((mcsa_series_term){factor, mcsa_order_one(a.algebra)}, a);
 }
 
-mcsa_series mcsa_series_minus(mcsa_series a, mcsa_series b)
+mcsa_asymptotic mcsa_series_minus(mcsa_asymptotic a, mcsa_asymptotic b)
 {
     return mcsa_series_plus(a, mcsa_series_scaled(mcsa_integer(a.algebra, -1), b));
 }
 
-mcsa_series mcsa_series_times(mcsa_series a, mcsa_series b)
+mcsa_asymptotic mcsa_series_times(mcsa_asymptotic a, mcsa_asymptotic b)
 {
-    mcsa_series product = mcsa_big_o(a.algebra, mcsa_order_times(a.remainder, mcsa_size_of(b)));
+    mcsa_asymptotic product = mcsa_big_o(a.algebra, mcsa_order_times(a.remainder, mcsa_size_of(b)));
     for (size_t i = 0; i < a.count && mcsa_size_of(b); i++) {
         if (mcsa_order_compare(mcsa_order_times(a.terms[i].order, mcsa_size_of(b)),
                                product.remainder) <= 0)
@@ -76,7 +78,7 @@ mcsa_series mcsa_series_times(mcsa_series a, mcsa_series b)
     return product;
 }
 
-mcsa_series mcsa_settled(mcsa_series a)
+mcsa_asymptotic mcsa_settled(mcsa_asymptotic a)
 {
     for (; a.count > 0; a.count--, a.terms++) {
         int sign = mcsa_sign_if_known(a.terms->coefficient);
@@ -88,7 +90,7 @@ mcsa_series mcsa_settled(mcsa_series a)
     return a;
 }
 
-int mcsa_final_sign(mcsa_series a)
+int mcsa_final_sign(mcsa_asymptotic a)
 {
     a = mcsa_settled(a);
     if (a.count == 0)
@@ -96,7 +98,7 @@ int mcsa_final_sign(mcsa_series a)
     return mcsa_sign(a.terms->coefficient);
 }
 
-mcsa_expr mcsa_coefficient_of(mcsa_series a, mcsa_order order)
+mcsa_expr mcsa_coefficient_of(mcsa_asymptotic a, mcsa_order order)
 {
     MCSA_REQUIRE(a.algebra, mcsa_order_compare(a.remainder, order) < 0,
                  "a term is lost in a remainder");
@@ -108,7 +110,7 @@ mcsa_expr mcsa_coefficient_of(mcsa_series a, mcsa_order order)
     return a.algebra->zero;
 }
 
-mcsa_expr mcsa_series_limit(mcsa_series a)
+mcsa_expr mcsa_series_limit(mcsa_asymptotic a)
 {
     if (mcsa_order_trend(mcsa_size_of(a)) > 0)
         a = mcsa_settled(a);
@@ -118,9 +120,9 @@ mcsa_expr mcsa_series_limit(mcsa_series a)
 }
 
 /* Horner's rule. */
-mcsa_series mcsa_taylor(const mcsa_expr *coefficients, mcsa_series small)
+mcsa_asymptotic mcsa_taylor(const mcsa_expr *coefficients, mcsa_asymptotic small)
 {
-    mcsa_series sum = mcsa_big_o(small.algebra, mcsa_order_one(small.algebra));
+    mcsa_asymptotic sum = mcsa_big_o(small.algebra, mcsa_order_one(small.algebra));
     for (int n = small.algebra->series_terms; n >= 0; n--)
         sum =
             mcsa_series_plus(mcsa_series_constant(coefficients[n]), mcsa_series_times(small, sum));
@@ -128,14 +130,14 @@ mcsa_series mcsa_taylor(const mcsa_expr *coefficients, mcsa_series small)
 }
 
 /* The series is its first term times 1 plus this. */
-static mcsa_series relative_rest(mcsa_series a)
+static mcsa_asymptotic relative_rest(mcsa_asymptotic a)
 {
     mcsa_series_term inverse = {mcsa_raised(a.terms->coefficient, -1),
                                 mcsa_order_over(mcsa_order_one(a.algebra), a.terms->order)};
-    return times_term(inverse, (mcsa_series){a.algebra, a.count - 1, a.terms + 1, a.remainder});
+    return times_term(inverse, (mcsa_asymptotic){a.algebra, a.count - 1, a.terms + 1, a.remainder});
 }
 
-mcsa_series mcsa_series_raised(mcsa_series a, mcsa_expr exponent)
+mcsa_asymptotic mcsa_series_raised(mcsa_asymptotic a, mcsa_expr exponent)
 {
     mcsa_algebra *algebra = a.algebra;
     if (mcsa_same(exponent, algebra->one))
@@ -155,16 +157,16 @@ mcsa_series mcsa_series_raised(mcsa_series a, mcsa_expr exponent)
     return times_term(first, mcsa_taylor(binomials, relative_rest(a)));
 }
 
-static mcsa_series logarithm_of(mcsa_order x)
+static mcsa_asymptotic logarithm_of(mcsa_order x)
 {
-    mcsa_series sum = mcsa_big_o(x->algebra, NULL);
+    mcsa_asymptotic sum = mcsa_big_o(x->algebra, NULL);
     for (size_t i = 0; i < x->count; i++)
         sum = mcsa_series_plus(
             sum, mcsa_series_of(x->scales[i].coefficient, mcsa_scale_order(x->scales[i])));
     return sum;
 }
 
-mcsa_series mcsa_series_log(mcsa_series a)
+mcsa_asymptotic mcsa_series_log(mcsa_asymptotic a)
 {
     mcsa_algebra *algebra = a.algebra;
     a = mcsa_settled(a);
@@ -178,7 +180,7 @@ mcsa_series mcsa_series_log(mcsa_series a)
 }
 
 /* Terms that grow go into the order, and the rest into Taylor's series. */
-mcsa_series mcsa_series_exp(mcsa_series a)
+mcsa_asymptotic mcsa_series_exp(mcsa_asymptotic a)
 {
     mcsa_algebra *algebra = a.algebra;
     if (mcsa_order_trend(a.remainder) > 0) {
@@ -205,11 +207,11 @@ mcsa_series mcsa_series_exp(mcsa_series a)
 
 /* For a finite sum of products of powers of k and its logarithms, perhaps cut short. The logarithm
  * of level j + 1 has derivative 1 / (k log k ...), down to level j. */
-static mcsa_series derivative_of(mcsa_series a)
+static mcsa_asymptotic derivative_of(mcsa_asymptotic a)
 {
     mcsa_algebra *algebra = a.algebra;
     mcsa_expr minus_one = mcsa_integer(algebra, -1);
-    mcsa_series sum =
+    mcsa_asymptotic sum =
         mcsa_big_o(algebra, mcsa_order_times(a.remainder, mcsa_order_power(0, minus_one)));
     for (const mcsa_series_term *term = a.terms; term < a.terms + a.count; term++) {
         const mcsa_scale *powers = mcsa_order_exponential(algebra->one, term->order)->scales;
@@ -227,10 +229,10 @@ static mcsa_series derivative_of(mcsa_series a)
 }
 
 /* Taylor's series for log x(k + 1) - log x(k). */
-mcsa_series mcsa_relative_change(mcsa_order x)
+mcsa_asymptotic mcsa_relative_change(mcsa_order x)
 {
     mcsa_algebra *algebra = x->algebra;
-    mcsa_series term = logarithm_of(x), change = mcsa_big_o(algebra, NULL);
+    mcsa_asymptotic term = logarithm_of(x), change = mcsa_big_o(algebra, NULL);
     for (int n = 1; n <= algebra->series_terms + 1 && mcsa_size_of(term); n++) {
         term = mcsa_series_scaled(mcsa_ratio(algebra, 1, (ulong)n), derivative_of(term));
         change = mcsa_series_plus(
@@ -239,7 +241,7 @@ mcsa_series mcsa_relative_change(mcsa_order x)
     return mcsa_series_minus(mcsa_series_exp(change), mcsa_series_constant(algebra->one));
 }
 
-const char *mcsa_series_text(mcsa_series a)
+const char *mcsa_series_text(mcsa_asymptotic a)
 {
     mcsa_algebra *algebra = a.algebra;
     const char *text = "";

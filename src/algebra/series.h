@@ -64,64 +64,64 @@ typedef struct {
     size_t count;
     const mcsa_series_term *terms; /* the largest first */
     mcsa_order remainder;          /* NULL if the terms are all that there is, from some k on */
-} mcsa_series;
+} mcsa_asymptotic;
 
-mcsa_series mcsa_series_of(mcsa_expr coefficient, mcsa_order order);
-mcsa_series mcsa_series_constant(mcsa_expr value);
-mcsa_series mcsa_big_o(mcsa_algebra *algebra, mcsa_order order);
+mcsa_asymptotic mcsa_series_of(mcsa_expr coefficient, mcsa_order order);
+mcsa_asymptotic mcsa_series_constant(mcsa_expr value);
+mcsa_asymptotic mcsa_big_o(mcsa_algebra *algebra, mcsa_order order);
 
-mcsa_series mcsa_series_plus(mcsa_series a, mcsa_series b);
-mcsa_series mcsa_series_minus(mcsa_series a, mcsa_series b);
-mcsa_series mcsa_series_times(mcsa_series a, mcsa_series b);
-mcsa_series mcsa_series_scaled(mcsa_expr factor, mcsa_series a);
-mcsa_series mcsa_series_raised(mcsa_series a, mcsa_expr exponent);
-mcsa_series mcsa_series_exp(mcsa_series a);
-mcsa_series mcsa_series_log(mcsa_series a);
+mcsa_asymptotic mcsa_series_plus(mcsa_asymptotic a, mcsa_asymptotic b);
+mcsa_asymptotic mcsa_series_minus(mcsa_asymptotic a, mcsa_asymptotic b);
+mcsa_asymptotic mcsa_series_times(mcsa_asymptotic a, mcsa_asymptotic b);
+mcsa_asymptotic mcsa_series_scaled(mcsa_expr factor, mcsa_asymptotic a);
+mcsa_asymptotic mcsa_series_raised(mcsa_asymptotic a, mcsa_expr exponent);
+mcsa_asymptotic mcsa_series_exp(mcsa_asymptotic a);
+mcsa_asymptotic mcsa_series_log(mcsa_asymptotic a);
 
 /* The sum of coefficients[n] small^n, for n up to the algebra's series_terms, and a remainder. */
-mcsa_series mcsa_taylor(const mcsa_expr *coefficients, mcsa_series small);
+mcsa_asymptotic mcsa_taylor(const mcsa_expr *coefficients, mcsa_asymptotic small);
 
 /* An order that bounds it. */
-static inline mcsa_order mcsa_size_of(mcsa_series a)
+static inline mcsa_order mcsa_size_of(mcsa_asymptotic a)
 {
     return a.count ? a.terms->order : a.remainder;
 }
 
 /* The same series, whose first coefficient, if it still has one, is known not to be 0. */
-mcsa_series mcsa_settled(mcsa_series a);
+mcsa_asymptotic mcsa_settled(mcsa_asymptotic a);
 
 /* Its sign from some k on, or MCSA_SIGN_UNKNOWN. */
-int mcsa_final_sign(mcsa_series a);
+int mcsa_final_sign(mcsa_asymptotic a);
 
 /* It gives up if that is lost in the remainder. */
-mcsa_expr mcsa_coefficient_of(mcsa_series a, mcsa_order order);
+mcsa_expr mcsa_coefficient_of(mcsa_asymptotic a, mcsa_order order);
 
 /* NULL unless the series shows a finite limit. */
-mcsa_expr mcsa_series_limit(mcsa_series a);
+mcsa_expr mcsa_series_limit(mcsa_asymptotic a);
 
 /* x(k + 1) / x(k) - 1 */
-mcsa_series mcsa_relative_change(mcsa_order x);
+mcsa_asymptotic mcsa_relative_change(mcsa_order x);
 
 /* Its first terms, up to one that is not constant, and the order of the rest. */
-const char *mcsa_series_text(mcsa_series a);
+const char *mcsa_series_text(mcsa_asymptotic a);
 
 /* Of a formula in k (expansion.c). */
-mcsa_series mcsa_expansion(mcsa_expr x);
+mcsa_asymptotic mcsa_expansion(mcsa_expr x);
 
 /* The same for any expression. `known` has a series for each of its names, at the atom's number,
  * and zeroed room for the other atoms. */
-mcsa_series mcsa_expansion_given(mcsa_expr x, mcsa_series *known);
+mcsa_asymptotic mcsa_expansion_given(mcsa_expr x, mcsa_asymptotic *known);
 
 /* Linear recurrences (recurrence.c): x(k + 1) - x(k) = B(k) x(k) + f(k), from any start.
  *
  * B is given by rows. `signs` may be NULL, or say where each x lies from some k on. The solution
  * has a constant of unknown size for each part of the start that may show. */
-mcsa_series *mcsa_solve_recurrence(size_t n, const mcsa_series *B, const mcsa_series *f,
-                                   const mcsa_interval *signs);
+mcsa_asymptotic *mcsa_solve_recurrence(size_t n, const mcsa_asymptotic *B, const mcsa_asymptotic *f,
+                                       const mcsa_interval *signs);
 
-static inline mcsa_series mcsa_partial_sums(mcsa_series f)
+static inline mcsa_asymptotic mcsa_partial_sums(mcsa_asymptotic f)
 {
-    mcsa_series zero = mcsa_big_o(f.algebra, NULL);
+    mcsa_asymptotic zero = mcsa_big_o(f.algebra, NULL);
     return *mcsa_solve_recurrence(1, &zero, &f, NULL);
 }
 

@@ -217,7 +217,7 @@ static mcsa_status chart_search(mcsa_arena *arena, const mcsa_typed_claim *claim
         static const double SHOWN = 1e12; /* anything beyond is drawn here */
         double *x = MCSA_NEW(arena, double, 2 * n);
         size_t count = 0;
-        for (const mcsa_attempt *attempt = claim->attempts; x && attempt < claim->attempts + n;
+        for (const mcsa_tried_point *attempt = claim->attempts; x && attempt < claim->attempts + n;
              attempt++)
             if (attempt->verdict == verdicts[v]) {
                 x[count] = attempt->values[ranges[0]];

@@ -110,9 +110,9 @@ static mcsa_status try_values(searcher *s, const double *values)
         mcsa_resize(s->arena, claim->attempts, claim->attempt_count + 1, sizeof *claim->attempts);
     if (!claim->attempts)
         return mcsa_no_memory();
-    mcsa_attempt *attempt = &claim->attempts[claim->attempt_count++];
-    *attempt = (mcsa_attempt){.verdict = judgement.verdict,
-                              .measure = measure_of(&claim->statement, &judgement)};
+    mcsa_tried_point *attempt = &claim->attempts[claim->attempt_count++];
+    *attempt = (mcsa_tried_point){.verdict = judgement.verdict,
+                                  .measure = measure_of(&claim->statement, &judgement)};
     memcpy(attempt->values, values, bytes);
     return mcsa_ok();
 }

@@ -9,7 +9,7 @@ typedef struct {
     mcsa_verdict verdict;
     double
         measure; /* for a picture: the exponent of an order, or else the last point of the curve */
-} mcsa_attempt;
+} mcsa_tried_point;
 
 typedef struct {
     const mcsa_listing *listing;
@@ -24,7 +24,7 @@ typedef struct {
     double values[MCSA_MOST_PARAMETERS];
     mcsa_partition partition; /* of the ranges, if they were decided as a whole */
     size_t attempt_count;
-    mcsa_attempt *attempts;
+    mcsa_tried_point *attempts;
     const char *figure; /* the path of its picture; NULL if none was drawn */
 } mcsa_typed_claim;
 

@@ -147,7 +147,7 @@ static mcsa_expr mean_after(mcsa_closure *c, const mcsa_mode *from, mcsa_moment 
     mcsa_expr mean = later->algebra->zero;
     if (moment.mode == 0)
         return checked_mean(c, mcsa_substituted(from->given, later), from->given, moment.depth + 1);
-    for (const mcsa_transition *move = from->transitions; move < from->transitions + from->count;
+    for (const mcsa_mode_move *move = from->transitions; move < from->transitions + from->count;
          move++)
         if (move->to == moment.mode) {
             mcsa_expr weighted =

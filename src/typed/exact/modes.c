@@ -41,7 +41,7 @@ static const mcsa_exact_draw *first_draw_in(const mcsa_recursion *r, mcsa_expr x
     return NULL;
 }
 
-static void add_transitions(explorer *e, mcsa_mode *from, mcsa_transition partial)
+static void add_transitions(explorer *e, mcsa_mode *from, mcsa_mode_move partial)
 {
     const mcsa_recursion *r = e->r;
     mcsa_expr *values = MCSA_TAKE(r->algebra, mcsa_expr, r->state_count);
@@ -52,7 +52,7 @@ static void add_transitions(explorer *e, mcsa_mode *from, mcsa_transition partia
             mcsa_substituted(partial.given, from->values ? r->states[i].next : r->states[i].start);
         const mcsa_exact_draw *draw = first_draw_in(r, values[i], partial.given);
         for (size_t v = 0; draw && v < mcsa_draw_values(draw->noise); v++) {
-            mcsa_transition branch = {
+            mcsa_mode_move branch = {
                 mcsa_times(partial.probability, mcsa_draw_probability(draw, v, partial.given)),
                 .given = mcsa_substitution_copy(r->algebra, partial.given)};
             mcsa_let(branch.given, draw->symbol, mcsa_draw_value(draw, v));
@@ -66,7 +66,7 @@ static void add_transitions(explorer *e, mcsa_mode *from, mcsa_transition partia
     }
     MCSA_REQUIRE(r->algebra, from->count < MOST_TRANSITIONS, "a step has too many outcomes");
     if ((from->count & (from->count - 1)) == 0) {
-        mcsa_transition *more = MCSA_TAKE(r->algebra, mcsa_transition, 2 * from->count + 1);
+        mcsa_mode_move *more = MCSA_TAKE(r->algebra, mcsa_mode_move, 2 * from->count + 1);
         for (size_t t = 0; t < from->count; t++)
             more[t] = from->transitions[t];
         from->transitions = more;
@@ -78,13 +78,13 @@ static void add_transitions(explorer *e, mcsa_mode *from, mcsa_transition partia
 mcsa_modes mcsa_modes_of(const mcsa_recursion *r, size_t most)
 {
     explorer e = {r, most, .found = {.modes = MCSA_TAKE(r->algebra, mcsa_mode, most)}};
-    add_transitions(&e, &e.found.start, (mcsa_transition){.probability = r->algebra->one});
+    add_transitions(&e, &e.found.start, (mcsa_mode_move){.probability = r->algebra->one});
     for (mcsa_mode *mode = e.found.modes; mode < e.found.modes + e.found.count; mode++) {
         mode->given = mcsa_substitution_open(r->algebra);
         for (size_t i = 0; i < r->state_count; i++)
             if (mode->values[i])
                 mcsa_let(mode->given, r->states[i].symbol, mode->values[i]);
-        add_transitions(&e, mode, (mcsa_transition){r->algebra->one, .given = mode->given});
+        add_transitions(&e, mode, (mcsa_mode_move){r->algebra->one, .given = mode->given});
     }
     return e.found;
 }

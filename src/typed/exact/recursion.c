@@ -92,7 +92,7 @@ static void require_defined(const mcsa_recursion *r, const mcsa_interval *ranges
 
 mcsa_expr mcsa_draw_symbol(mcsa_algebra *algebra, size_t j, mcsa_noise noise)
 {
-    mcsa_interval support = mcsa_support(noise);
+    mcsa_interval support = mcsa_draw_support(noise);
     mcsa_expr symbol = mcsa_name(algebra, OP_COLUMN, j, "draw", support);
     if (mcsa_draw_values(noise) == 2)
         algebra->atoms[mcsa_atom_number(symbol)].square = support.low < 0 ? algebra->one : symbol;

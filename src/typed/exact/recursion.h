@@ -78,13 +78,13 @@ typedef struct {
     mcsa_expr probability; /* it may depend on k and on the other states */
     size_t to;
     mcsa_substitution given; /* the mode that is left, and the draws that decide the move */
-} mcsa_transition;
+} mcsa_mode_move;
 
 typedef struct {
     mcsa_expr *values;       /* by state; NULL for one that is not finite */
     mcsa_substitution given; /* the same */
     size_t count;
-    mcsa_transition *transitions;
+    mcsa_mode_move *transitions;
 } mcsa_mode;
 
 typedef struct {

@@ -3,7 +3,7 @@
 /* An end that still moves after this many steps is sent to 0, and then to infinity. */
 enum { PATIENCE = 3 };
 
-mcsa_interval mcsa_support(mcsa_noise draw)
+mcsa_interval mcsa_draw_support(mcsa_noise draw)
 {
     if (draw.is_event)
         return mcsa_between(0, 1);
@@ -30,7 +30,7 @@ static mcsa_interval range_of(const mcsa_system *system, mcsa_domain domain, nod
     case OP_UNKNOWN:
         return domain.states[node.which];
     case OP_COLUMN:
-        return mcsa_support(system->draws[node.which]);
+        return mcsa_draw_support(system->draws[node.which]);
     case OP_PARAMETER:
         return domain.parameters[node.which];
     default:

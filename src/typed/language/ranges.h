@@ -11,7 +11,7 @@ typedef struct {
     mcsa_interval *states, *nodes;
 } mcsa_domain;
 
-mcsa_interval mcsa_support(mcsa_noise draw);
+mcsa_interval mcsa_draw_support(mcsa_noise draw);
 
 /* Fills in the nodes, from the rest. */
 void mcsa_bound_nodes(const mcsa_system *system, mcsa_domain domain);

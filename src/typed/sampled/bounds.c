@@ -13,7 +13,7 @@ typedef struct {
 
 static tail of_draw(mcsa_noise draw)
 {
-    mcsa_interval range = mcsa_support(draw);
+    mcsa_interval range = mcsa_draw_support(draw);
     if (mcsa_is_bounded(range))
         return (tail){range.low, range.high, 0, INFINITY, mcsa_draw_values(draw) > 0};
     if (draw.law.family == MCSA_STUDENT || draw.law.family == MCSA_CAUCHY)

@@ -23,7 +23,7 @@ static double contraction_near(mcsa_expr slope, mcsa_expr x, mcsa_interval at, d
     return 2 * step <= (1 - L) * reach ? L : INFINITY;
 }
 
-mcsa_series mcsa_path_by_banach(mcsa_proof *p, size_t state, bool surely)
+mcsa_asymptotic mcsa_path_by_banach(mcsa_proof *p, size_t state, bool surely)
 {
     (void)surely;
     mcsa_algebra *algebra = p->algebra;

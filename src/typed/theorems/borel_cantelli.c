@@ -14,7 +14,7 @@ static void by_independence(mcsa_proof *p)
     mcsa_expr chance = mcsa_mean_over_draws(
         p->recursion, often ? p->subject : mcsa_minus(p->algebra->one, p->subject));
     MCSA_HYPOTHESIS(p, !(chance->depends & ON_PATH));
-    mcsa_series size = mcsa_settled(mcsa_expansion(chance));
+    mcsa_asymptotic size = mcsa_settled(mcsa_expansion(chance));
     bool finite = mcsa_is_summable(mcsa_size_of(size));
     MCSA_HYPOTHESIS(p, finite ? p->statement->kind != MCSA_ALWAYS : size.count > 0);
     mcsa_argue(p, "Borel-Cantelli",
@@ -31,7 +31,7 @@ static mcsa_order chance_of_jump(mcsa_proof *p, const mcsa_exact_draw *z, mcsa_o
     mcsa_algebra *algebra = p->algebra;
     mcsa_law law = z->noise.law;
     if (mcsa_order_trend(c) >= 0 && z->chance) {
-        mcsa_series spread = mcsa_settled(
+        mcsa_asymptotic spread = mcsa_settled(
             mcsa_expansion(mcsa_times(z->chance, mcsa_minus(algebra->one, z->chance))));
         return spread.count ? spread.terms->order : NULL;
     }
@@ -40,7 +40,7 @@ static mcsa_order chance_of_jump(mcsa_proof *p, const mcsa_exact_draw *z, mcsa_o
     if (isfinite(mcsa_moments_below(z->noise)))
         return mcsa_order_raised(c, mcsa_literal(algebra, law.shape));
     /* exp(-(epsilon / c)^2 / 2) and exp(-epsilon / c) are at least 1 / k, for a small epsilon. */
-    bool has_tail = !mcsa_is_bounded(mcsa_support(z->noise));
+    bool has_tail = !mcsa_is_bounded(mcsa_draw_support(z->noise));
     mcsa_order least =
         mcsa_order_power(1, mcsa_ratio(algebra, -1, law.family == MCSA_NORMAL ? 2 : 1));
     return has_tail && mcsa_order_compare(c, least) >= 0
@@ -58,7 +58,7 @@ static void by_jumps_of(mcsa_proof *p, void *context)
         p->subject->depends & ON_COLUMNS ? p->subject : mcsa_one_step_on(r, p->subject);
     mcsa_expr slope = mcsa_linear_slope(later, z->symbol);
     MCSA_HYPOTHESIS(p, slope);
-    mcsa_series square = mcsa_settled(mcsa_expansion(mcsa_raised(slope, 2)));
+    mcsa_asymptotic square = mcsa_settled(mcsa_expansion(mcsa_raised(slope, 2)));
     MCSA_HYPOTHESIS(p, square.count > 0);
     mcsa_order size = mcsa_order_raised(square.terms->order, mcsa_ratio(p->algebra, 1, 2)),
                chance = chance_of_jump(p, z, size);

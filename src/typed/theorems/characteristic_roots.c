@@ -43,7 +43,7 @@ static sequence sequence_of(const mcsa_recursion *r, mcsa_expr f)
         for (size_t m = 0; m < n; m++)
             moments[n + m] = value_of(c.moments[m].next, moments, algebra);
     }
-    mcsa_matrix hankel = mcsa_zero_matrix(algebra, n, n + 1);
+    mcsa_exact_matrix hankel = mcsa_zero_matrix(algebra, n, n + 1);
     for (size_t i = 0; i < n * (n + 1); i++)
         hankel.entries[i] = values[i / (n + 1) + i % (n + 1)];
     size_t degree = mcsa_row_reduce(hankel, pivots);
@@ -82,7 +82,7 @@ static mcsa_expr limit_of(sequence s, mcsa_algebra *algebra)
 static bool has_claimed_order(mcsa_proof *p, sequence s)
 {
     mcsa_algebra *algebra = p->algebra;
-    mcsa_series claimed = mcsa_settled(mcsa_expansion(p->claimed));
+    mcsa_asymptotic claimed = mcsa_settled(mcsa_expansion(p->claimed));
     MCSA_HYPOTHESIS(p, claimed.count > 0);
     mcsa_expr change = mcsa_series_limit(mcsa_relative_change(claimed.terms->order));
     MCSA_HYPOTHESIS(p, change && mcsa_sign(mcsa_plus_integer(change, 1)) > 0);

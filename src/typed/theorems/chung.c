@@ -77,14 +77,14 @@ static mcsa_interval final_range(const mcsa_proof *p, const mcsa_closure *c, con
 
 /* A moment that is 0 in the end is given the increment -m. Moment 0, the constant, is the forcing.
  */
-static mcsa_series *solve(const mcsa_proof *p, const mcsa_closure *c)
+static mcsa_asymptotic *solve(const mcsa_proof *p, const mcsa_closure *c)
 {
     mcsa_algebra *algebra = p->algebra;
     size_t n = c->count;
     const bool *live = live_moments(c);
-    mcsa_series *B = MCSA_TAKE(algebra, mcsa_series, n * n),
-                *f = MCSA_TAKE(algebra, mcsa_series, n);
-    mcsa_series *known = MCSA_TAKE(algebra, mcsa_series, algebra->atom_room);
+    mcsa_asymptotic *B = MCSA_TAKE(algebra, mcsa_asymptotic, n * n),
+                    *f = MCSA_TAKE(algebra, mcsa_asymptotic, n);
+    mcsa_asymptotic *known = MCSA_TAKE(algebra, mcsa_asymptotic, algebra->atom_room);
     mcsa_interval *ranges = MCSA_TAKE(algebra, mcsa_interval, n);
     for (size_t m = 0; m < n; m++) {
         for (size_t j = 0; j < n; j++)
@@ -103,14 +103,14 @@ static mcsa_series *solve(const mcsa_proof *p, const mcsa_closure *c)
 }
 
 void mcsa_closed_means(mcsa_proof *p, const mcsa_recursion *r, size_t count, const mcsa_expr *f,
-                       mcsa_series *means)
+                       mcsa_asymptotic *means)
 {
     mcsa_closure c = mcsa_closure_open(r, MOST_MOMENTS);
     mcsa_linear_form *forms = MCSA_TAKE(p->algebra, mcsa_linear_form, count);
     for (size_t t = 0; t < count; t++)
         forms[t] = mcsa_mean_form(&c, f[t]);
     mcsa_close(&c, UINT64_MAX);
-    const mcsa_series *moments = solve(p, &c);
+    const mcsa_asymptotic *moments = solve(p, &c);
     for (size_t t = 0; t < count; t++) {
         means[t] = mcsa_big_o(p->algebra, NULL);
         for (size_t i = 0; i < forms[t].count; i++)
@@ -132,7 +132,7 @@ static void find_offsets(mcsa_proof *p, void *context)
 {
     const mcsa_recursion *r = p->recursion;
     mcsa_expr *offsets = context, *states = MCSA_TAKE(p->algebra, mcsa_expr, r->state_count);
-    mcsa_series *means = MCSA_TAKE(p->algebra, mcsa_series, r->state_count);
+    mcsa_asymptotic *means = MCSA_TAKE(p->algebra, mcsa_asymptotic, r->state_count);
     for (size_t i = 0; i < r->state_count; i++)
         states[i] = r->states[i].is_finite ? p->algebra->zero : r->states[i].symbol;
     mcsa_closed_means(p, r, r->state_count, states, means);
@@ -158,18 +158,18 @@ const mcsa_centred *mcsa_centre(mcsa_proof *p)
     return p->centred = centred;
 }
 
-mcsa_series mcsa_closed_mean(mcsa_proof *p, mcsa_expr f)
+mcsa_asymptotic mcsa_closed_mean(mcsa_proof *p, mcsa_expr f)
 {
-    mcsa_series mean;
+    mcsa_asymptotic mean;
     const mcsa_centred *centred = mcsa_centre(p);
     f = mcsa_substituted(centred->change, f);
     mcsa_closed_means(p, &centred->recursion, 1, &f, &mean);
     return mean;
 }
 
-mcsa_series mcsa_closed_variance(mcsa_proof *p, mcsa_expr f)
+mcsa_asymptotic mcsa_closed_variance(mcsa_proof *p, mcsa_expr f)
 {
-    mcsa_series variance;
+    mcsa_asymptotic variance;
     const mcsa_centred *centred = mcsa_centre(p);
     f = mcsa_substituted(centred->change, f);
     mcsa_recursion pair = mcsa_with_copy(&centred->recursion, &f);
@@ -184,7 +184,7 @@ static void by_difference(mcsa_proof *p, void *context)
     (void)context;
     const mcsa_centred *centred = mcsa_centre(p);
     mcsa_expr f = mcsa_substituted(centred->change, p->subject), powers[] = {f, mcsa_raised(f, 2)};
-    mcsa_series means[2];
+    mcsa_asymptotic means[2];
     mcsa_closed_means(p, &centred->recursion, 2, powers, means);
     mcsa_conclude_from_mean(p, mcsa_series_minus(means[1], mcsa_series_times(means[0], means[0])));
 }

@@ -35,7 +35,7 @@ bool mcsa_agrees(mcsa_proof *p, mcsa_expr value, mcsa_expr claimed, mcsa_expr to
     return true;
 }
 
-bool mcsa_has_claimed_limit(mcsa_proof *p, mcsa_series sequence)
+bool mcsa_has_claimed_limit(mcsa_proof *p, mcsa_asymptotic sequence)
 {
     mcsa_expr limit = mcsa_series_limit(sequence);
     int infinity = p->statement->infinity;
@@ -50,9 +50,9 @@ bool mcsa_has_claimed_limit(mcsa_proof *p, mcsa_series sequence)
     return mcsa_final_sign(sequence) == infinity;
 }
 
-static bool has_claimed_order(mcsa_proof *p, mcsa_series sequence)
+static bool has_claimed_order(mcsa_proof *p, mcsa_asymptotic sequence)
 {
-    mcsa_series claimed = mcsa_settled(mcsa_expansion(p->claimed));
+    mcsa_asymptotic claimed = mcsa_settled(mcsa_expansion(p->claimed));
     MCSA_REQUIRE(p->algebra, claimed.count > 0, "the claimed order has no leading term");
     bool two_sided = p->statement->kind == MCSA_THETA;
     int excess = mcsa_order_compare(mcsa_size_of(sequence), claimed.terms->order);
@@ -74,7 +74,7 @@ static bool has_claimed_order(mcsa_proof *p, mcsa_series sequence)
     return two_sided ? excess == 0 : excess <= 0;
 }
 
-void mcsa_conclude_from_mean(mcsa_proof *p, mcsa_series mean)
+void mcsa_conclude_from_mean(mcsa_proof *p, mcsa_asymptotic mean)
 {
     const char *text = mcsa_series_text(mean);
     mcsa_argue(p, NULL, "So %s = %s%s.", p->statement->subject_text, text,
@@ -83,13 +83,13 @@ void mcsa_conclude_from_mean(mcsa_proof *p, mcsa_series mean)
                                                : mcsa_has_claimed_limit(p, mean));
 }
 
-static bool grows(mcsa_series a)
+static bool grows(mcsa_asymptotic a)
 {
     a = mcsa_settled(a);
     return a.count > 0 && mcsa_order_trend(a.terms->order) > 0;
 }
 
-void mcsa_conclude_from_normal(mcsa_proof *p, mcsa_series mean, mcsa_series variance)
+void mcsa_conclude_from_normal(mcsa_proof *p, mcsa_asymptotic mean, mcsa_asymptotic variance)
 {
     const char *subject = p->statement->subject_text;
     if (grows(mean) || grows(variance)) {
@@ -129,11 +129,11 @@ static mcsa_order error_of_normal(mcsa_proof *p, mcsa_expr factor, mcsa_expr x, 
                                                   mcsa_size_of(mcsa_expansion(down))));
 }
 
-mcsa_series mcsa_mean_by_normal(mcsa_proof *p, mcsa_expr f, mcsa_expr x, mcsa_series mean,
-                                mcsa_series variance, bool integrable)
+mcsa_asymptotic mcsa_mean_by_normal(mcsa_proof *p, mcsa_expr f, mcsa_expr x, mcsa_asymptotic mean,
+                                    mcsa_asymptotic variance, bool integrable)
 {
     mcsa_algebra *algebra = p->algebra;
-    mcsa_series sd = mcsa_settled(mcsa_series_raised(variance, mcsa_ratio(algebra, 1, 2)));
+    mcsa_asymptotic sd = mcsa_settled(mcsa_series_raised(variance, mcsa_ratio(algebra, 1, 2)));
     MCSA_HYPOTHESIS(p, sd.count > 0 && mcsa_order_compare(mean.remainder, sd.terms->order) < 0);
     while (mean.count > 0 &&
            mcsa_order_compare(mean.terms[mean.count - 1].order, sd.terms->order) < 0)
@@ -145,10 +145,10 @@ mcsa_series mcsa_mean_by_normal(mcsa_proof *p, mcsa_expr f, mcsa_expr x, mcsa_se
     mcsa_expr gaussian =
         mcsa_plus(mcsa_terms_formula(mean), mcsa_times(mcsa_terms_formula(sd), z.symbol));
     mcsa_collection parts = mcsa_collect(f, ON_UNKNOWNS);
-    mcsa_series sum = mcsa_big_o(algebra, NULL);
+    mcsa_asymptotic sum = mcsa_big_o(algebra, NULL);
     for (size_t i = 0; i < parts.count; i++) {
         mcsa_order error = error_of_normal(p, parts.factors[i], x, sd.terms->order, integrable);
-        mcsa_series value =
+        mcsa_asymptotic value =
             mcsa_expansion(mcsa_mean_over_draws(&law, mcsa_at(parts.factors[i], x, gaussian)));
         value = error ? mcsa_series_plus(value, mcsa_little_o(error)) : value;
         sum =

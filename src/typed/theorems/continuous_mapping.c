@@ -12,30 +12,31 @@ typedef struct {
     size_t state;
     bool surely;
     mcsa_path_theorem *theorem;
-    mcsa_series path;
+    mcsa_asymptotic path;
 } question;
 
-static mcsa_series by_own_moments(mcsa_proof *p, size_t state, bool surely)
+static mcsa_asymptotic by_own_moments(mcsa_proof *p, size_t state, bool surely)
 {
     return mcsa_path_by_moments(p, p->recursion->states[state].symbol, surely);
 }
 
-static mcsa_series by_own_martingale(mcsa_proof *p, size_t state, bool surely)
+static mcsa_asymptotic by_own_martingale(mcsa_proof *p, size_t state, bool surely)
 {
     (void)surely;
     return mcsa_path_by_doob(p, p->recursion->states[state].symbol);
 }
 
-static mcsa_series by_toeplitz(mcsa_proof *p, size_t state, bool surely)
+static mcsa_asymptotic by_toeplitz(mcsa_proof *p, size_t state, bool surely)
 {
     (void)surely;
     mcsa_exact_state x = p->recursion->states[state];
     mcsa_expr slope = mcsa_linear_slope(x.next, x.symbol);
     MCSA_HYPOTHESIS(p, slope);
-    mcsa_series b = mcsa_path_by_states(p, mcsa_plus_integer(slope, -1), true);
-    mcsa_series f = mcsa_path_by_states(p, mcsa_minus(x.next, mcsa_times(slope, x.symbol)), true);
+    mcsa_asymptotic b = mcsa_path_by_states(p, mcsa_plus_integer(slope, -1), true);
+    mcsa_asymptotic f =
+        mcsa_path_by_states(p, mcsa_minus(x.next, mcsa_times(slope, x.symbol)), true);
     mcsa_interval range = mcsa_as_atom(x.symbol)->range;
-    mcsa_series path = *mcsa_solve_recurrence(1, &b, &f, &range);
+    mcsa_asymptotic path = *mcsa_solve_recurrence(1, &b, &f, &range);
     MCSA_HYPOTHESIS(p, path.count > 0 || mcsa_order_trend(path.remainder) < 0);
     mcsa_argue(p, "Toeplitz's lemma", "The update of %s is linear in it, so on each path it is %s.",
                mcsa_text_of(x.symbol), mcsa_series_text(path));
@@ -48,7 +49,7 @@ static void ask(mcsa_proof *p, void *context)
     q->path = q->theorem(p, q->state, q->surely);
 }
 
-static mcsa_series path_of_state(mcsa_proof *p, size_t state, bool surely)
+static mcsa_asymptotic path_of_state(mcsa_proof *p, size_t state, bool surely)
 {
     static mcsa_path_theorem *const theorems[] = {
         by_own_moments,        mcsa_path_by_robbins_monro, mcsa_path_by_contraction,
@@ -72,7 +73,7 @@ static mcsa_series path_of_state(mcsa_proof *p, size_t state, bool surely)
 
 /* By Borel-Cantelli, a normal draw is O(sqrt(log k)), an exponential one O(log k), and Student's
  * O(k^(1/nu) log(k)^(2/nu)). An event whose chances have a finite sum stops happening. */
-static mcsa_series path_of_draw(mcsa_proof *p, const mcsa_exact_draw *draw, bool surely)
+static mcsa_asymptotic path_of_draw(mcsa_proof *p, const mcsa_exact_draw *draw, bool surely)
 {
     mcsa_algebra *algebra = p->algebra;
     mcsa_law law = draw->noise.law;
@@ -86,7 +87,7 @@ static mcsa_series path_of_draw(mcsa_proof *p, const mcsa_exact_draw *draw, bool
             return mcsa_series_constant(mcsa_draw_value(draw, 1 - value));
         }
     }
-    if (!surely || mcsa_is_bounded(mcsa_support(draw->noise)))
+    if (!surely || mcsa_is_bounded(mcsa_draw_support(draw->noise)))
         return mcsa_big_o(algebra, mcsa_order_one(algebra));
     if (isinf(mcsa_moments_below(draw->noise)))
         return mcsa_big_o(
@@ -100,7 +101,7 @@ static mcsa_series path_of_draw(mcsa_proof *p, const mcsa_exact_draw *draw, bool
 }
 
 /* Narrows the box to where a path lies from some k on. */
-static void narrow(mcsa_box box, mcsa_expr name, mcsa_series path)
+static void narrow(mcsa_box box, mcsa_expr name, mcsa_asymptotic path)
 {
     mcsa_expr limit = mcsa_series_limit(path);
     mcsa_interval *range = &box.ranges[mcsa_atom_number(name)];
@@ -114,10 +115,10 @@ static void narrow(mcsa_box box, mcsa_expr name, mcsa_series path)
     }
 }
 
-mcsa_series mcsa_path_by_states(mcsa_proof *p, mcsa_expr f, bool surely)
+mcsa_asymptotic mcsa_path_by_states(mcsa_proof *p, mcsa_expr f, bool surely)
 {
     const mcsa_recursion *r = p->recursion;
-    mcsa_series *known = MCSA_TAKE(p->algebra, mcsa_series, p->algebra->atom_room);
+    mcsa_asymptotic *known = MCSA_TAKE(p->algebra, mcsa_asymptotic, p->algebra->atom_room);
     mcsa_box box = mcsa_box_open(p->algebra, MCSA_EVERYWHERE);
     for (size_t i = 0; i < r->state_count; i++)
         if (mcsa_involves(f, r->states[i].symbol)) {
@@ -133,9 +134,9 @@ mcsa_series mcsa_path_by_states(mcsa_proof *p, mcsa_expr f, bool surely)
     return mcsa_expansion_given(f, known);
 }
 
-typedef mcsa_series expander(mcsa_proof *p, mcsa_expr f, bool surely);
+typedef mcsa_asymptotic expander(mcsa_proof *p, mcsa_expr f, bool surely);
 
-static void state_path(mcsa_proof *p, mcsa_series path, bool surely)
+static void state_path(mcsa_proof *p, mcsa_asymptotic path, bool surely)
 {
     mcsa_expr limit = mcsa_series_limit(path);
     bool random = p->recursion->draw_count > 0;
@@ -164,7 +165,7 @@ static bool is_late_bounded(mcsa_expr f)
         f, mcsa_box_with(MCSA_EVERYWHERE, f->algebra->k, mcsa_between(MCSA_LATE, INFINITY))));
 }
 
-static mcsa_series bounded_mean(mcsa_proof *p, mcsa_expr f)
+static mcsa_asymptotic bounded_mean(mcsa_proof *p, mcsa_expr f)
 {
     MCSA_HYPOTHESIS(p, is_late_bounded(f));
     mcsa_expr limit =
@@ -180,7 +181,7 @@ static void conclude_mean(mcsa_proof *p)
         return;
     }
     MCSA_HYPOTHESIS(p, p->is_defined);
-    mcsa_series mean = bounded_mean(p, p->subject);
+    mcsa_asymptotic mean = bounded_mean(p, p->subject);
     if (p->statement->variance)
         mean = mcsa_series_minus(bounded_mean(p, mcsa_raised(p->subject, 2)),
                                  mcsa_series_times(mean, mean));
@@ -192,7 +193,7 @@ static void conclude_mean(mcsa_proof *p)
 static void conclude_limit(mcsa_proof *p, expander *expand, bool surely)
 {
     mcsa_statement_kind kind = p->statement->kind;
-    mcsa_series path = expand(p, p->subject, surely);
+    mcsa_asymptotic path = expand(p, p->subject, surely);
     mcsa_expr limit = mcsa_series_limit(path);
     bool holds = limit != NULL;
     if (kind != MCSA_CONVERGES)

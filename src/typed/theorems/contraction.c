@@ -42,7 +42,7 @@ static double dominance(mcsa_proof *p, size_t n, const mcsa_expr *row, size_t di
     return mcsa_enclose(margin, MCSA_EVERYWHERE).low;
 }
 
-mcsa_series mcsa_path_by_contraction(mcsa_proof *p, size_t state, bool surely)
+mcsa_asymptotic mcsa_path_by_contraction(mcsa_proof *p, size_t state, bool surely)
 {
     (void)surely;
     mcsa_mean_field field = mcsa_mean_field_of(p, state);

@@ -9,7 +9,7 @@
 enum { HIGHEST_DEGREE = 8 };
 
 /* By Hoelder's inequality, from the norms of the atoms that are not bounded. */
-static mcsa_order mean_size_of(mcsa_proof *p, mcsa_expr factor, const mcsa_series *moments,
+static mcsa_order mean_size_of(mcsa_proof *p, mcsa_expr factor, const mcsa_asymptotic *moments,
                                slong degree)
 {
     mcsa_order size = mcsa_order_one(p->algebra);
@@ -56,8 +56,8 @@ bool mcsa_has_summable_drift(mcsa_proof *p, mcsa_expr f, mcsa_expr base, slong d
     for (size_t i = 0; i < r->state_count; i++)
         powers[i] = mcsa_involves(drift, r->states[i].symbol) ? mcsa_raised(powers[i], degree)
                                                               : algebra->zero;
-    mcsa_series *by_state = MCSA_TAKE(algebra, mcsa_series, r->state_count),
-                *moments = MCSA_TAKE(algebra, mcsa_series, algebra->atom_room);
+    mcsa_asymptotic *by_state = MCSA_TAKE(algebra, mcsa_asymptotic, r->state_count),
+                    *moments = MCSA_TAKE(algebra, mcsa_asymptotic, algebra->atom_room);
     mcsa_closed_means(p, r, r->state_count, powers, by_state);
     for (size_t i = 0; i < r->state_count; i++)
         moments[mcsa_atom_number(r->states[i].symbol)] = by_state[i];
@@ -80,10 +80,10 @@ static void require_summable_drift(mcsa_proof *p, void *context)
     MCSA_HYPOTHESIS(p, mcsa_has_summable_drift(p, mcsa_raised(v->g, v->degree), v->g, v->degree));
 }
 
-static void show_almost_sure(mcsa_proof *p, mcsa_expr g, mcsa_series square)
+static void show_almost_sure(mcsa_proof *p, mcsa_expr g, mcsa_asymptotic square)
 {
     for (slong degree = 2; degree <= HIGHEST_DEGREE; degree += 2) {
-        mcsa_series mean = degree == 2 ? square : mcsa_closed_mean(p, mcsa_raised(g, degree));
+        mcsa_asymptotic mean = degree == 2 ? square : mcsa_closed_mean(p, mcsa_raised(g, degree));
         MCSA_HYPOTHESIS(p, mcsa_order_trend(mcsa_size_of(mean)) < 0);
         const char *size =
             mcsa_size_of(mean) ? mcsa_order_text(p->algebra->one, mcsa_size_of(mean)) : "0";
@@ -106,19 +106,19 @@ static void show_almost_sure(mcsa_proof *p, mcsa_expr g, mcsa_series square)
 }
 
 /* The path is the limit of its mean, or else the mean's leading term, and something smaller. */
-mcsa_series mcsa_path_by_moments(mcsa_proof *p, mcsa_expr f, bool surely)
+mcsa_asymptotic mcsa_path_by_moments(mcsa_proof *p, mcsa_expr f, bool surely)
 {
-    mcsa_series mean = mcsa_closed_mean(p, f);
+    mcsa_asymptotic mean = mcsa_closed_mean(p, f);
     if (p->recursion->draw_count == 0 || !(f->depends & ON_PATH))
         return mean;
     mcsa_expr limit = mcsa_series_limit(mean);
-    mcsa_series centre = limit ? mcsa_series_constant(limit) : mcsa_settled(mean);
+    mcsa_asymptotic centre = limit ? mcsa_series_constant(limit) : mcsa_settled(mean);
     MCSA_HYPOTHESIS(p, limit || centre.count > 0);
     centre.count = mcsa_min(centre.count, 1);
     centre.remainder = NULL;
     mcsa_order scale = limit ? mcsa_order_one(p->algebra) : centre.terms->order;
     mcsa_expr g = mcsa_over(mcsa_minus(f, mcsa_terms_formula(centre)), mcsa_order_formula(scale));
-    mcsa_series square = mcsa_closed_mean(p, mcsa_raised(g, 2));
+    mcsa_asymptotic square = mcsa_closed_mean(p, mcsa_raised(g, 2));
     MCSA_HYPOTHESIS(p, mcsa_order_trend(mcsa_size_of(square)) < 0);
     mcsa_argue(p, NULL, "The mean square of %s is %s.", mcsa_text_of(g), mcsa_series_text(square));
     if (surely)
@@ -133,7 +133,7 @@ void mcsa_by_moments(mcsa_proof *p)
     MCSA_HYPOTHESIS(p, p->is_defined && p->statement->kind == MCSA_IN_MEAN_SQUARE);
     mcsa_expr limit = p->claimed;
     if (!mcsa_is_zero(p->tolerance)) {
-        mcsa_series mean = mcsa_closed_mean(p, p->subject);
+        mcsa_asymptotic mean = mcsa_closed_mean(p, p->subject);
         mcsa_argue(p, NULL, "The mean is %s.", mcsa_series_text(mean));
         if (!mcsa_has_claimed_limit(p, mean)) {
             mcsa_decide(p, false);
@@ -142,7 +142,7 @@ void mcsa_by_moments(mcsa_proof *p)
         limit = mcsa_series_limit(mean);
     }
     mcsa_expr gap = mcsa_minus(p->subject, limit);
-    mcsa_series square = mcsa_closed_mean(p, mcsa_raised(gap, 2));
+    mcsa_asymptotic square = mcsa_closed_mean(p, mcsa_raised(gap, 2));
     bool vanishes = mcsa_order_trend(mcsa_size_of(square)) < 0;
     square = vanishes ? square : mcsa_settled(square);
     vanishes = mcsa_order_trend(mcsa_size_of(square)) < 0;

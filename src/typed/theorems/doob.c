@@ -44,7 +44,7 @@ static void by_one_sided_bound(mcsa_proof *p, void *context)
     mcsa_give_up(p->algebra, "it is no bounded supermartingale");
 }
 
-mcsa_series mcsa_path_by_doob(mcsa_proof *p, mcsa_expr f)
+mcsa_asymptotic mcsa_path_by_doob(mcsa_proof *p, mcsa_expr f)
 {
     MCSA_HYPOTHESIS(p, mcsa_is_defined(p->recursion, p->statement->subject,
                                        mcsa_between(1, INFINITY), MCSA_EVERYWHERE) ||

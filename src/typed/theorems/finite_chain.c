@@ -10,8 +10,8 @@ typedef struct {
     mcsa_proof *p;
     mcsa_recursion recursion;
     mcsa_modes modes;
-    mcsa_matrix P; /* the last row is the start */
-    bool *reaches; /* by rows */
+    mcsa_exact_matrix P; /* the last row is the start */
+    bool *reaches;       /* by rows */
     size_t
         *class; /* its first member; SIZE_MAX for a mode that is transient, or is never reached */
 } chain;
@@ -19,7 +19,7 @@ typedef struct {
 static void mark_reach(const chain *c, size_t from, bool *reaches)
 {
     const mcsa_mode *mode = from < c->modes.count ? &c->modes.modes[from] : &c->modes.start;
-    for (const mcsa_transition *move = mode->transitions; move < mode->transitions + mode->count;
+    for (const mcsa_mode_move *move = mode->transitions; move < mode->transitions + mode->count;
          move++)
         if (!reaches[move->to] && !mcsa_is_zero(MCSA_ENTRY(c->P, from, move->to))) {
             reaches[move->to] = true;
@@ -40,8 +40,8 @@ static chain chain_of(mcsa_proof *p)
     c.P = mcsa_zero_matrix(p->algebra, n + 1, n);
     for (size_t m = 0; m <= n; m++) {
         const mcsa_mode *mode = m < n ? &c.modes.modes[m] : &c.modes.start;
-        for (const mcsa_transition *move = mode->transitions;
-             move < mode->transitions + mode->count; move++)
+        for (const mcsa_mode_move *move = mode->transitions; move < mode->transitions + mode->count;
+             move++)
             if (mcsa_sign(move->probability) > 0)
                 MCSA_ENTRY(c.P, m, move->to) =
                     mcsa_plus(MCSA_ENTRY(c.P, m, move->to), move->probability);
@@ -92,7 +92,7 @@ static mcsa_expr limit_of_mean(const chain *c, mcsa_expr f)
 {
     mcsa_algebra *algebra = c->p->algebra;
     size_t n = c->modes.count;
-    mcsa_matrix A = mcsa_identity(algebra, n), b = mcsa_zero_matrix(algebra, n, 1);
+    mcsa_exact_matrix A = mcsa_identity(algebra, n), b = mcsa_zero_matrix(algebra, n, 1);
     slong *levels = MCSA_TAKE(algebra, slong, n);
     for (size_t m = 0; m < n; m++) {
         bool recurrent = c->class[m] != SIZE_MAX;
@@ -110,7 +110,7 @@ static mcsa_expr limit_of_mean(const chain *c, mcsa_expr f)
             MCSA_REQUIRE(algebra, period_from(c, m, levels) == 1, "the chain is periodic");
         }
     }
-    mcsa_matrix x = mcsa_matrix_solve(A, b);
+    mcsa_exact_matrix x = mcsa_matrix_solve(A, b);
     MCSA_HYPOTHESIS(c->p, x.entries);
     mcsa_expr limit = algebra->zero;
     for (size_t m = 0; m < n; m++)

@@ -172,7 +172,7 @@ typedef struct {
 static void refute_late(mcsa_proof *p, void *context)
 {
     const margin *m = context;
-    mcsa_series mean;
+    mcsa_asymptotic mean;
     mcsa_closed_means(p, m->r, 1, &m->gap, &mean);
     MCSA_HYPOTHESIS(p, mcsa_final_sign(mean) == -1);
     mcsa_argue(p, NULL, "So the margin is %s, which is negative from some step on.",

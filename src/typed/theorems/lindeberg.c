@@ -51,7 +51,7 @@ static mcsa_expr shadow_of(mcsa_proof *p, shadow *s, mcsa_expr x)
 }
 
 /* Gives the variance. */
-static mcsa_series require_normal(mcsa_proof *p, mcsa_expr f)
+static mcsa_asymptotic require_normal(mcsa_proof *p, mcsa_expr f)
 {
     const mcsa_recursion *r = p->recursion;
     shadow s = {{p->algebra, r->state_count, 0,
@@ -66,13 +66,13 @@ static mcsa_series require_normal(mcsa_proof *p, mcsa_expr f)
                                                    shadow_of(p, &s, r->states[i].next), false};
     }
     mcsa_expr square = mcsa_raised(shadow_of(p, &s, f), 2);
-    mcsa_series variance = mcsa_settled(mcsa_closed_variance(p, f)), means[2];
+    mcsa_asymptotic variance = mcsa_settled(mcsa_closed_variance(p, f)), means[2];
     if (s.recursion.draw_count == 0) {
         mcsa_argue(p, "sums of normal draws", "A sum of normal draws is normal.");
         return variance;
     }
     mcsa_closed_means(p, &s.recursion, 2, (mcsa_expr[]){square, mcsa_raised(square, 2)}, means);
-    mcsa_series cumulant =
+    mcsa_asymptotic cumulant =
         mcsa_series_minus(means[1], mcsa_series_scaled(mcsa_integer(p->algebra, 3),
                                                        mcsa_series_times(means[0], means[0])));
     MCSA_HYPOTHESIS(p, variance.count > 0);
@@ -90,14 +90,14 @@ void mcsa_by_lindeberg(mcsa_proof *p)
 {
     MCSA_HYPOTHESIS(p, p->is_defined);
     if (p->statement->kind == MCSA_IN_DISTRIBUTION) {
-        mcsa_series variance = require_normal(p, p->subject);
+        mcsa_asymptotic variance = require_normal(p, p->subject);
         mcsa_conclude_from_normal(p, mcsa_closed_mean(p, p->subject), variance);
         return;
     }
     MCSA_HYPOTHESIS(p, mcsa_is_about_late_mean(p->statement) && !p->statement->variance &&
                            !(p->subject->depends & ON_COLUMNS));
     mcsa_expr x = p->recursion->states[mcsa_only_state(p->recursion, p->subject)].symbol;
-    mcsa_series variance = require_normal(p, x);
+    mcsa_asymptotic variance = require_normal(p, x);
     mcsa_conclude_from_mean(
         p, mcsa_mean_by_normal(p, p->subject, x, mcsa_closed_mean(p, x), variance, true));
 }

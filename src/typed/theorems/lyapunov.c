@@ -21,11 +21,11 @@ static mcsa_expr near(mcsa_algebra *algebra, double x)
 }
 
 /* P M + M' P = I, entry by entry. */
-static mcsa_matrix lyapunov_solution(mcsa_proof *p, mcsa_matrix M)
+static mcsa_exact_matrix lyapunov_solution(mcsa_proof *p, mcsa_exact_matrix M)
 {
     size_t n = M.rows;
-    mcsa_matrix equations = mcsa_zero_matrix(p->algebra, n * n, n * n),
-                identity = mcsa_identity(p->algebra, n);
+    mcsa_exact_matrix equations = mcsa_zero_matrix(p->algebra, n * n, n * n),
+                      identity = mcsa_identity(p->algebra, n);
     for (size_t row = 0; row < n * n; row++)
         for (size_t l = 0, i = row / n, j = row % n; l < n; l++) {
             MCSA_ENTRY(equations, row, i * n + l) =
@@ -33,23 +33,23 @@ static mcsa_matrix lyapunov_solution(mcsa_proof *p, mcsa_matrix M)
             MCSA_ENTRY(equations, row, l * n + j) =
                 mcsa_plus(MCSA_ENTRY(equations, row, l * n + j), MCSA_ENTRY(M, l, i));
         }
-    mcsa_matrix P =
-        mcsa_matrix_solve(equations, (mcsa_matrix){p->algebra, n * n, 1, identity.entries});
+    mcsa_exact_matrix P =
+        mcsa_matrix_solve(equations, (mcsa_exact_matrix){p->algebra, n * n, 1, identity.entries});
     MCSA_HYPOTHESIS(p, P.entries);
-    return (mcsa_matrix){p->algebra, n, n, P.entries};
+    return (mcsa_exact_matrix){p->algebra, n, n, P.entries};
 }
 
 /* Whether a symmetric matrix has every eigenvalue above the bound. */
-static bool exceeds(mcsa_matrix S, mcsa_expr bound)
+static bool exceeds(mcsa_exact_matrix S, mcsa_expr bound)
 {
-    mcsa_matrix negative = mcsa_zero_matrix(S.algebra, S.rows, S.rows);
+    mcsa_exact_matrix negative = mcsa_zero_matrix(S.algebra, S.rows, S.rows);
     for (size_t i = 0; i < S.rows * S.rows; i++)
         negative.entries[i] = mcsa_negated(S.entries[i]);
     return mcsa_roots_left_of(mcsa_characteristic(negative), mcsa_negated(bound)) > 0;
 }
 
 /* Rounded midpoints of the entries. Gives a bound on the norm of what that leaves out. */
-static double midpoints(mcsa_matrix exact, mcsa_matrix middle)
+static double midpoints(mcsa_exact_matrix exact, mcsa_exact_matrix middle)
 {
     double norm = 0;
     for (size_t i = 0; i < exact.rows; i++) {
@@ -66,11 +66,11 @@ static double midpoints(mcsa_matrix exact, mcsa_matrix middle)
 }
 
 /* A c > 0 with P J + J' P >= c I everywhere; or 0. */
-static double margin_with(mcsa_matrix P, mcsa_matrix J)
+static double margin_with(mcsa_exact_matrix P, mcsa_exact_matrix J)
 {
     size_t n = P.rows;
-    mcsa_matrix product = mcsa_matrix_product(P, J), S = mcsa_zero_matrix(P.algebra, n, n),
-                middle = mcsa_zero_matrix(P.algebra, n, n);
+    mcsa_exact_matrix product = mcsa_matrix_product(P, J), S = mcsa_zero_matrix(P.algebra, n, n),
+                      middle = mcsa_zero_matrix(P.algebra, n, n);
     for (size_t i = 0; i < n * n; i++)
         S.entries[i] = mcsa_plus(product.entries[i], MCSA_ENTRY(product, i % n, i / n));
     double radius = midpoints(S, middle);
@@ -80,7 +80,7 @@ static double margin_with(mcsa_matrix P, mcsa_matrix J)
     return 0;
 }
 
-mcsa_series mcsa_path_by_lyapunov(mcsa_proof *p, size_t state, bool surely)
+mcsa_asymptotic mcsa_path_by_lyapunov(mcsa_proof *p, size_t state, bool surely)
 {
     (void)surely;
     mcsa_mean_field field = mcsa_mean_field_of(p, state);
@@ -88,8 +88,8 @@ mcsa_series mcsa_path_by_lyapunov(mcsa_proof *p, size_t state, bool surely)
     MCSA_HYPOTHESIS(p, n > 1 && n <= MOST_STATES && mcsa_meets_conditions(&field));
     for (size_t i = 0; i < n; i++)
         MCSA_HYPOTHESIS(p, mcsa_order_compare(field.alpha_order[i], *field.alpha_order) == 0);
-    mcsa_matrix J = {p->algebra, n, n, (mcsa_expr *)mcsa_jacobian(&field)},
-                P = mcsa_identity(p->algebra, n);
+    mcsa_exact_matrix J = {p->algebra, n, n, (mcsa_expr *)mcsa_jacobian(&field)},
+                      P = mcsa_identity(p->algebra, n);
     double margin = margin_with(P, J), size_of_P = 0;
     if (margin == 0 && n <= MOST_STATES_FOR_P) {
         midpoints(J, P);

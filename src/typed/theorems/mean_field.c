@@ -57,7 +57,7 @@ mcsa_order mcsa_order_far_out(mcsa_expr g, mcsa_expr w, bool least)
 {
     mcsa_order found[2];
     for (int side = 0; side < 2; side++) {
-        mcsa_series far = mcsa_settled(
+        mcsa_asymptotic far = mcsa_settled(
             mcsa_expansion(mcsa_at(g, w, mcsa_scaled(g->algebra->k, side ? 1 : -1, 1))));
         found[side] = least && far.count == 0 ? NULL : mcsa_size_of(far);
     }
@@ -88,7 +88,7 @@ static growth checked_growth(mcsa_proof *p, const mcsa_mean_field *field, mcsa_e
 static void split_drift(mcsa_proof *p, mcsa_mean_field *field, size_t i, mcsa_expr drift)
 {
     mcsa_collection parts = mcsa_collect(drift, ON_UNKNOWNS);
-    mcsa_series *sizes = MCSA_TAKE(p->algebra, mcsa_series, parts.count);
+    mcsa_asymptotic *sizes = MCSA_TAKE(p->algebra, mcsa_asymptotic, parts.count);
     for (size_t j = 0; j < parts.count; j++) {
         MCSA_REQUIRE(p->algebra, !(parts.factors[j]->depends & ON_K),
                      "k and the states do not separate");

@@ -12,7 +12,7 @@ static void require_spread(mcsa_proof *p, const mcsa_recursion *r, mcsa_expr g, 
                            const char *what)
 {
     mcsa_expr square = mcsa_raised(g, 2), fourth = mcsa_raised(square, 2);
-    mcsa_series means[2];
+    mcsa_asymptotic means[2];
     mcsa_closed_means(p, r, 1, &square, &means[0]);
     means[0] = mcsa_settled(means[0]);
     MCSA_HYPOTHESIS(p,

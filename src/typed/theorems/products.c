@@ -24,7 +24,7 @@ static void find_exponent(mcsa_proof *p, void *context)
         p->recursion, mcsa_function_of(MCSA_LOG, mcsa_applied(OP_ABS, 0, x->u, NULL)));
 }
 
-mcsa_series mcsa_path_by_products(mcsa_proof *p, size_t state, bool surely)
+mcsa_asymptotic mcsa_path_by_products(mcsa_proof *p, size_t state, bool surely)
 {
     (void)surely;
     mcsa_algebra *algebra = p->algebra;

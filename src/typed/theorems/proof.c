@@ -85,7 +85,7 @@ mcsa_expr mcsa_order_formula(mcsa_order order)
     return product;
 }
 
-mcsa_expr mcsa_terms_formula(mcsa_series a)
+mcsa_expr mcsa_terms_formula(mcsa_asymptotic a)
 {
     mcsa_expr sum = a.algebra->zero;
     for (size_t i = 0; i < a.count; i++) {
@@ -97,7 +97,7 @@ mcsa_expr mcsa_terms_formula(mcsa_series a)
     return sum;
 }
 
-mcsa_series mcsa_little_o(mcsa_order order)
+mcsa_asymptotic mcsa_little_o(mcsa_order order)
 {
     return mcsa_big_o(order->algebra,
                       mcsa_order_times(order, mcsa_order_vanishing(order->algebra)));

@@ -56,10 +56,10 @@ size_t mcsa_only_state(const mcsa_recursion *r, mcsa_expr x);
 
 /* An order, or some terms, as a formula in k. */
 mcsa_expr mcsa_order_formula(mcsa_order order);
-mcsa_expr mcsa_terms_formula(mcsa_series a);
+mcsa_expr mcsa_terms_formula(mcsa_asymptotic a);
 
 /* o(order) */
-mcsa_series mcsa_little_o(mcsa_order order);
+mcsa_asymptotic mcsa_little_o(mcsa_order order);
 
 /* Verdicts (conclusions.c). */
 void mcsa_decide(mcsa_proof *p, bool holds);
@@ -69,27 +69,27 @@ void mcsa_decide(mcsa_proof *p, bool holds);
 bool mcsa_agrees(mcsa_proof *p, mcsa_expr value, mcsa_expr claimed, mcsa_expr tolerance);
 
 /* Whether a sequence with this expansion has the claimed limit, finite or not. */
-bool mcsa_has_claimed_limit(mcsa_proof *p, mcsa_series sequence);
+bool mcsa_has_claimed_limit(mcsa_proof *p, mcsa_asymptotic sequence);
 
 /* From the expansion of the mean or variance that the statement is about. */
-void mcsa_conclude_from_mean(mcsa_proof *p, mcsa_series mean);
+void mcsa_conclude_from_mean(mcsa_proof *p, mcsa_asymptotic mean);
 
 /* The subject, less this mean and over this deviation, tends to the standard normal law. */
-void mcsa_conclude_from_normal(mcsa_proof *p, mcsa_series mean, mcsa_series variance);
+void mcsa_conclude_from_normal(mcsa_proof *p, mcsa_asymptotic mean, mcsa_asymptotic variance);
 
 /* The same is true of x. This gives E[f], where f is made of jumps in x or, if x is `integrable`
  * uniformly, of kinks too. */
-mcsa_series mcsa_mean_by_normal(mcsa_proof *p, mcsa_expr f, mcsa_expr x, mcsa_series mean,
-                                mcsa_series variance, bool integrable);
+mcsa_asymptotic mcsa_mean_by_normal(mcsa_proof *p, mcsa_expr f, mcsa_expr x, mcsa_asymptotic mean,
+                                    mcsa_asymptotic variance, bool integrable);
 
 /* Closed moments (chung.c). */
 const mcsa_centred *mcsa_centre(mcsa_proof *p);
 void mcsa_closed_means(mcsa_proof *p, const mcsa_recursion *r, size_t count, const mcsa_expr *f,
-                       mcsa_series *means);
+                       mcsa_asymptotic *means);
 
 /* Of the statement's own recursion. The second is half the mean square of a copy's distance. */
-mcsa_series mcsa_closed_mean(mcsa_proof *p, mcsa_expr f);
-mcsa_series mcsa_closed_variance(mcsa_proof *p, mcsa_expr f);
+mcsa_asymptotic mcsa_closed_mean(mcsa_proof *p, mcsa_expr f);
+mcsa_asymptotic mcsa_closed_variance(mcsa_proof *p, mcsa_expr f);
 
 /* Stochastic approximation (mean_field.c, roots.c). A step of state i is
  *
@@ -149,23 +149,23 @@ mcsa_root_finding mcsa_find_root(mcsa_proof *p, size_t state);
 
 /* Each of these expands the path of a state: with probability 1 if `surely`, and else in
  * probability. Constants that are not known may differ from path to path. */
-typedef mcsa_series mcsa_path_theorem(mcsa_proof *p, size_t state, bool surely);
+typedef mcsa_asymptotic mcsa_path_theorem(mcsa_proof *p, size_t state, bool surely);
 mcsa_path_theorem mcsa_path_by_robbins_monro, mcsa_path_by_lyapunov, mcsa_path_by_contraction,
     mcsa_path_by_banach, mcsa_path_by_products;
 
 /* The same for any formula, from its closed moments (convergence.c) or as a martingale (doob.c). */
-mcsa_series mcsa_path_by_moments(mcsa_proof *p, mcsa_expr f, bool surely);
-mcsa_series mcsa_path_by_doob(mcsa_proof *p, mcsa_expr f);
+mcsa_asymptotic mcsa_path_by_moments(mcsa_proof *p, mcsa_expr f, bool surely);
+mcsa_asymptotic mcsa_path_by_doob(mcsa_proof *p, mcsa_expr f);
 
 /* And from the paths of its states (continuous_mapping.c). */
-mcsa_series mcsa_path_by_states(mcsa_proof *p, mcsa_expr f, bool surely);
+mcsa_asymptotic mcsa_path_by_states(mcsa_proof *p, mcsa_expr f, bool surely);
 
 /* Whether sum E|E[f(k + 1) | past] - f(k)| is finite. f is a polynomial of that even degree in
  * `base` and the states (convergence.c). */
 bool mcsa_has_summable_drift(mcsa_proof *p, mcsa_expr f, mcsa_expr base, slong degree);
 
 /* E[f], where f depends on a state that finds a root (sacks.c). */
-mcsa_series mcsa_mean_near_root(mcsa_proof *p, mcsa_expr f);
+mcsa_asymptotic mcsa_mean_near_root(mcsa_proof *p, mcsa_expr f);
 
 /* The theorems. */
 typedef void mcsa_theorem(mcsa_proof *p);

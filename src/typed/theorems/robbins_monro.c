@@ -199,7 +199,7 @@ mcsa_root_finding mcsa_find_root(mcsa_proof *p, size_t state)
     return found;
 }
 
-mcsa_series mcsa_path_by_robbins_monro(mcsa_proof *p, size_t state, bool surely)
+mcsa_asymptotic mcsa_path_by_robbins_monro(mcsa_proof *p, size_t state, bool surely)
 {
     mcsa_root_finding found = mcsa_find_root(p, state);
     MCSA_HYPOTHESIS(p, found.surely || !surely);

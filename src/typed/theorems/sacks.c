@@ -12,7 +12,7 @@
 #include "typed/theorems/proof.h"
 
 typedef struct {
-    mcsa_series mean, variance; /* of the error */
+    mcsa_asymptotic mean, variance; /* of the error */
     bool is_normal;
 } linearisation;
 
@@ -49,14 +49,14 @@ static linearisation linearised(mcsa_proof *p, const mcsa_root_finding *found)
     mcsa_expr spread = mcsa_at(mcsa_mean_over_draws(r, mcsa_raised(noise, 2)),
                                r->states[found->state].symbol, mcsa_plus(found->root, e));
     require_smooth_at_root(p, spread, e);
-    mcsa_series fed = mcsa_settled(mcsa_expansion(mcsa_at(spread, e, zero)));
+    mcsa_asymptotic fed = mcsa_settled(mcsa_expansion(mcsa_at(spread, e, zero)));
     MCSA_HYPOTHESIS(
         p, fed.count > 0 &&
                mcsa_order_compare(fed.terms->order,
                                   mcsa_order_times(field->noise_order, field->noise_order)) == 0);
     mcsa_expr pull = mcsa_at(mcsa_derivative(drift, e), e, zero);
-    mcsa_series b = mcsa_expansion(pull), bias = mcsa_expansion(mcsa_at(*field->bias, e, zero));
-    mcsa_series b_of_square = mcsa_expansion(mcsa_times(pull, mcsa_plus_integer(pull, 2)));
+    mcsa_asymptotic b = mcsa_expansion(pull), bias = mcsa_expansion(mcsa_at(*field->bias, e, zero));
+    mcsa_asymptotic b_of_square = mcsa_expansion(mcsa_times(pull, mcsa_plus_integer(pull, 2)));
     mcsa_interval positive = mcsa_between(0, INFINITY);
     linearisation l = {*mcsa_solve_recurrence(1, &b, &bias, NULL),
                        mcsa_settled(*mcsa_solve_recurrence(1, &b_of_square, &fed, &positive)),
@@ -87,12 +87,12 @@ static bool has_sharp_moments(const mcsa_root_finding *found, slong degree)
 
 /* E[(m + sqrt(v) Z)^n] = m E[..^(n-1)] + (n - 1) v E[..^(n-2)], with a relative error that
  * vanishes. */
-static mcsa_series normal_moment(linearisation l, slong n)
+static mcsa_asymptotic normal_moment(linearisation l, slong n)
 {
     mcsa_algebra *algebra = l.mean.algebra;
-    mcsa_series before = mcsa_big_o(algebra, NULL), now = mcsa_series_constant(algebra->one);
+    mcsa_asymptotic before = mcsa_big_o(algebra, NULL), now = mcsa_series_constant(algebra->one);
     for (slong i = 0; i < n; i++) {
-        mcsa_series next = mcsa_series_plus(
+        mcsa_asymptotic next = mcsa_series_plus(
             mcsa_series_times(l.mean, now),
             mcsa_series_scaled(mcsa_integer(algebra, i), mcsa_series_times(l.variance, before)));
         before = now;
@@ -101,7 +101,7 @@ static mcsa_series normal_moment(linearisation l, slong n)
     return now;
 }
 
-static mcsa_series moment_of_error(mcsa_proof *p, const mcsa_root_finding *found, slong n)
+static mcsa_asymptotic moment_of_error(mcsa_proof *p, const mcsa_root_finding *found, slong n)
 {
     mcsa_algebra *algebra = p->algebra;
     MCSA_HYPOTHESIS(p, has_sharp_moments(found, n));
@@ -110,7 +110,7 @@ static mcsa_series moment_of_error(mcsa_proof *p, const mcsa_root_finding *found
         mcsa_larger_order(mcsa_size_of(l.mean),
                           mcsa_order_raised(l.variance.terms->order, mcsa_ratio(algebra, 1, 2)));
     size = mcsa_order_raised(size, mcsa_integer(algebra, n));
-    mcsa_series mean = mcsa_settled(l.mean);
+    mcsa_asymptotic mean = mcsa_settled(l.mean);
     bool bias_leads = mean.count > 0 && !(mean.terms->coefficient->depends & ON_BOUNDS) &&
                       mcsa_order_compare(mcsa_order_times(mean.terms->order, mean.terms->order),
                                          l.variance.terms->order) > 0;
@@ -127,7 +127,7 @@ typedef struct {
     const mcsa_root_finding *found;
     mcsa_expr factor;
     slong degree;
-    mcsa_series mean;
+    mcsa_asymptotic mean;
 } moment;
 
 static void sharpen(mcsa_proof *p, void *context)
@@ -144,7 +144,8 @@ static void sharpen(mcsa_proof *p, void *context)
 }
 
 /* A factor is a power of e, perhaps times |e|; or it has only jumps and kinks. */
-static mcsa_series mean_of_factor(mcsa_proof *p, const mcsa_root_finding *found, mcsa_expr factor)
+static mcsa_asymptotic mean_of_factor(mcsa_proof *p, const mcsa_root_finding *found,
+                                      mcsa_expr factor)
 {
     mcsa_algebra *algebra = p->algebra;
     if (mcsa_is_rational(factor))
@@ -165,17 +166,17 @@ static mcsa_expr in_error(mcsa_proof *p, const mcsa_root_finding *found, mcsa_ex
     return mcsa_at(f, p->recursion->states[found->state].symbol, mcsa_plus(found->root, found->e));
 }
 
-static mcsa_series mean_of(mcsa_proof *p, const mcsa_root_finding *found, mcsa_expr f)
+static mcsa_asymptotic mean_of(mcsa_proof *p, const mcsa_root_finding *found, mcsa_expr f)
 {
     mcsa_collection parts = mcsa_collect(in_error(p, found, f), ON_UNKNOWNS);
-    mcsa_series sum = mcsa_big_o(p->algebra, NULL);
+    mcsa_asymptotic sum = mcsa_big_o(p->algebra, NULL);
     for (size_t i = 0; i < parts.count; i++)
         sum = mcsa_series_plus(sum, mcsa_series_times(mcsa_expansion(parts.coefficients[i]),
                                                       mean_of_factor(p, found, parts.factors[i])));
     return sum;
 }
 
-mcsa_series mcsa_mean_near_root(mcsa_proof *p, mcsa_expr f)
+mcsa_asymptotic mcsa_mean_near_root(mcsa_proof *p, mcsa_expr f)
 {
     mcsa_root_finding found = mcsa_find_root(p, mcsa_only_state(p->recursion, f));
     return mean_of(p, &found, f);
@@ -190,7 +191,7 @@ void mcsa_by_sacks(mcsa_proof *p)
         /* A variance does not see a shift, so the part that is not random is left out. */
         mcsa_expr f = p->subject, w = p->recursion->states[found.state].symbol;
         f = p->statement->variance ? mcsa_minus(f, mcsa_at(f, w, found.root)) : f;
-        mcsa_series mean = mean_of(p, &found, f);
+        mcsa_asymptotic mean = mean_of(p, &found, f);
         if (p->statement->variance)
             mean = mcsa_series_minus(mean_of(p, &found, mcsa_raised(f, 2)),
                                      mcsa_series_times(mean, mean));
@@ -200,8 +201,8 @@ void mcsa_by_sacks(mcsa_proof *p)
     mcsa_expr f = in_error(p, &found, p->subject), slope = mcsa_linear_slope(f, found.e);
     linearisation l = linearised(p, &found);
     MCSA_HYPOTHESIS(p, slope && l.is_normal);
-    mcsa_series centre = mcsa_series_plus(mcsa_expansion(mcsa_at(f, found.e, p->algebra->zero)),
-                                          mcsa_series_times(mcsa_expansion(slope), l.mean));
+    mcsa_asymptotic centre = mcsa_series_plus(mcsa_expansion(mcsa_at(f, found.e, p->algebra->zero)),
+                                              mcsa_series_times(mcsa_expansion(slope), l.mean));
     mcsa_conclude_from_normal(p, centre,
                               mcsa_series_times(mcsa_expansion(mcsa_raised(slope, 2)), l.variance));
 }

@@ -50,9 +50,9 @@ void mcsa_by_summation(mcsa_proof *p)
                            mcsa_same(p->subject, r->states->symbol));
     mcsa_expr f = mcsa_minus(r->states->next, r->states->symbol), k = algebra->k;
     algebra->series_terms = TERMS;
-    mcsa_series terms = mcsa_expansion(f);
+    mcsa_asymptotic terms = mcsa_expansion(f);
     MCSA_HYPOTHESIS(p, mcsa_is_summable(mcsa_size_of(terms)));
-    mcsa_series sums = mcsa_partial_sums(terms);
+    mcsa_asymptotic sums = mcsa_partial_sums(terms);
     for (; sums.count > 0 && mcsa_order_trend(sums.terms->order) >= 0; sums.terms++)
         sums.count--;
     mcsa_expr P = mcsa_terms_formula(sums),
