@@ -83,6 +83,7 @@ class Sampled(CommandTest):
             (f"{MEAN}w + (z > 7) -> 0 almost surely", "threshold"),
             (f"{MEAN}w + 1e-9*k -> 0 almost surely", "constants"),
             (f"{MEAN}w + (k^0.1 > 9) -> 1 almost surely", "coefficient"),
+            (f"{MEAN}E[w^2 + 90*z^2/k^1.2] = Theta(1/k)", "transient"),
             (f"{SMOOTHED}E[w + (-1)^k] -> 0", "single steps"),
             (f"{SMOOTHED}w > 0 infinitely often", "share 0.5"),
             ("w[1] = 1; w[k+1] = w - 900*w/k^0.6; w -> 0", "overflowed"),

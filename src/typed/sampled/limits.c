@@ -326,8 +326,16 @@ static void read_order(const question *q, reading *r)
     bool rising = exponent + mcsa_apply(MCSA_LOG10, order / earlier) > EXPONENT_TOLERANCE;
     /* A single step is a quarter of a decade later than the middle of the last window. */
     double expected = size * mcsa_pow(10, exponent / 4);
+    /* A ratio that rises or falls may be a transient above or below a constant, until it has left
+     * the range of products of two of the formulas' numbers. */
+    bool passing = exponent < 0 ? fabs(size) > q->extent.least * q->extent.least / 10
+                                : fabs(size) < 10 * q->extent.greatest * q->extent.greatest;
     if (isnan(exponent))
         decide(r, MCSA_INCONCLUSIVE, "the mean is too near 0 for its order to be measured");
+    else if (passing && fabs(exponent) > EXPONENT_TOLERANCE && r->verdict != MCSA_INCONCLUSIVE)
+        decide(r, MCSA_INCONCLUSIVE,
+               mcsa_format(q->trial->arena,
+                           "%s, but that may be a transient; more --steps may settle it", r->seen));
     else if (rising && !has_outgrown(q, size * order))
         decide(r, MCSA_INCONCLUSIVE, "it is still growing, and may be on its way to a bound");
     else if (exponent < EXPONENT_TOLERANCE &&
