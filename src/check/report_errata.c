@@ -7,6 +7,11 @@
 
 #include "io/text.h"
 
+static const char PREFACE[] =
+    "\nA language model wrote these entries and their recorded verdicts, and no person has "
+    "reviewed them.\n\nAn *error* is false as printed. A passage to *clarify* is right only under "
+    "a condition or a reading that the text leaves out. A *note* asks for no change.\n";
+
 static const char *escaped(mcsa_arena *arena, const char *text)
 {
     char *markdown = MCSA_NEW(arena, char, 2 * strlen(text) + 1);
@@ -136,11 +141,7 @@ void mcsa_report_errata(FILE *out, const mcsa_run *run)
             if (!mcsa_shows_erratum(result) || (int)result->erratum->severity != severity)
                 continue;
             if (number++ == 0)
-                fputs("\nAn *error* is false as printed. A passage to *clarify* is right only "
-                      "under a "
-                      "condition or a reading that the text leaves out. A *note* asks for no "
-                      "change.\n",
-                      out);
+                fputs(PREFACE, out);
             fprintf(out, "\n## %zu. %s\n\n%s", number, result->erratum->title,
                     mcsa_erratum_markdown(&scratch, result, run->settings.source));
         }
