@@ -92,7 +92,7 @@ static const char *resolve(const reader *r, const inclusion *from, const mcsa_re
                            const char *wanted, struct stat *identity)
 {
     MCSA_SCRATCH(scratch);
-    bool is_tex = *include->start == '\\';
+    bool is_tex = *include->opener == '\\';
     const char *main_folder = folder_of(&scratch, r->document->files[0]->path);
     const char *folders[] = {from->folder, main_folder, folder_of(&scratch, include->file->path),
                              ""};
@@ -111,6 +111,14 @@ static const char *resolve(const reader *r, const inclusion *from, const mcsa_re
     return NULL;
 }
 
+static bool is_open(const inclusion *place, const struct stat *file)
+{
+    for (; place; place = place->parent)
+        if (place->identity.st_dev == file->st_dev && place->identity.st_ino == file->st_ino)
+            return true;
+    return false;
+}
+
 static mcsa_status add_file(reader *r, const inclusion *place, const char *path, mcsa_bytes text,
                             bool as_latex);
 
@@ -124,36 +132,40 @@ static mcsa_status follow(reader *r, const inclusion *from, const mcsa_region *i
     inclusion place = {from, from->folder, .depth = from->depth + 1};
     const char *path = resolve(r, from, include, wanted, &place.identity);
     const char *file = include->file->name, *shown = mcsa_plain(r->arena, wanted, strlen(wanted));
-    if (!path && mcsa_begins(include->start, "\\InputIfFileExists"))
+    if (include->kind == MCSA_MENTION && (!path || is_open(from, &place.identity)))
         return mcsa_ok();
     if (!path)
         return mcsa_bad_text(file, include->line, 1,
                              "cannot find '%.200s', which is included here; if it has nothing to "
                              "check, end this line with the comment 'mcsa: skip'",
                              shown);
-    for (const inclusion *outer = from; outer; outer = outer->parent)
-        if (outer->identity.st_dev == place.identity.st_dev &&
-            outer->identity.st_ino == place.identity.st_ino)
-            return mcsa_bad_text(file, include->line, 1,
-                                 "including '%.200s' here is circular, as it leads to this line",
-                                 shown);
+    if (is_open(from, &place.identity))
+        return mcsa_bad_text(file, include->line, 1,
+                             "including '%.200s' here is circular, as it leads to this line",
+                             shown);
     if (place.depth > DEEPEST_INCLUDE || r->document->file_count == MOST_FILES)
         return mcsa_bad_text(file, include->line, 1, "a document may include %d files, %d deep",
                              MOST_FILES, DEEPEST_INCLUDE);
-    if (folder.at || mcsa_begins(include->start, "\\subfile"))
+    if (folder.at || mcsa_begins(include->opener, "\\subfile"))
         place.folder = folder_of(r->arena, path);
     MCSA_TRY(read_text(r->arena, path, &text));
-    return add_file(r, &place, path, text, *include->start == '\\');
+    return add_file(r, &place, path, text, *include->opener == '\\');
+}
+
+static size_t count_line_ends(const char *at, const char *end)
+{
+    size_t count = 0;
+    for (const char *c = at; (c = memchr(c, '\n', (size_t)(end - c))); c++)
+        count++;
+    for (const char *c = at; (c = memchr(c, '\r', (size_t)(end - c))); c++)
+        count += c[1] != '\n';
+    return count;
 }
 
 size_t mcsa_line_in_file(const mcsa_region *region, const char *at)
 {
-    size_t line = region->line;
-    for (const char *c = at; c < region->start; c++)
-        line -= *c == '\n' || (*c == '\r' && c[1] != '\n');
-    for (const char *c = region->start; c < at; c++)
-        line += *c == '\n' || (*c == '\r' && c[1] != '\n');
-    return line;
+    return at < region->start ? region->line - count_line_ends(at, region->start)
+                              : region->line + count_line_ends(region->start, at);
 }
 
 static mcsa_status add_region(reader *r, mcsa_region region)
@@ -163,9 +175,9 @@ static mcsa_status add_region(reader *r, mcsa_region region)
         mcsa_grow(r->arena, document->regions, document->region_count, sizeof region);
     if (!document->regions)
         return mcsa_no_memory();
-    region.offset = (uint32_t)document->text.length;
+    region.offset = (uint32_t)document->length;
     document->regions[document->region_count++] = region;
-    document->text.length += (size_t)(region.end - region.start);
+    document->length += (size_t)(region.end - region.start);
     return mcsa_ok();
 }
 
@@ -192,11 +204,10 @@ static mcsa_status add_file(reader *r, const inclusion *place, const char *path,
     for (mcsa_region *region = regions; region < regions + count; region++) {
         region->line = line;
         line = mcsa_line_in_file(region, region->end);
-        MCSA_TRY(region->kind == MCSA_INCLUDE ? follow(r, place, region) : add_region(r, *region));
+        MCSA_TRY(region->kind >= MCSA_INCLUDE ? follow(r, place, region) : add_region(r, *region));
     }
     /* An included file ends its last line, or a comment there would run on. */
-    document->text.length +=
-        place->parent && count && strcspn(regions[count - 1].end - 1, "\r\n") > 0;
+    document->length += place->parent && count && strcspn(text.at + text.length - 1, "\r\n") > 0;
     return mcsa_ok();
 }
 
@@ -209,15 +220,6 @@ mcsa_status mcsa_document_from(mcsa_arena *arena, const char *path, mcsa_bytes t
     if (stat(path, &top.identity) != 0)
         top.identity.st_ino = 0;
     MCSA_TRY(add_file(&r, &top, path, text, false));
-    char *whole = MCSA_NEW(arena, char, document->text.length + 1);
-    if (!whole)
-        return mcsa_no_memory();
-    memset(whole, '\n', document->text.length);
-    for (size_t i = 0; i < document->region_count; i++) {
-        const mcsa_region *region = &document->regions[i];
-        memcpy(whole + region->offset, region->start, (size_t)(region->end - region->start));
-    }
-    document->text.at = whole;
     return mcsa_arena_status(arena);
 }
 

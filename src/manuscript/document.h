@@ -2,9 +2,7 @@
 #ifndef MCSA_MANUSCRIPT_DOCUMENT_H
 #define MCSA_MANUSCRIPT_DOCUMENT_H
 
-#include <string.h>
-
-#include "io/file.h"
+#include "manuscript/words.h"
 
 enum { MCSA_MOST_DOCUMENT_BYTES = 32 << 20 };
 
@@ -20,7 +18,8 @@ typedef enum {
     MCSA_CODE,     /* fenced, and not marked as ours */
     MCSA_LISTING,  /* of typed claims */
     MCSA_UNCLOSED, /* a block that has no end, or that follows something with none */
-    MCSA_INCLUDE
+    MCSA_INCLUDE,
+    MCSA_MENTION /* an empty region: markup there may mean to include a file, if there is one */
 } mcsa_region_kind;
 
 /* A stretch of one file. */
@@ -29,14 +28,14 @@ typedef struct {
     const char *start, *end;
     mcsa_bytes label;   /* a block's id, the marking of code, or an include's path */
     mcsa_bytes body;    /* what a block or code holds, or the folder that an include imports from */
-    const char *opener; /* of whatever was never closed */
+    const char *opener; /* of an include, or of whatever was never closed */
     const mcsa_source_file *file;
     size_t line;     /* of its start, in the file */
     uint32_t offset; /* of its start, in the document's text */
 } mcsa_region;
 
 typedef struct {
-    mcsa_bytes text; /* with each include replaced by its file */
+    size_t length; /* with each include replaced by its file */
     size_t file_count, region_count;
     const mcsa_source_file **files; /* the first is the one that was named */
     mcsa_region *regions;           /* in reading order, and none is an include */
@@ -66,31 +65,5 @@ const char *mcsa_past_markers(const char *line);
 /* A message about the text: "file:line:column: cause". */
 #define mcsa_bad_text(file, line, column, format, ...)                                             \
     mcsa_bad_input("%s:%zu:%zu: " format, file, (size_t)(line), (size_t)(column), __VA_ARGS__)
-
-static inline bool mcsa_begins(const char *text, const char *prefix)
-{
-    return text[0] == prefix[0] && strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-static inline size_t mcsa_rest_of_line(const char *at)
-{
-    return strcspn(at, "\r\n");
-}
-
-static inline const char *mcsa_next_line(const char *at)
-{
-    at += mcsa_rest_of_line(at);
-    return at + (*at != '\0') + mcsa_begins(at, "\r\n");
-}
-
-/* Whether a list, which has a space on both sides of each word, has this word. */
-bool mcsa_is_among(const char *list, const char *word, size_t length);
-size_t mcsa_count_letters(const char *at);
-
-/* How many of these items, which are in order of a uint32_t at `key`, have one below the bound. */
-size_t mcsa_count_below(const void *key, size_t count, size_t item_size, size_t bound);
-
-/* Makes room for one more item in an array that only this function has grown. NULL on failure. */
-void *mcsa_grow(mcsa_arena *arena, void *items, size_t count, size_t size);
 
 #endif

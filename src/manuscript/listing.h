@@ -30,4 +30,14 @@ mcsa_status mcsa_listings_load(mcsa_arena *arena, const char *path, mcsa_listing
 mcsa_status mcsa_listings_read(mcsa_arena *arena, const char *path, mcsa_bytes text,
                                mcsa_listings *manuscript);
 
+/* unmarked.c. An error if a region has what looks like a statement, where it would not be read. */
+mcsa_status mcsa_check_unmarked(const mcsa_region *region);
+
+/* Past a keyword, in any case and with any colon. NULL if the line does not begin with it. */
+const char *mcsa_after_keyword(const char *line, const char *keyword);
+
+/* What tells a formula from prose: no two words stand side by side unless one is the language's
+ * own, and there is neither TeX nor closing punctuation. */
+bool mcsa_reads_as_formula(const char *at);
+
 #endif

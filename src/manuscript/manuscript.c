@@ -52,7 +52,16 @@ mcsa_status mcsa_manuscript_read(mcsa_arena *arena, const char *path, mcsa_manus
             return mcsa_bad_input("%s is not UTF-8 text; give the manuscript as plain text, "
                                   "Markdown, Quarto or LaTeX, saved as UTF-8",
                                   document.files[i]->name);
-    MCSA_TRY(mcsa_manuscript_from(arena, document.text, document.files[0]->is_latex, text));
+    char *whole = MCSA_NEW(arena, char, document.length + 1);
+    if (!whole)
+        return mcsa_no_memory();
+    memset(whole, '\n', document.length);
+    for (size_t i = 0; i < document.region_count; i++) {
+        const mcsa_region *region = &document.regions[i];
+        memcpy(whole + region->offset, region->start, (size_t)(region->end - region->start));
+    }
+    mcsa_bytes source = {whole, document.length};
+    MCSA_TRY(mcsa_manuscript_from(arena, source, document.files[0]->is_latex, text));
     text->name = path;
     text->document = document;
     return text->symbol_count ? mcsa_ok() : mcsa_bad_input("%s is empty", path);

@@ -107,7 +107,7 @@ static bool scan_link_end(mcsa_scanner *scan)
     size_t target = mcsa_bracketed(scan->at + 1, '(', ')') + attributes_length(scan->at + 1);
     bool is_cited =
         text->symbol_count && text->symbols[text->symbol_count - 1].code & MCSA_BY_LABEL;
-    size_t reach = mcsa_min(text->symbol_count, target ? LONGEST_MARKUP : is_cited ? 2 : 0);
+    size_t reach = mcsa_min(text->symbol_count, target ? MCSA_LONGEST_MARKUP : is_cited ? 2 : 0);
     for (size_t back = 1, depth = 1; back <= reach; back++) {
         mcsa_symbol *bracket = &text->symbols[text->symbol_count - back];
         depth += bracket->code == ']';

@@ -23,18 +23,6 @@ void mcsa_scan_mark(mcsa_scanner *scan, bool opens, size_t length)
         (mcsa_markup){start, mcsa_scan_offset(scan), opens};
 }
 
-size_t mcsa_bracketed(const char *at, char open, char close)
-{
-    if (*at != open)
-        return 0;
-    for (size_t i = 0, depth = 0; at[i] && i < LONGEST_MARKUP; i++) {
-        depth += at[i] == open;
-        if (at[i] == close && --depth == 0)
-            return i + 1;
-    }
-    return 0;
-}
-
 uint32_t mcsa_name_hash(const char *name, size_t length)
 {
     uint32_t hash = 2166136261U; /* FNV-1a */

@@ -5,8 +5,7 @@
 
 #include "manuscript/manuscript.h"
 
-/* No look ahead or back goes further than LONGEST_MARKUP, which keeps the scan linear. */
-enum { LONGEST_MARKUP = 300, DEEPEST_GROUP = 64 };
+enum { DEEPEST_GROUP = 64 };
 
 typedef struct {
     mcsa_manuscript *text;
@@ -31,9 +30,6 @@ void mcsa_scan_symbol(mcsa_scanner *scan, uint32_t code, size_t length);
 void mcsa_scan_mark(mcsa_scanner *scan, bool opens, size_t length);
 /* A mark that ends in a brace whose partner is no symbol either. */
 void mcsa_scan_group(mcsa_scanner *scan, size_t length);
-
-/* The length of a bracketed argument at `at`, brackets included; 0 if there is none. */
-size_t mcsa_bracketed(const char *at, char open, char close);
 
 /* A hash of 24 bits. */
 uint32_t mcsa_name_hash(const char *name, size_t length);

@@ -38,7 +38,10 @@ PROSE = ["We\nclaim that w -> 0 in the end.\n", "Claim: x > 0\n", "claim form\n"
          "Write `<!--`, `` ```{.mcsa} `` or `\\input{a}` to begin.\n", "# A heading\n",
          "We\nclaim $E[w] = 0$\n", "Show it with {{{< include absent.qmd >}}}.\n",
          "The insurer may\nrefute any claim > 100 dollars.\n", "<!-- a remark -->\n",
-         "```r\nclaim <- 3\nclaim ~ age\nplot(claim)\n```\n", "```\nx = 1\n```\n", "50% of it.\n"]
+         "```r\nclaim <- 3\nclaim ~ age\nplot(claim)\n```\n", "```\nx = 1\n```\n", "50% of it.\n",
+         "Type `claim E[k] = 2 at k = 1` in a `{.mcsa}` block.\n", "So we claim x > 0 always.\n",
+         "We prove the claim for k = 1, and the\nclaim (b) at k = 2\n", "| claim | P[x > 0] |\n",
+         "| claim size > 500 | [claim 3](a.md?b=c) |\n", "<code>claim w -> 0</code> is one.\n"]
 
 
 def random_markdown(rng, counter, depth=0):
@@ -122,6 +125,9 @@ class Finding(Books):
                 ("a.md", "[^1]: A note.\n\n" + indented(fenced(1), "    ", "    ")),
                 ("a.md", "::: {.mcsa}\n\n" + indented(fenced(1), "    ", "    ") + ":::\n"),
                 ("a.md", fenced(1) + "\n<!-- never closed, and hiding nothing"),
+                ("a.md", fenced(2, "{{mcsa}}") + fenced(1)),
+                ("a.tex", environment(1) + "\\verb|claim w -> 0|, \\texttt{claim w -> 0}"),
+                ("a.tex", environment(1) + "5\\% % to do: claim E[k] = 2 at k = 1"),
                 ("a.tex", "\\item " + environment(1)), ("a.tex", "\\noindent" + environment(1)),
                 ("a.tex", "5\\% of it. \\begin{mcsa}[a] " + body(1)[:-1] + " \\end{mcsa}"),
                 ("a.tex", environment(2, "verbatim") + environment(3, "lstlisting") +
@@ -140,6 +146,8 @@ class Finding(Books):
                 ("a.md", "```{.mcsa file=a.mcsa}\n```\n", 2, "between the fences"),
                 ("a.tex", "\\begin{msca} claim E[k] = 2 at k = 1 \\end{msca}", 2, "in no block"),
                 ("a.md", "- claim E[k] = 2 at k = 1\n", 2, "in no block"),
+                ("a.md", f"```{{=latex}}\n{environment(2)}```\n", 2, "not marked"),
+                ("a.md", "- ```text\n\n" + fenced(2, fence="~~~") + "```\n", 2, "never closed"),
                 ("a.md", "<!-- a remark\n" + fenced(2), 2, "never closed"),
                 ("a.md", "<!-- a remark\n" + fenced(2) + "<!-- another -->", 2, "never closed"),
                 ("a.md", "```python\nx = 1\n\n" + fenced(2), 2, "never closed"),
@@ -151,6 +159,21 @@ class Finding(Books):
             self.write(name, "Text.\n" + text)
             self.refused("check", self.write("good.md", fenced(1)), name,
                          naming=[f"{name}:{line}:", cause])
+
+    def test_a_statement_within_a_line_is_refused(self):
+        rng = random.Random(2)
+        statements = ["claim E[k] = 2 at k = 1", "refute w -> 0 almost surely",
+                      "claim\u00a0E[x | y] <= 0.5 for k = 1 .. 9", "**claim** Var[w] = O(1/k)"]
+        for name, form in [("a.md", "| a | {} | b |"), ("a.md", "a | {} | two words"),
+                           ("a.md", "We check: {}. It holds."), ("a.md", "So `{}`{{.mcsa}} holds."),
+                           ("a.md", "So `mcsa {}` holds."), ("a.md", "<td>{}</td>"),
+                           ("a.md", "So: _{}_"), ("a.md", "(i)   {}   yes"),
+                           ("a.tex", "5\\% & {} \\\\"), ("a.tex", "So\\footnote{{{}}} it is.")]:
+            for statement in statements[:3] if "`" in form else statements:
+                line = "Some words. " * rng.randrange(1000) + form.format(statement)
+                self.refused("check", self.write(name, "Text.\n" + line),
+                             naming=[f"{name}:2:", "in no block"])
+        self.refused("check", self.write("a.md", f"So we {statements[0]}."), naming="in no block")
 
     def test_our_own_pages_raise_no_alarm(self):
         for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("chapters/**/*.md")]:
@@ -223,6 +246,32 @@ class Including(Books):
             self.refused("check", self.write("a.tex", environment(1) + text), naming=cause)
         for text in ["\\input{absent} % mcsa: skip", "% \\input{absent}", "\\includegraphics{a}"]:
             self.assertEqual(self.judged("a.tex", environment(1) + text), [1])
+
+    def test_a_file_is_read_however_its_include_is_spelt(self):
+        for name, text in [("p.qmd", fenced(1)), ("p.tex", environment(1)), ("p.mcsa", body(1)),
+                           ("empty.qmd", "")]:
+            self.write(name, text)
+        rng = random.Random(3)
+        for _ in range(DOCUMENTS):
+            letters, at = list("include"), rng.randrange(1, 6)
+            letters[at:at + 2] = rng.choice([letters[at + 1:at - 1:-1], letters[at], "x"])
+            self.assertEqual(self.judged("a.qmd", "{{< %s p.qmd >}}" % "".join(letters)), [1])
+            self.assertEqual(self.judged("a.tex", "\\%s{p}" % "".join(letters)), [1])
+        for text in ["{{ Include p.qmd }}", "{< inc p.qmd >}", "!include p.qmd",
+                     "```{r}\n#| child: p.qmd\n```", "```{r child=c('empty.qmd', 'p.qmd')}\n```",
+                     "```{r}\nknit_child('p.qmd')\n```", "```{=latex}\n\\input{p}\n```",
+                     "\\lstinputlisting[frame=single]{p.mcsa}", "\\inputminted{text}{p.mcsa}",
+                     "\\includegraphics{a}\\InputIfFileExists{p}{}{}", "`r knit_child('p.qmd')`",
+                     "\\lstinputlisting [\nframe=single]{p.mcsa}", "```{.a include=p.mcsa}\n```"]:
+            self.assertEqual(self.judged("a.qmd", text), [1], text)
+        for text in ["{{< embed a.qmd >}}", "{{< inclde absent.qmd >}}", "We include [it](p.qmd).",
+                     "{{</* include p.qmd */>}}", "```text\n!include p.qmd\n```",
+                     "\\lstinputlisting{p.tex}", "\\includegraphics{p}", "\\important{a p} p {p}",
+                     "\\lstinputlisting{p.mcsa} % mcsa: skip", "```{r child=NULL}\n```",
+                     '```{r, fig.cap="Mother, child: heights"}\n```']:
+            self.assertEqual(self.judged("a.qmd", text), [], text)
+        for text in ["```{r}\n#| child: absent.qmd\n```", "```{r child=chosen}\n```"]:
+            self.refused("check", self.write("a.qmd", text), naming="a.qmd:1:1: cannot find")
 
     def test_simulate_follows_includes(self):
         self.write("walk.tex", "\\begin{mcsa}[walk]\ns[1] = 0\ns[k+1] = s + 1\n\\end{mcsa}")

@@ -298,6 +298,7 @@ class Repairing(Manuscript):
         self.assertRegex(text, r"(?s)line 4\.\n\n    A dithering .* the opening\.\n.*"
                                r"\n    A dithering .* every other\.\n")
         self.assertIn("after Definition 1.1", text)
+        self.assertRegex(text, "A language model wrote .* verdicts, and no person has reviewed")
 
     def test_a_reworded_passage_is_left_out_of_the_patch(self):
         self.edit("notes.txt", "again and again", "often")
@@ -484,6 +485,7 @@ class Extended(Manuscript):
     def test_a_claim_is_repaired_once_all_of_its_passages_are(self):
         self.patch("notes.txt", VISITS)
         added = self.json("errata", VISITS)["errata"][0]["replacement"].split("\n\n")[1]
+        added = re.sub(r"\$(.*?)\$", r"\\(\1\\)", added)  # in the notes' own delimiters
         self.assertEqual(self.changed("notes.txt"), {})
         self.assertEqual(self.judged("notes.txt", VISITS), ("corrected", "holds"))
         self.edit("notes.txt", " " + added, "")
