@@ -17,7 +17,7 @@ typedef struct {
 
 /* Reading and writing rows takes longer than a little arithmetic, so arithmetic merges into passes
  *
- *     (s f(x, b) + t c) + u,    where x is a, or p a + q, or p a + q c.
+ *     (s f(x, b) + t c) + u,    where x is a, or p a + q, or p a + q c, or p a + q b.
  *
  * Here a, b and c are rows, and the rest are numbers. So w + alpha*(sample - w) is one pass. It
  * rounds as the separate operations would, since 1 * y is y and y + -0 is y. */
@@ -30,7 +30,7 @@ typedef enum {
     FORM_OPERATION /* the whole pass is op(a, b) */
 } formula_form;
 
-typedef enum { X_IS_A, X_IS_PA_Q, X_IS_PA_QC } formula_argument;
+typedef enum { X_IS_A, X_IS_PA_Q, X_IS_PA_QC, X_IS_PA_QB } formula_argument;
 
 typedef struct {
     formula_form form;
@@ -52,7 +52,9 @@ MCSA_INLINE double mcsa_fused(formula_kind kind, const double *number, double a,
 {
     if (kind.form == FORM_CHOICE)
         return c != 0 ? a : b;
-    double q = kind.x == X_IS_PA_QC ? number[NUMBER_Q] * c : number[NUMBER_Q];
+    double q = number[NUMBER_Q];
+    if (kind.x >= X_IS_PA_QC)
+        q *= kind.x == X_IS_PA_QC ? c : b;
     double x = kind.x == X_IS_A ? a : number[NUMBER_P] * a + q;
     double f = kind.form == FORM_X          ? x
                : kind.form == FORM_PRODUCT  ? x * b

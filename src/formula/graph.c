@@ -1,16 +1,20 @@
 #include "formula/graph.h"
 
-enum { TABLE_SLOTS = 2 * MOST_NODES, LARGEST_MULTIPLIED_POWER = 16 };
+#include <stdlib.h>
 
+enum { FIRST_SLOTS = 1024, LARGEST_MULTIPLIED_POWER = 16 };
+
+/* Nodes never move, so there is room for them all. Most of it is never touched. */
 formula_graph *mcsa_graph_open(mcsa_arena *arena)
 {
     formula_graph *graph = MCSA_NEW(arena, formula_graph, 1);
-    formula_node *nodes = MCSA_NEW(arena, formula_node, MOST_NODES);
-    node_id *table = MCSA_NEW(arena, node_id, TABLE_SLOTS);
+    formula_node *nodes = mcsa_adopt(arena, malloc(sizeof *nodes * MOST_NODES), free);
+    node_id *table = mcsa_adopt(arena, malloc(sizeof *table * 2 * MOST_NODES), free);
     if (!graph || !nodes || !table)
         return NULL;
-    nodes[ZERO].is_condition = true;
-    *graph = (formula_graph){.nodes = nodes, .count = 1, .table = table};
+    nodes[ZERO] = (formula_node){.is_condition = true};
+    memset(table, 0, FIRST_SLOTS * sizeof *table);
+    *graph = (formula_graph){.nodes = nodes, .count = 1, .table = table, .slots = FIRST_SLOTS};
     return graph;
 }
 
@@ -47,24 +51,38 @@ static unsigned dependence_of(const formula_node *nodes, formula_node node)
     return ON_TABLES | (node.which == TABLE_INDEX ? ON_INDEX : inherited & ~(unsigned)ON_INDEX);
 }
 
-static node_id find_or_add(formula_graph *graph, formula_node node)
+/* The slot that has the node, or else the empty one that it would take. */
+static node_id *slot_for(const formula_graph *graph, formula_node node)
 {
     uint64_t key = bits_of(node.value) ^
                    ((uint64_t)node.a << 40 | (uint64_t)node.b << 20 | node.which << 5 | node.op);
-    size_t slot = mcsa_splitmix(&key) % TABLE_SLOTS;
-    for (; graph->table[slot]; slot = (slot + 1) % TABLE_SLOTS) {
-        formula_node old = graph->nodes[graph->table[slot]];
-        if (old.op == node.op && old.a == node.a && old.b == node.b && old.which == node.which &&
-            bits_of(old.value) == bits_of(node.value))
-            return graph->table[slot];
+    for (uint64_t place = mcsa_splitmix(&key);; place++) {
+        node_id *slot = &graph->table[place & (graph->slots - 1)];
+        formula_node old = graph->nodes[*slot];
+        if (!*slot || (old.op == node.op && old.a == node.a && old.b == node.b &&
+                       old.which == node.which && bits_of(old.value) == bits_of(node.value)))
+            return slot;
     }
+}
+
+static node_id find_or_add(formula_graph *graph, formula_node node)
+{
+    if (2 * graph->count > graph->slots) {
+        graph->slots *= 2;
+        memset(graph->table, 0, graph->slots * sizeof *graph->table);
+        for (node_id id = 1; id < graph->count; id++)
+            *slot_for(graph, graph->nodes[id]) = id;
+    }
+    node_id *slot = slot_for(graph, node);
+    if (*slot)
+        return *slot;
     graph->full |= graph->count == MOST_NODES;
     if (graph->full)
         return ZERO;
     node.depends = dependence_of(graph->nodes, node);
     node.is_condition = is_condition(graph->nodes, node);
     graph->nodes[graph->count] = node;
-    return graph->table[slot] = graph->count++;
+    return *slot = graph->count++;
 }
 
 node_id mcsa_node_constant(formula_graph *graph, double value)

@@ -81,6 +81,8 @@ MCSA_INLINE void form_across(formula_form form, const formula_pass *pass, rows a
         argument_across(form, X_IS_A, pass, at);
     else if (pass->kind.x == X_IS_PA_Q)
         argument_across(form, X_IS_PA_Q, pass, at);
+    else if (form == FORM_X && pass->kind.x == X_IS_PA_QB)
+        kind_across((formula_kind){form, X_IS_PA_QB, true}, pass, at);
     else
         argument_across(form, X_IS_PA_QC, pass, at);
 }

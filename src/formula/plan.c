@@ -71,7 +71,8 @@ static bool is_private_sum(const formula_planner *planner, node_id id, node_id t
            !is_affine(planner, id) && (id == top || planner->uses[id] == 1);
 }
 
-/* What a node can be as the x of a pass. If the pass has its row c already, a sum must share it. */
+/* What a node can be as the x of a pass. If the pass has its row c already, a sum must share it,
+ * or else find the row b free. */
 static formula_argument argument_of(const formula_planner *planner, node_id id,
                                     const node_plan *plan)
 {
@@ -80,7 +81,9 @@ static formula_argument argument_of(const formula_planner *planner, node_id id,
     formula_node sum = planner->graph->nodes[id];
     bool shares = term_at(planner, sum.a, ZERO).rest == plan->operands[2] ||
                   term_at(planner, sum.b, ZERO).rest == plan->operands[2];
-    return shares || !plan->pass.kind.has_tc ? X_IS_PA_QC : X_IS_A;
+    if (shares || !plan->pass.kind.has_tc)
+        return X_IS_PA_QC;
+    return plan->pass.kind.form == FORM_X ? X_IS_PA_QB : X_IS_A;
 }
 
 static void plan_argument(const formula_planner *planner, node_id x, node_plan *plan)
@@ -88,11 +91,11 @@ static void plan_argument(const formula_planner *planner, node_id x, node_plan *
     formula_node node = planner->graph->nodes[x];
     plan->pass.kind.x = argument_of(planner, x, plan);
     plan->scalars[NUMBER_Q] = NO_SHIFT;
-    if (plan->pass.kind.x == X_IS_PA_QC) {
+    if (plan->pass.kind.x >= X_IS_PA_QC) {
         bool shares_left = term_at(planner, node.a, ZERO).rest == plan->operands[2];
         term qc = term_at(planner, shares_left ? node.a : node.b, ZERO);
         plan->scalars[NUMBER_Q] = qc.factor;
-        plan->operands[2] = qc.rest;
+        plan->operands[plan->pass.kind.x == X_IS_PA_QC ? 2 : 1] = qc.rest;
         x = shares_left ? node.b : node.a;
     } else if (has_scalar(planner, x, OP_ADD)) {
         x = split(planner, x, &plan->scalars[NUMBER_Q]);
@@ -105,12 +108,11 @@ static void plan_argument(const formula_planner *planner, node_id x, node_plan *
 /* Plans s f(x, b). */
 static void plan_first_term(const formula_planner *planner, term first, node_plan *plan)
 {
-    formula_form form = form_of(planner, first);
+    formula_form form = plan->pass.kind.form = form_of(planner, first);
     formula_node f =
         form == FORM_X ? (formula_node){.a = first.rest} : planner->graph->nodes[first.rest];
     bool swap =
         form == FORM_PRODUCT && argument_of(planner, f.b, plan) > argument_of(planner, f.a, plan);
-    plan->pass.kind.form = form;
     plan->scalars[NUMBER_S] = first.factor;
     plan->operands[1] = swap ? f.a : f.b;
     plan_argument(planner, swap ? f.b : f.a, plan);

@@ -139,8 +139,10 @@ MCSA_INLINE double mcsa_reduce(size_t which, size_t count, const double *entries
     bool greatest = which == TABLE_MAX || which == TABLE_ROW_MAX || which == TABLE_ROW_ARGMAX;
     bool least = which == TABLE_MIN || which == TABLE_ROW_MIN;
     double extreme = entries[0], sum = entries[0];
+    size_t first = 0;
     for (size_t i = 1; i < count; i++) {
         sum += entries[i];
+        first += (size_t)(entries[i] > extreme) * (i - first); /* a branch would be a guess */
         if (greatest)
             extreme = entries[i] > extreme ? entries[i] : extreme;
         else
@@ -151,10 +153,7 @@ MCSA_INLINE double mcsa_reduce(size_t which, size_t count, const double *entries
     for (size_t i = 0; isnan(sum) && i < count; i++)
         if (isnan(entries[i]))
             return NAN;
-    size_t first = 0;
-    while (which == TABLE_ROW_ARGMAX && entries[first] != extreme)
-        first++;
-    return which == TABLE_ROW_ARGMAX ? (double)first : extreme;
+    return which == TABLE_ROW_ARGMAX ? (double)(int64_t)first : extreme;
 }
 
 static inline bool mcsa_is_law(size_t count, const double *probabilities)

@@ -82,26 +82,11 @@ MCSA_INLINE span row_of(const arguments *at, double state)
     return isnan(state) ? (span){0, 0} : row_at(at, as_index(state));
 }
 
-/* Where each path's row starts, and how long it is. Gives the greatest length. */
-MCSA_INLINE int32_t find_rows(const arguments *at, int32_t *first, int32_t *count)
+/* How many actions each state has; 0 if they differ. */
+MCSA_INLINE size_t common_width(const mcsa_typed_model *model)
 {
-    const mcsa_shape *shape = &at->model->mdp.shape;
-    int32_t widest = (int32_t)at->model->most_actions;
-    if (shape->pairs == shape->states * at->model->most_actions) {
-        for (size_t p = 0; p < at->count; p++) {
-            first[p] = (int32_t)at->places[p] * widest;
-            count[p] = widest;
-        }
-        return widest;
-    }
-    widest = 0;
-    for (size_t p = 0; p < at->count; p++) {
-        span row = row_at(at, at->places[p]);
-        first[p] = row.count ? (int32_t)row.first : 0;
-        count[p] = (int32_t)row.count;
-        widest = count[p] > widest ? count[p] : widest;
-    }
-    return widest;
+    const mcsa_shape *shape = &model->mdp.shape;
+    return shape->pairs == shape->states * model->most_actions ? model->most_actions : 0;
 }
 
 MCSA_INLINE double place_below(double place, double count)
@@ -139,38 +124,28 @@ MCSA_INLINE void state_numbers(const arguments *at)
         at->out[p] = at->a[p] + least;
 }
 
-/* As mcsa_reduce, but for the j-th entries of all the paths together. */
-MCSA_INLINE void reduce_rows(const arguments *at, size_t which)
+MCSA_INLINE void reduce_rows_of(const arguments *at, size_t which, size_t width)
 {
     view store = view_of(at, at->call->store);
-    int32_t first[MCSA_BLOCK], count[MCSA_BLOCK], start[MCSA_BLOCK];
-    _Alignas(64) double entry[MCSA_BLOCK], result[MCSA_BLOCK], position[MCSA_BLOCK];
-    int32_t widest = find_rows(at, first, count);
     for (size_t p = 0; p < at->count; p++) {
-        start[p] = (int32_t)p * (int32_t)store.stride + (store.row_only ? 0 : first[p]);
-        position[p] = 0;
+        span row = width ? (span){at->places[p] * width, width} : row_at(at, at->places[p]);
+        double value = row.count ? mcsa_reduce(which, row.count, cells_from(store, p, row.first)) : NAN;
+        at->out[p] = which == TABLE_ROW_ARGMAX ? as_place(row.first) + value : value;
     }
-    for (size_t p = 0; p < at->count; p++)
-        result[p] = store.cells[start[p]];
-    for (int32_t j = 1; j < widest; j++) {
-        for (size_t p = 0; p < at->count; p++)
-            entry[p] = store.cells[start[p] + (j < count[p] ? j : 0)];
-        for (size_t p = 0; p < at->count; p++) {
-            double x = entry[p], so_far = result[p];
-            bool better = which == TABLE_ROW_MIN ? x < so_far : x > so_far;
-            if (which == TABLE_ROW_SUM || which == TABLE_ROW_MEAN)
-                result[p] = so_far + (j < count[p] ? x : -0.0);
-            else
-                result[p] = better | (x != x) ? x : so_far;
-            if (which == TABLE_ROW_ARGMAX)
-                position[p] = better ? j : position[p];
-        }
-    }
-    for (size_t p = 0; p < at->count; p++) {
-        double value = which == TABLE_ROW_MEAN ? result[p] / count[p] : result[p];
-        value = which == TABLE_ROW_ARGMAX && value == value ? first[p] + position[p] : value;
-        at->out[p] = count[p] > 0 ? value : NAN;
-    }
+}
+
+/* Rows of the commonest lengths have loops of their own, which are unrolled. */
+MCSA_INLINE void reduce_rows(const arguments *at, size_t which)
+{
+    size_t width = common_width(at->model);
+    if (width == 2)
+        reduce_rows_of(at, which, 2);
+    else if (width == 4)
+        reduce_rows_of(at, which, 4);
+    else if (width == 5)
+        reduce_rows_of(at, which, 5);
+    else
+        reduce_rows_of(at, which, 0);
 }
 
 /* If every state has every action, and their numbers are consecutive, it is only arithmetic. */
@@ -179,7 +154,7 @@ MCSA_INLINE void find_pairs(const arguments *at)
     const mcsa_typed_model *model = at->model;
     size_t actions = model->actions.labels.count;
     if (!model->actions.consecutive ||
-        model->mdp.shape.pairs != model->mdp.shape.states * actions) {
+        common_width(model) != actions) {
         FOR_EACH_PLACE(as_place(mcsa_pair_of(model, i, at->b[p])));
         return;
     }
@@ -189,16 +164,25 @@ MCSA_INLINE void find_pairs(const arguments *at)
         at->out[p] = at->a[p] * count + place_below(at->b[p] - least, count);
 }
 
+MCSA_INLINE double any_of(double count, double u)
+{
+    double which = floor(u * count);
+    return which < count ? which : count - 1;
+}
+
 MCSA_INLINE void draw_any_actions(const arguments *at)
 {
-    int32_t first[MCSA_BLOCK], count[MCSA_BLOCK];
-    find_rows(at, first, count);
-#pragma omp simd
-    for (size_t p = 0; p < at->count; p++) {
-        int32_t action = (int32_t)(at->b[p] * count[p]);
-        double pair = first[p] + (action < count[p] ? action : count[p] - 1);
-        at->out[p] = count[p] > 0 ? pair : NAN;
+    double width = as_place(common_width(at->model));
+    if (width == 0) {
+        for (size_t p = 0; p < at->count; p++) {
+            span row = row_at(at, at->places[p]);
+            at->out[p] = row.count ? as_place(row.first) + any_of(as_place(row.count), at->b[p]) : NAN;
+        }
+        return;
     }
+#pragma omp simd
+    for (size_t p = 0; p < at->count; p++)
+        at->out[p] = at->a[p] * width + any_of(width, at->b[p]);
 }
 
 MCSA_INLINE void raise_counts(const arguments *at)
@@ -519,8 +503,7 @@ MCSA_KERNEL static void run_call(mcsa_tables *tables, const table_call *call, si
         memcpy(slot, a, count * sizeof *slot);
     else if (call->kind == CALL_START)
         for (size_t p = 0; p < count; p++)
-            out[p] = model->starts[mcsa_min(as_index(a[p] * (double)model->start_count),
-                                            model->start_count - 1)];
+            out[p] = model->starts[as_index(any_of(as_place(model->start_count), a[p]))];
     else
         call_on_whole_tables(&at);
 }
