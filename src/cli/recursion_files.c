@@ -92,7 +92,9 @@ mcsa_status cli_plot_bands(const cli_recursion *run, const char *path)
     mcsa_column columns[MCSA_BAND_COLUMNS];
     MCSA_TRY(mcsa_coordinate_columns(problem->arena, bands, 0, columns));
     const double *k = columns[MCSA_BAND_K].numbers;
-    mcsa_series losses[MCSA_PATHS_SHOWN];
+    mcsa_series *losses = MCSA_NEW(problem->arena, mcsa_series, MCSA_PATHS_SHOWN);
+    if (!losses)
+        return mcsa_no_memory();
     mcsa_series finite = {MCSA_MARK_LINE, .count = bands->times, .x = k,
                           .y = columns[MCSA_BAND_FINITE].numbers};
     mcsa_chart charts[MOST_UNKNOWNS_SHOWN + 2];

@@ -71,7 +71,7 @@ typedef struct {
 typedef struct {
     formula_node *nodes;
     node_id count, *table, slots; /* a hash table of the nodes, and how much of it is in use */
-    bool full; /* once set, new nodes come back as ZERO */
+    bool full;                    /* once set, new nodes come back as ZERO */
     /* An exact graph is for algebra, and is never compiled. It folds nothing that would round, and
      * a constant stands for its shortest decimal, or for pi or e. */
     bool exact;

@@ -300,7 +300,7 @@ mcsa_status mcsa_plot_save(const mcsa_listing *listing, mcsa_typed_settings sett
                           {plot->x_label ? plot->x_label : plot->axis, plot->x_log,
                            (double)plot->first, (double)plot->last},
                           {plot->y_label ? plot->y_label : y_label, .log = plot->y_log},
-                          .series = MCSA_NEW(&scratch, mcsa_series, 3 * MOST_CURVES)}};
+                          .series = MCSA_NEW(&scratch, mcsa_series, 3 * (size_t)MOST_CURVES)}};
     MCSA_TRY(mcsa_arena_status(&scratch));
     MCSA_TRY(mcsa_draft_open(&scratch, &f.data));
     settings.source = mcsa_source_named(settings.source, "plot");

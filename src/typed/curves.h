@@ -25,6 +25,6 @@ mcsa_status mcsa_find_plot(const mcsa_listing *listing, size_t *line);
 
 /* `width`, in inches, serves unless the plot gives its own size. */
 mcsa_status mcsa_plot_save(const mcsa_listing *listing, mcsa_typed_settings settings, double width,
-                           const char *figure, const char *data);
+                           const char *path, const char *data);
 
 #endif

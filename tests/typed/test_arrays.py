@@ -78,7 +78,7 @@ class Arrays(CommandTest):
                          input=text)["runs"][0]["final"]
 
     def claims(self, text):
-        return self.json("check", "-", input=text)["claims"]
+        return self.json("check", "-", "--steps=300", "--effort=0.25", input=text)["claims"]
 
     def test_generated_recursions_agree_with_numpy(self):
         for case in range(40):

@@ -14,8 +14,8 @@ ACT = ("s[1] ~ start()\na ~ action({}, s)\nr, next, done ~ move(s, a)\ns[k+1] = 
 
 
 class Model:
-    """States have different actions, and the last may be terminal. Labels are words, or numbers with
-    or without gaps."""
+    """States have different actions, and the last may be terminal. Labels are words, or numbers
+    with or without gaps."""
 
     def __init__(self, generator, folder):
         size, ragged = generator.randint(3, 7), generator.random() < 0.7

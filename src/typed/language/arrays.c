@@ -137,7 +137,7 @@ formula_value mcsa_indexed(formula_parser *parser, formula_value array, formula_
     formula_value result = read_indices(parser, array, indices, &row, &column);
     if (parser->status.code != MCSA_OK || (row.all && column.all))
         return array;
-    node_id line[MCSA_MOST_ENTRIES];
+    node_id line[MCSA_MOST_ENTRIES] = {ZERO};
     for (size_t j = 0; !row.all && j < array.columns; j++)
         line[j] = select_entry(parser->graph, row, array.entries + j, array.columns);
     for (size_t i = 0; i < mcsa_node_count(result); i++) {
@@ -285,7 +285,7 @@ static formula_value solve(formula_parser *parser, formula_call call)
     if (!b.entries || b.rows != n)
         return wrong_argument(parser, call, "a right side with as many rows as the matrix", b);
     size_t width = n + b.columns;
-    node_id rows[2 * MCSA_MOST_ENTRIES];
+    node_id rows[2 * MCSA_MOST_ENTRIES] = {ZERO};
     for (size_t i = 0; i < n; i++) {
         memcpy(rows + i * width, a.entries + i * n, n * sizeof *rows);
         memcpy(rows + i * width + n, b.entries + i * b.columns, b.columns * sizeof *rows);

@@ -129,7 +129,8 @@ MCSA_INLINE void reduce_rows_of(const arguments *at, size_t which, size_t width)
     view store = view_of(at, at->call->store);
     for (size_t p = 0; p < at->count; p++) {
         span row = width ? (span){at->places[p] * width, width} : row_at(at, at->places[p]);
-        double value = row.count ? mcsa_reduce(which, row.count, cells_from(store, p, row.first)) : NAN;
+        double value =
+            row.count ? mcsa_reduce(which, row.count, cells_from(store, p, row.first)) : NAN;
         at->out[p] = which == TABLE_ROW_ARGMAX ? as_place(row.first) + value : value;
     }
 }
@@ -153,8 +154,7 @@ MCSA_INLINE void find_pairs(const arguments *at)
 {
     const mcsa_typed_model *model = at->model;
     size_t actions = model->actions.labels.count;
-    if (!model->actions.consecutive ||
-        common_width(model) != actions) {
+    if (!model->actions.consecutive || common_width(model) != actions) {
         FOR_EACH_PLACE(as_place(mcsa_pair_of(model, i, at->b[p])));
         return;
     }
@@ -176,7 +176,8 @@ MCSA_INLINE void draw_any_actions(const arguments *at)
     if (width == 0) {
         for (size_t p = 0; p < at->count; p++) {
             span row = row_at(at, at->places[p]);
-            at->out[p] = row.count ? as_place(row.first) + any_of(as_place(row.count), at->b[p]) : NAN;
+            at->out[p] =
+                row.count ? as_place(row.first) + any_of(as_place(row.count), at->b[p]) : NAN;
         }
         return;
     }
