@@ -122,9 +122,10 @@ class Arrays(CommandTest):
                 f"P0 = {weights.tolist()}\nB = {b.tolist()}\nnext ~ categorical(P0(s, :))\n"
                 f"s[1] = 1\ns[k+1] = next\nw[1] = [1, -1]\nw[k+1] = {a.tolist()}*w + B(next, :)\n"
                 f"claim E[w] = {mean.tolist()} +- 1e-7 at k = 4\n"
-                f"refute E[w] = {mean.tolist()} + [0, {off}] at k = 4\n"
+                f"refute E[w] = {mean.tolist()} + [0, {off}] +- 1e-7 at k = 4\n"
                 f"claim Cov[w] = {covariance.tolist()} +- 1e-7 at k = 4\n"
-                f"refute Cov[w] = {covariance.tolist()} + [[0, 0], [{off}, 0]] at k = 4")
+                f"refute Cov[w] = {covariance.tolist()} + [[0, 0], [{off}, 0]] +- 1e-7 "
+                "at k = 4")
             self.assertIn("entry (2):", claims[1]["evidence"])
             self.assertIn("entry (2, 1):", claims[3]["evidence"])
 
