@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "io/non_samples.h"
 #include "io/number.h"
+#include "io/readers.h"
 #include "io/text.h"
 
 enum { MOST_CHOICES_SHOWN = 10, LONGEST_MARK = 16 };

@@ -1,4 +1,4 @@
-#include "io/dialect.h"
+#include "io/readers.h"
 
 #include <ctype.h>
 #include <string.h>

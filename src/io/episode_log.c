@@ -14,7 +14,11 @@ struct mcsa_log_reader {
     size_t next_name;
     /* The rows of one name, in order of time. They may hold several episodes. */
     mcsa_log_row *rows;
-    size_t count, room, used;
+    size_t count, room, visit_room, used;
+    /* Signs of rewards that stand a row below their actions. */
+    mcsa_log_row paid_late;
+    size_t final_states;
+    bool first_row_pays;
 };
 
 static bool refuse(mcsa_episode_log *log, const mcsa_log_row *row, const char *cause)
@@ -106,13 +110,9 @@ static bool gather(mcsa_episode_log *log, uint32_t latest)
     in->count = in->used = 0;
     for (uint32_t i = latest; i != MCSA_NO_ROW; i = in->all.rows[i].earlier)
         in->count++;
-    if (in->count > in->room) {
-        in->room = in->count;
-        in->rows = mcsa_resize(in->arena, in->rows, in->room, sizeof *in->rows);
-        log->episode = mcsa_resize(in->arena, log->episode, in->room, sizeof *log->episode);
-        if (!in->rows || !log->episode)
-            return mcsa_lines_check(&log->table.row.lines, mcsa_no_memory());
-    }
+    if (!MCSA_GROW(in->arena, in->rows, in->count, in->room) ||
+        !MCSA_GROW(in->arena, log->episode, in->count, in->visit_room))
+        return mcsa_lines_check(&log->table.row.lines, mcsa_no_memory());
     for (size_t t = in->count, i = latest; t-- > 0; i = in->all.rows[i].earlier) {
         in->rows[t] = in->all.rows[i];
         in->rows[t].index = (uint32_t)i;
@@ -148,8 +148,7 @@ static bool follows(mcsa_episode_log *log, const mcsa_log_row *before, const mcs
     if (mcsa_log_marks_end(before) && row->has_action)
         return refuse(log, row,
                       "an episode goes on after it has terminated or been cut off; leave out the "
-                      "rows that only "
-                      "reset an environment");
+                      "rows that only reset an environment");
     if (state != MCSA_NO_LABEL && before->next_state != MCSA_NO_LABEL &&
         state != before->next_state)
         return refuse(log, row,
@@ -185,14 +184,34 @@ static void take_episode(mcsa_episode_log *log, const mcsa_log_row *rows, size_t
     log->unfinished += end > 0 && log->cut_short;
 }
 
+/* dm_env and Dreamer pay on arrival: nothing on a first row, and something on a final state. */
+static void note_late_reward(struct mcsa_log_reader *in, const mcsa_log_row *first,
+                             const mcsa_log_row *last)
+{
+    in->first_row_pays |= fabs(first->reward) > 0;
+    in->final_states += !last->has_action;
+    if (last->pays_late || (isnan(first->reward) && !isnan(last->reward) && !last->has_action))
+        in->paid_late = *last;
+}
+
+static bool finish(mcsa_episode_log *log)
+{
+    const struct mcsa_log_reader *in = log->reader;
+    if (in->paid_late.line && !in->first_row_pays && 2 * in->final_states > log->episodes)
+        return refuse(log, &in->paid_late,
+                      "this final state has a reward, and no episode's first row has one; move "
+                      "each reward up to the row of the action that earned it. If it only pads an "
+                      "RLDS log, add --columns is_last=is_last");
+    mcsa_unknown_columns_judge(&in->all, &log->table);
+    return false;
+}
+
 bool mcsa_episode_log_next(mcsa_episode_log *log)
 {
     struct mcsa_log_reader *in = log->reader;
     while (in->used == in->count) {
-        if (in->next_name == in->all.names) {
-            mcsa_unknown_columns_judge(&in->all, &log->table);
-            return false;
-        }
+        if (in->next_name == in->all.names)
+            return finish(log);
         if (!gather(log, in->all.latest[in->next_name++]))
             return false;
     }
@@ -200,14 +219,11 @@ bool mcsa_episode_log_next(mcsa_episode_log *log)
     for (; last + 1 < in->rows + in->count && !begins_episode(&in->all, last, last + 1); last++)
         if (!follows(log, last, last + 1))
             return false;
-    if (isnan(first->reward) && first->has_action && !isnan(last->reward) && !last->has_action)
-        return refuse(log, first,
-                      "an episode starts with no reward and ends with no action; move each reward "
-                      "up to the row of the action that earned it");
+    note_late_reward(in, first, last);
     size_t length = (size_t)(last - first) + 1;
     take_episode(log, first, length);
     in->used += length;
-    return mcsa_unknown_columns_try(&in->all, first, length, log->cut_short) ||
+    return mcsa_unknown_columns_try(&in->all, log, first, length) ||
            mcsa_lines_check(&log->table.row.lines, mcsa_no_memory());
 }
 

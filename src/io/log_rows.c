@@ -41,7 +41,7 @@ typedef struct {
     bool restart_is_step, restart_is_elsewhere; /* of some row that follows an episode's end */
     bool *opens; /* by state: an environment's very first row has it */
     size_t states, state_room;
-    bool is_rlds;
+    bool is_rlds, is_last_chosen;
 } reader;
 
 bool mcsa_is_episode_log_with(const mcsa_lines *lines, mcsa_model_options options)
@@ -82,12 +82,11 @@ static mcsa_status find_columns(reader *in, mcsa_lines lines, const char *chosen
     in->out->done_means_ended = end && strstr(end, "done");
     in->out->marks_ends =
         end || (roles->read_as[MCSA_LOG_IS_LAST] && roles->read_as[MCSA_LOG_DISCOUNT]);
+    in->is_last_chosen = chosen && strstr(chosen, "is_last=");
     in->is_rlds = mcsa_table_has(table, "is_terminal") || mcsa_table_has(table, "discount") ||
-                  mcsa_table_has(table, "is_first") || (chosen && strstr(chosen, "is_last="));
+                  mcsa_table_has(table, "is_first") || in->is_last_chosen;
     in->log->costs = strcmp(roles->read_as[MCSA_LOG_REWARD], "cost") == 0;
-    MCSA_TRY(mcsa_check_no_cost(table, roles));
-    in->out->unknown = mcsa_unknown_columns_new(in->arena, table, roles);
-    return mcsa_arena_status(in->arena);
+    return mcsa_ok();
 }
 
 static mcsa_lines *lines_of(const reader *in)
@@ -116,9 +115,7 @@ static bool number_pair(reader *in, mcsa_pair_labels labels, uint32_t *pair)
     mcsa_episode_log *log = in->log;
     *pair = number_both(&in->pair_keys, labels.state, labels.action);
     log->pair_count = in->pair_keys.count;
-    log->pairs =
-        mcsa_grown(in->arena, log->pairs, log->pair_count, sizeof *log->pairs, &in->pair_room);
-    if (*pair == MCSA_NO_LABEL || !log->pairs)
+    if (*pair == MCSA_NO_LABEL || !MCSA_GROW(in->arena, log->pairs, log->pair_count, in->pair_room))
         return out_of_memory(in);
     log->pairs[*pair] = labels;
     return *pair <= MCSA_MOST_LOGGED_PAIRS ||
@@ -196,6 +193,7 @@ static bool read_ending(reader *in, mcsa_log_row *row)
                                "this step has its own discount, %g. Give that as --gamma, or add "
                                "--columns ignore=discount",
                                discount);
+    row->pays_late = fabs(row->reward) > 0 && (is_last ? !in->is_last_chosen : !row->has_action);
     if (is_last) {
         row->has_action = false;
         row->reward = NAN;
@@ -271,9 +269,8 @@ static bool chain(reader *in, mcsa_log_row row, uint32_t name)
     if (out->count == MCSA_MOST_LOGGED_ROWS)
         return mcsa_lines_fail(lines_of(in), "a log may have at most %d rows",
                                MCSA_MOST_LOGGED_ROWS);
-    out->rows = mcsa_grown(in->arena, out->rows, out->count, sizeof *out->rows, &in->row_room);
-    out->latest = mcsa_grown(in->arena, out->latest, name, sizeof *out->latest, &in->name_room);
-    if (!out->rows || !out->latest)
+    if (!MCSA_GROW(in->arena, out->rows, out->count, in->row_room) ||
+        !MCSA_GROW(in->arena, out->latest, name, in->name_room))
         return out_of_memory(in);
     while (out->names <= name)
         out->latest[out->names++] = MCSA_NO_ROW;
@@ -299,9 +296,8 @@ static bool note_restart(reader *in, const mcsa_log_row *row, uint32_t env)
     uint32_t state = in->log->pairs[row->pair].state;
     if (env == MCSA_NO_LABEL || state == MCSA_NO_LABEL)
         return true;
-    in->last_in_env = mcsa_grown(in->arena, in->last_in_env, env, sizeof(uint32_t), &in->env_room);
-    in->opens = mcsa_grown(in->arena, in->opens, state, sizeof(bool), &in->state_room);
-    if (!in->last_in_env || !in->opens)
+    if (!MCSA_GROW(in->arena, in->last_in_env, env, in->env_room) ||
+        !MCSA_GROW(in->arena, in->opens, state, in->state_room))
         return out_of_memory(in);
     while (in->envs <= env)
         in->last_in_env[in->envs++] = MCSA_NO_ROW;
@@ -324,7 +320,7 @@ static bool read_row(reader *in)
     mcsa_log_row row = {NAN, NAN, (uint32_t)lines_of(in)->number, .next_state = MCSA_NO_LABEL};
     uint32_t name = in->name, env = MCSA_NO_LABEL;
     return read_name(in, &row, &name, &env) && read_step(in, &row) && note_restart(in, &row, env) &&
-           (mcsa_unknown_columns_read(in->out, in->log->table.row.cells) || out_of_memory(in)) &&
+           (mcsa_unknown_columns_read(in->out, &in->log->table) || out_of_memory(in)) &&
            chain(in, row, name);
 }
 

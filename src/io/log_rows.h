@@ -3,7 +3,7 @@
 #define MCSA_IO_LOG_ROWS_H
 
 #include "io/episode_log.h"
-#include "io/roles.h"
+#include "io/readers.h"
 
 /* The first three together name a row's episode. */
 typedef enum {
@@ -34,21 +34,24 @@ typedef struct {
     uint32_t next_state; /* a label's number, or MCSA_NO_LABEL */
     uint32_t pair : 24;
     bool has_action : 1, terminated : 1, truncated : 1;
-    bool unnamed : 1; /* a cell of its name is missing, so it is chained to the row above */
-    bool resumes : 1; /* rows with other names lie between it and `earlier` */
+    bool pays_late : 1; /* it has no action, and yet had a reward */
+    bool unnamed : 1;   /* a cell of its name is missing, so it is chained to the row above */
+    bool resumes : 1;   /* rows with other names lie between it and `earlier` */
 } mcsa_log_row;
-
-typedef struct mcsa_unknown_columns mcsa_unknown_columns;
 
 typedef struct {
     mcsa_roles roles;
-    mcsa_unknown_columns *unknown;
+
     bool marks_ends;       /* so an episode with no mark is unfinished */
     bool done_means_ended; /* by a time limit too, as in the old Gym */
     mcsa_log_row *rows;
     size_t count, unnamed;
     uint32_t *latest; /* by name: its last row */
     size_t names;
+    /* For log_unknown.c. */
+    struct mcsa_unknown_column *unknown;
+    struct mcsa_log_cell *cells;
+    size_t cell_room;
 } mcsa_log_rows;
 
 static inline bool mcsa_log_has(const mcsa_log_rows *rows, mcsa_log_field field)
@@ -61,27 +64,15 @@ static inline bool mcsa_log_marks_end(const mcsa_log_row *row)
     return row->terminated || row->truncated;
 }
 
-/* Makes room for the item at `index`. */
-static inline void *mcsa_grown(mcsa_arena *arena, void *items, size_t index, size_t size,
-                               size_t *room)
-{
-    if (index < *room)
-        return items;
-    *room = 2 * (index + 1);
-    return mcsa_resize(arena, items, *room, size);
-}
-
 /* Fills in the log's table, discount, labels and pairs as well. */
 mcsa_status mcsa_log_rows_read(mcsa_arena *arena, mcsa_lines lines, mcsa_model_options options,
                                mcsa_episode_log *log, mcsa_log_rows *rows);
 
 /* log_unknown.c: the columns that have no role. `read` takes each row, before it is counted, and
- * `try` each episode; they give NULL or false if memory runs out. `judge` then may refuse one. */
-mcsa_unknown_columns *mcsa_unknown_columns_new(mcsa_arena *arena, const mcsa_table *table,
-                                               const mcsa_roles *roles);
-bool mcsa_unknown_columns_read(const mcsa_log_rows *log, const char *const *cells);
-bool mcsa_unknown_columns_try(const mcsa_log_rows *log, const mcsa_log_row *rows, size_t count,
-                              bool cut_short);
-void mcsa_unknown_columns_judge(const mcsa_log_rows *log, mcsa_table *table);
+ * `try` each episode; they give false if memory runs out. `judge` then may refuse one. */
+bool mcsa_unknown_columns_read(mcsa_log_rows *all, const mcsa_table *table);
+bool mcsa_unknown_columns_try(mcsa_log_rows *all, const mcsa_episode_log *log,
+                              const mcsa_log_row *rows, size_t count);
+void mcsa_unknown_columns_judge(const mcsa_log_rows *all, mcsa_table *table);
 
 #endif

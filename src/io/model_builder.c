@@ -65,14 +65,8 @@ bool mcsa_builder_add(mcsa_model_builder *builder, mcsa_transition transition)
     if (builder->count == MCSA_MOST_TRANSITIONS)
         return mcsa_lines_fail(builder->lines, "a model may have at most %d transitions",
                                MCSA_MOST_TRANSITIONS);
-    if (builder->count == builder->capacity) {
-        size_t capacity = builder->capacity = 2 * builder->capacity + 64;
-        builder->transitions =
-            mcsa_resize(builder->scratch, builder->transitions, capacity, sizeof transition);
-        builder->line_numbers =
-            mcsa_resize(builder->scratch, builder->line_numbers, capacity, sizeof(uint32_t));
-    }
-    if (!builder->transitions || !builder->line_numbers)
+    if (!MCSA_GROW(builder->scratch, builder->transitions, builder->count, builder->room) ||
+        !MCSA_GROW(builder->scratch, builder->line_numbers, builder->count, builder->line_room))
         return no_memory(builder);
     builder->unavailable += isinf(transition.reward) != 0;
     builder->transitions[builder->count] = transition;

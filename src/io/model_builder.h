@@ -5,7 +5,7 @@
 
 #include "io/labels.h"
 #include "io/model_file.h"
-#include "io/table.h"
+#include "io/readers.h"
 
 MCSA_BEGIN_DECLS
 
@@ -33,7 +33,7 @@ typedef struct {
     double gamma;           /* NaN until the file gives one */
     bool bare_states_end;   /* a state with no transitions is terminal, not a mistake */
     const char *how_to_end; /* the format's way to declare a terminal state */
-    size_t count, capacity;
+    size_t count, room, line_room;
     size_t unavailable; /* transitions with a reward of -inf, whose actions are left out */
     mcsa_transition *transitions;
     uint32_t *line_numbers; /* by transition */

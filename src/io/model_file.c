@@ -7,7 +7,6 @@
 #include "io/builtin_models.h"
 #include "io/file.h"
 #include "io/model_builder.h"
-#include "io/roles.h"
 
 /* Whether the first line that is not blank or a comment starts with this. */
 static bool opens_with(const mcsa_lines *lines, const char *word)

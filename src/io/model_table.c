@@ -3,8 +3,6 @@
 #include <string.h>
 
 #include "io/model_builder.h"
-#include "io/records.h"
-#include "io/roles.h"
 
 enum { STATE, ACTION, NEXT, PROBABILITY, REWARD, FIELDS, DONE = FIELDS };
 
@@ -20,8 +18,7 @@ static mcsa_headings headings[] = {
               "is_done", "dones"},
 };
 
-/* With no column for DONE, any other that holds only true and false could be one. Each has a bit.
- */
+/* With no column for DONE, any other column of flags could be one. Each has a bit. */
 typedef uint32_t flag_set;
 enum { MOST_FLAGS = 32 };
 
@@ -45,8 +42,7 @@ static bool find_columns(mcsa_arena *arena, layout *in)
                 builder->lines,
                 "there is no column '%s'. " MCSA_MODEL_FORMATS
                 "; estimate also reads a log of episode,state,action,reward. For other headings, "
-                "add "
-                "--columns %s=HEADING,... Save a matrix with one row for each entry",
+                "add --columns %s=HEADING,... Save a matrix with one row for each entry",
                 headings[field][0], headings[field][0]);
     builder->bare_states_end = strcmp(roles->read_as[NEXT], "idstateto") == 0;
     builder->model.costs = strcmp(roles->read_as[REWARD], "cost") == 0;
@@ -61,8 +57,7 @@ static bool find_columns(mcsa_arena *arena, layout *in)
             in->flag_columns[in->flag_count++] = c;
         }
     }
-    return mcsa_lines_check(builder->lines, mcsa_arena_status(arena)) &&
-           (builder->lines->status = mcsa_check_no_cost(table, roles)).code == MCSA_OK;
+    return mcsa_lines_check(builder->lines, mcsa_arena_status(arena));
 }
 
 static bool has_only_a_state(const char **cells, const size_t *columns)
@@ -142,13 +137,10 @@ static bool keep_marks(layout *in, const record *row)
     mcsa_model_builder *builder = in->builder;
     if (!(in->flags &= ~row->not_flags))
         return true;
-    if (in->room < builder->capacity) {
-        in->room = builder->capacity;
-        in->marks = mcsa_resize(builder->scratch, in->marks, in->room, sizeof *in->marks);
-    }
-    if (in->marks)
-        in->marks[builder->count - 1] = row->marks;
-    return in->marks || mcsa_lines_check(builder->lines, mcsa_no_memory());
+    if (!MCSA_GROW(builder->scratch, in->marks, builder->count, in->room))
+        return mcsa_lines_check(builder->lines, mcsa_no_memory());
+    in->marks[builder->count - 1] = row->marks;
+    return true;
 }
 
 /* An end mark would matter if it is on a move to a state where something can still happen. */

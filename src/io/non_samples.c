@@ -1,4 +1,4 @@
-#include "io/non_samples.h"
+#include "io/readers.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Each buffer of text is cut into slices at line ends, and the slices are parsed side by side. If
  * any meets a fault, a quoted cell that the cut has split, or news of the decimal mark, their work
  * is dropped and the buffer is read a row at a time. */
-#include "io/records.h"
+#include "io/readers.h"
 
 #include "base/parallel.h"
 

@@ -1,4 +1,4 @@
-#include "io/roles.h"
+#include "io/readers.h"
 
 #include <string.h>
 
@@ -110,18 +110,12 @@ mcsa_status mcsa_roles_find(mcsa_arena *arena, mcsa_lines lines, size_t count, m
             *ignored++ = mcsa_plain(arena, table->names[c], strlen(table->names[c]));
         if (uses[c] == UNKNOWN && *table->names[c])
             found->unknown[found->unknown_count++] = c;
-    }
-    return mcsa_arena_status(arena);
-}
-
-mcsa_status mcsa_check_no_cost(const mcsa_table *table, const mcsa_roles *roles)
-{
-    for (size_t i = 0; i < roles->unknown_count; i++)
-        if (mcsa_names_match(table->names[roles->unknown[i]], "cost"))
+        if (uses[c] == UNKNOWN && mcsa_names_match(table->names[c], "cost"))
             return mcsa_bad_input(
                 "%s: there is both a reward and a cost; keep one, as with --columns ignore=cost",
-                table->row.lines.name);
-    return mcsa_ok();
+                lines.name);
+    }
+    return mcsa_arena_status(arena);
 }
 
 void mcsa_blame_ignored(mcsa_lines *lines, const char *const *ignored)

@@ -299,10 +299,13 @@ bool mcsa_cell_is_logical(const char *cell)
 
 bool mcsa_read_flag(const char *cell, bool *flag)
 {
-    double value = strcasecmp(cell, "true") == 0;
-    bool known = mcsa_cell_is_logical(cell) || mcsa_read_quantity(cell, &value);
-    *flag = value == 1;
-    return known && (value == 0 || value == 1);
+    double value;
+    if (mcsa_read_quantity(cell, &value)) {
+        *flag = value == 1;
+        return value == 0 || value == 1;
+    }
+    *flag = !strcasecmp(cell, "true") || !strcasecmp(cell, "yes") || !strcasecmp(cell, "x");
+    return *flag || !strcasecmp(cell, "false") || !strcasecmp(cell, "no");
 }
 
 bool mcsa_cell_is_word(const char *cell)

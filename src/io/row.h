@@ -50,7 +50,7 @@ bool mcsa_cell_is_amount(const char *cell);
 /* Whether it is TRUE or FALSE, in any case. */
 bool mcsa_cell_is_logical(const char *cell);
 
-/* Whether it is that, or 1 or 0. */
+/* Whether it is that, 1 or 0, yes or no, or a cross written x. */
 bool mcsa_read_flag(const char *cell, bool *flag);
 
 /* Whether it is neither missing nor an amount. */

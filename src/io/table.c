@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "base/nearest.h"
-#include "io/dialect.h"
 #include "io/number.h"
+#include "io/readers.h"
 #include "io/sheet.h"
 
 /* Some programs put headings in single quotes, which are no part of the name. */

@@ -73,7 +73,7 @@ static inline bool mcsa_table_number(mcsa_table *table, size_t column, double *v
     return mcsa_row_number(&table->row, column, table->names[column], value);
 }
 
-/* The same for TRUE or FALSE in any case, or 1 or 0. */
+/* The same for a flag, such as TRUE or 0. */
 bool mcsa_table_flag(mcsa_table *table, size_t column, bool *flag);
 
 /* What has been read, as in "rain: 3 rows on lines 2 to 8 of weather.csv". */

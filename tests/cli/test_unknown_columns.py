@@ -18,6 +18,7 @@ def generated_steps(draw):
             steps.append(dict(
                 episode=episode, state=draw.randrange(6), action=draw.choice("ab"), reward=reward,
                 done=last, lap=episode // 2, who="xy"[episode % 2], seat=episode % 2,
+                tag=f"s{t}", elapsed=t + draw.random() / 2,
                 tick=t, frame=4 * t, epoch=1.7e9 + now + draw.random(), serial=now,
                 second=1700000000 + now // 3,
                 clock=f"2025-03-01 {now // 60:02}:{now % 60:02}:00.5",
@@ -46,7 +47,7 @@ class Logs(CommandTest):
 
     def test_harmless_columns_change_nothing_and_are_named(self):
         harmless = ("second who seat tick frame epoch serial clock total rate guess opens "
-                    "explored sky version outcome uuid score").split()
+                    "tag elapsed explored sky version outcome uuid score").split()
         for known in BASE, BASE + ["done"], BASE[1:] + ["done"]:
             self.assertEqual(self.values(known + harmless, self.steps),
                              self.values(BASE, self.steps))
@@ -57,10 +58,14 @@ class Logs(CommandTest):
         shuffled = sorted(self.steps, key=lambda step: (step["episode"], self.draw.random()))
         swapped = sorted(self.steps, key=lambda step: step["serial"] - 1.5 * (step["tick"] == 3))
         for steps in self.steps[::-1], shuffled, swapped:
-            for name in "tick", "frame", "epoch", "serial", "clock":
+            for name in "tick", "frame", "epoch", "serial", "clock", "tag":
                 self.refused(*self.arguments(BASE + [name], steps), naming=f"'{name}' could")
             self.assertEqual(self.values(BASE + ["tick"], steps, "--columns", "step=tick"),
                              self.values(BASE, self.steps))
+
+    def test_uneven_times_that_start_afresh(self):
+        shuffled = sorted(self.steps, key=lambda step: (step["episode"], self.draw.random()))
+        self.refused(*self.arguments(BASE + ["elapsed"], shuffled), naming="'elapsed' could")
 
     def test_an_order_where_only_marks_end_the_episodes(self):
         self.refused(*self.arguments(BASE[1:] + ["done", "tick"], self.steps[::-1]),
@@ -70,10 +75,45 @@ class Logs(CommandTest):
         mixed = [dict(step, agent=step["sky"]) for step in self.steps]
         self.refused(*self.arguments(BASE + ["agent"], mixed), naming="env='agent'")
 
+    def test_agents_that_mix_at_random_are_known_by_their_states(self):
+        """Each walks round a ring of its own. The sky has no bearing on either."""
+        steps, at = [], {"x": 0, "y": 0}
+        for now in range(1500):
+            who, action = self.draw.choice("xy"), self.draw.choice([1, 2])
+            steps.append(dict(episode=now // 100, state=at[who], action=action, reward=now % 3,
+                              who=who, sky=self.draw.choice("pq"), half=at[who] // 4))
+            at[who] = (at[who] + action) % 7
+        self.refused(*self.arguments(BASE + ["who"], steps), naming="env='who'")
+        alone = [step for step in steps if step["who"] == "x"]
+        self.assertEqual(self.values(BASE + ["sky", "half"], alone), self.values(BASE, alone))
+
+    def test_a_fault_that_starts_late_in_a_long_log(self):
+        early = [dict(episode=f"e{now // 5}", state=0, action="a", reward=1, tick=now % 5, who="x")
+                 for now in range(110000)]
+        shared = [dict(step, episode=step["lap"]) for step in self.steps]
+        for name, late in ("tick", self.steps[::-1]), ("who", shared):
+            self.refused(*self.arguments(BASE + [name], early + late), naming=f"'{name}' could")
+
+    def test_rewards_that_are_paid_on_arrival(self):
+        late = [dict(step, reward=0 if step["opens"] else step["reward"],
+                     kind=2 if step["done"] else int(not step["opens"])) for step in self.steps]
+        self.refused(*self.arguments(BASE + ["kind"], late), naming="'kind' could mark first")
+        bare = [dict(step, action="", reward=1) if step["done"] else step for step in late]
+        self.refused(*self.arguments(BASE, bare), naming="move each reward up")
+        rlds = [dict(step, is_last=step["done"], is_first=step["opens"]) for step in bare]
+        fields = BASE + ["is_last", "is_first"]
+        self.refused(*self.arguments(fields, rlds), naming="move each reward up")
+        self.values(fields, rlds, "--columns", "is_last=is_last")
+
+    def test_a_mark_that_splits_named_episodes(self):
+        paired = [dict(step, episode=step["lap"], over=step["done"]) for step in self.steps]
+        self.refused(*self.arguments(BASE + ["over"], paired), naming="'over' could mark")
+
     def test_a_grouping(self):
         shared = [dict(step, episode=step["lap"]) for step in self.steps]
         in_turns = sorted(shared, key=lambda step: (step["lap"], step["tick"]))
-        for steps in shared, in_turns:
+        in_rounds = sorted(shared, key=lambda step: (step["lap"], step["tick"], self.draw.random()))
+        for steps in shared, in_turns, in_rounds:
             for name in "who", "seat":
                 self.refused(*self.arguments(BASE + [name], steps), naming=f"env='{name}'")
                 self.assertEqual(self.values(BASE + [name], steps, "--columns", f"env={name}"),
@@ -106,6 +146,9 @@ class Models(CommandTest):
                                         ("ignore", [4, 4], ["stop", "note"])):
             answer = self.json(*looping, "--columns", f"{choice}=stop")
             self.assertEqual((answer["values"], answer["ignored_columns"]), (values, ignored))
+        for no, yes in ("no", "Yes"), ("", "x"):
+            self.refused(*self.arguments(header, f"a,go,b,1,2,{no},", f"b,go,a,1,2,{yes},"),
+                         naming="terminated='stop'")
         resting = self.arguments(header, "a,go,a,0.5,0,0,", "a,go,b,0.5,3,1,", "b,go,b,1,0,1,")
         self.assertEqual(self.json(*resting)["values"], [2, 0])
 

@@ -4,7 +4,7 @@
 
 #include "io/model_file.h"
 #include "io/output.h"
-#include "io/records.h"
+#include "io/readers.h"
 #include "tests/support/testing.h"
 
 enum { ROWS = 300000 };
