@@ -305,7 +305,7 @@ static bool refine_scales(mcsa_search *search)
     return refined;
 }
 
-mcsa_status mcsa_minimise(const mcsa_objective *objective, double *w)
+static mcsa_status search_once(const mcsa_objective *objective, double *w)
 {
     size_t d = objective->dimension;
     mcsa_search search = mcsa_search_from(objective, w);
@@ -327,4 +327,24 @@ mcsa_status mcsa_minimise(const mcsa_objective *objective, double *w)
     for (size_t j = 0; j < d; j++)
         w[j] = result == MCSA_AT_MINIMUM ? search.w[j] : NAN;
     return objective->population->status;
+}
+
+/* A search is precise to SAME_POINT of its start's size. If a coordinate ends so much smaller than
+ * it began that half of those digits are lost, another search starts from there. */
+mcsa_status mcsa_minimise(const mcsa_objective *objective, double *w)
+{
+    size_t d = objective->dimension;
+    mcsa_point start, closer;
+    memcpy(start, w, d * sizeof *w);
+    MCSA_TRY(search_once(objective, w));
+    bool shrank = false;
+    for (size_t j = 0; j < d; j++)
+        shrank |= fabs(w[j]) < sqrt(SAME_POINT) * fabs(start[j]) && fabs(start[j]) > 1;
+    if (!shrank)
+        return mcsa_ok();
+    memcpy(closer, w, d * sizeof *w);
+    MCSA_TRY(mcsa_minimise(objective, closer));
+    if (!isnan(closer[0]))
+        memcpy(w, closer, d * sizeof *w);
+    return mcsa_ok();
 }
