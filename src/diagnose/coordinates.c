@@ -1,6 +1,6 @@
 #include "diagnose/run.h"
 
-enum { MOST_SECANTS = 40 };
+enum { MOST_SECANTS = 40, MOST_STAGE_SAMPLES = 256 };
 
 /* The loss is flat along an axis if it must be followed this many times farther than expected. */
 static const double FLAT_BEYOND = 1e9;
@@ -127,9 +127,11 @@ static bool follow_stage(const mcsa_objective *objective, const double *matrix, 
     return true;
 }
 
-/* Each stage takes |H| + E g g' / 2e where it begins, with e the excess loss. For least squares the
- * second term is about Gauss and Newton's matrix, and it keeps the noise of a step below e. */
-static mcsa_status opening_stages(const mcsa_study *study, double *matrices, size_t *stages)
+/* Each stage takes |H| + E g g' / 2ne where it begins, with e the excess loss. For least squares
+ * the second term is about Gauss and Newton's matrix, and it keeps the noise of n `samples` below
+ * e. */
+static mcsa_status opening_stages(const mcsa_study *study, double samples, double *matrices,
+                                  size_t *stages)
 {
     enum { MOST_SHORTENINGS = 12 };
     const mcsa_objective *objective = &study->objective;
@@ -145,7 +147,7 @@ static mcsa_status opening_stages(const mcsa_study *study, double *matrices, siz
         mcsa_hessian_at(objective, w, hessian);
         mcsa_gradient_products_at(objective, w, sum);
         for (size_t i = 0; i < d * d; i++)
-            sum[i] /= 2 * (loss - study->root.loss + noise);
+            sum[i] /= 2 * samples * (loss - study->root.loss + noise);
         MCSA_TRY(add_absolute(d, hessian, sum));
         MCSA_TRY(mcsa_scaled_axes(d, sum, &axes));
         double *matrix = matrices + *stages * d * d, damping = MCSA_FLAT_EIGENVALUE;
@@ -241,8 +243,12 @@ mcsa_status mcsa_coordinates_make(const mcsa_study *study, size_t kind, mcsa_coo
         narrowing_stages(study, &axes, mcsa_study_loss_unit(study), matrices, &made->stages);
         return mcsa_ok();
     }
-    if (staged)
-        MCSA_TRY(opening_stages(study, matrices, &opening));
+    /* Where a few rows make most of the loss, steps that are safe on one sample are too short. */
+    for (size_t samples = 1; staged && samples <= MOST_STAGE_SAMPLES; samples *= 4) {
+        MCSA_TRY(opening_stages(study, (double)samples, matrices, &opening));
+        if (opening + 1 < MCSA_MOST_STAGES)
+            break;
+    }
     double *last = matrices + opening * entries;
     double rise = mcsa_study_excess(study) + 0.01 * mcsa_study_loss_noise(study, INFINITY);
     scale_axes(study, &axes, kind, rise, last);

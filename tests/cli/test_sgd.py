@@ -124,6 +124,19 @@ class Sgd(CommandTest):
         result = self.sgd("(linear - y)^2", *self.table("k,member,y", range(6), flags, ys))
         self.assertEqual(result["left_out"], "k (an index)")
 
+    def test_the_minimiser_keeps_its_digits_from_a_very_far_start(self):
+        table = self.write("line.csv", "a,y\n0,1.3\n1,2.9\n2,5.3\n3,6.9\n")
+        answer = self.json("sgd", "--loss", "(linear - y)^2", "--data", table, "--start", 1e40)
+        for found, least_squares in zip(answer["root"], [1.22, 1.92]):
+            self.assertAlmostEqual(found, least_squares)
+
+    def test_a_start_at_which_one_row_makes_most_of_the_loss(self):
+        rows = [f"{(i / 50 - 1) ** 9 * 4},{i % 4}" for i in range(100)]
+        table = self.write("counts.csv", "\n".join(["a,y", *rows]))
+        answer = self.json("sgd", "--loss", "exp(linear) - y*linear", "--data", table,
+                           "--start", 3, "--paths", 100)
+        self.assertLess(answer["loss"]["final"] - answer["loss"]["minimum"], 0.02)
+
     def test_a_far_start_does_not_excuse_a_poor_fit(self):
         data, _ = self.line(0, 1)
         for loss in "(linear - y)^2", "abs(linear - y)", "(linear - y)*((linear > y) - 0.9)":
