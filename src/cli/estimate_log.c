@@ -185,13 +185,7 @@ static void print_table(const cli_call *call, const estimation *job, mcsa_sheet 
         printf("Episodes that stop before they terminate, whose returns are cut short: %" PRIu64
                ".\nThe standard error leaves out that bias, which is at most truncation_bound.\n",
                log->unfinished);
-    if (job->similar[0]) {
-        mcsa_print_plain(
-            stdout, mcsa_format(call->arena,
-                                "The labels '%.60s' and '%.60s' look alike, and are kept apart.",
-                                job->similar[0], job->similar[1]));
-        putchar('\n');
-    }
+
     putchar('\n');
     mcsa_sheet_print(stdout, sheet, CLI_ROWS_SHOWN);
     if (isinf(mcsa_max_norm(job->rows, job->columns[ERROR].numbers)))
@@ -207,6 +201,14 @@ mcsa_status cli_estimate_log(const cli_call *call, mcsa_lines lines)
     MCSA_TRY(cli_save_csv(call, sheet));
     if (cli_has(call, "plot"))
         MCSA_TRY(plot(call, &job));
+    if (job.similar[0]) {
+        mcsa_print_plain(
+            stderr,
+            mcsa_format(call->arena,
+                        "mcsa: the labels '%.60s' and '%.60s' look alike, and are kept apart",
+                        job.similar[0], job.similar[1]));
+        fputc('\n', stderr);
+    }
     if (call->json)
         return print_json(call, &job, sheet);
     print_table(call, &job, sheet);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/log_rows.h"
+#include "io/readers.h"
 
 struct mcsa_log_reader {
     mcsa_arena *arena;

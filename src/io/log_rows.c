@@ -1,5 +1,6 @@
-#include "io/log_rows.h"
+#include "io/readers.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -33,10 +34,11 @@ typedef struct {
     mcsa_log_rows *out;
     mcsa_labels pair_keys, name_parts, names;
     size_t row_room, pair_room, name_room;
-    uint32_t name;         /* of the row above */
-    size_t latest_repeat;  /* the last row that had the same name as the one above it */
-    size_t empty, zeros;   /* among the rewards */
-    uint32_t *last_in_env; /* by run and environment: its last row */
+    uint32_t name;           /* of the row above */
+    size_t latest_repeat;    /* the last row that had the same name as the one above it */
+    size_t empty, zeros;     /* among the rewards */
+    size_t words, word_line; /* the rows whose episode does not start with a digit, and the last */
+    uint32_t *last_in_env;   /* by run and environment: its last row */
     size_t envs, env_room;
     bool restart_is_step, restart_is_elsewhere; /* of some row that follows an episode's end */
     bool *opens; /* by state: an environment's very first row has it */
@@ -238,6 +240,10 @@ static bool read_name(reader *in, mcsa_log_row *row, uint32_t *name, uint32_t *e
     }
     if (row->unnamed)
         return true;
+    if (*cell_of(in, MCSA_LOG_EPISODE) && !isdigit((unsigned char)*cell_of(in, MCSA_LOG_EPISODE))) {
+        in->words++;
+        in->word_line = row->line;
+    }
     uint32_t whole = MCSA_NO_LABEL;
     for (mcsa_log_field field = 0; field <= MCSA_LOG_EPISODE; field++)
         if (mcsa_log_has(in->out, field)) {
@@ -342,6 +348,10 @@ mcsa_status mcsa_log_rows_read(mcsa_arena *arena, mcsa_lines lines, mcsa_model_o
     while (sound && mcsa_table_next(&log->table))
         sound = read_row(&in);
     MCSA_TRY(lines_of(&in)->status);
+    if (in.words == 1 && rows->names > 2 && rows->count - rows->unnamed > rows->names)
+        return mcsa_bad_input("%s, line %zu: this is the only row whose episode is not a number. "
+                              "Give it the number of its episode, or a new one",
+                              lines.name, in.word_line);
     if (in.restart_is_elsewhere && !in.restart_is_step)
         return mcsa_bad_input(
             "%s: each row that follows the end of an episode pays 0, so it may only reset its "

@@ -6,11 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/log_rows.h"
 #include "io/number.h"
+#include "io/readers.h"
 #include "random/generator.h"
 
-enum { GUESSES = 1024, ENOUGH_CONTESTS = 10000 };
+enum { GUESSES = 1024, ENOUGH_ROWS = 100000 };
+
+typedef struct {
+    uint32_t key, state;
+} guess;
 
 typedef struct mcsa_unknown_column {
     double *values; /* by row, and NaN if missing */
@@ -28,9 +32,9 @@ typedef struct mcsa_unknown_column {
     } order;
     struct {
         bool out_of_turn, out_of_round;
-        size_t rows, groups;
+        size_t rows, groups; /* of the episodes that have several */
         double wins, losses;
-        uint32_t guesses[2][GUESSES];
+        guess guesses[2][GUESSES];
     } grouping;
     struct {
         bool unfit, seen, splits, misses_an_end, matters;
@@ -216,15 +220,17 @@ static bool could_be_order(const unknown *column)
     return column->order.falls && fits_order(column, true) && !rates && !column->names_agents;
 }
 
-/* Guesses that row t has the state that last followed this value and the pair of row `from`. */
-static bool foretells(uint32_t *guesses, episode in, size_t from, size_t t)
+/* Whether row t has the state that last followed its value and the pair of row `from`: 1 or 0, or
+ * NaN if that is not remembered. */
+static double foretells(guess *guesses, episode in, size_t from, size_t t)
 {
     uint64_t key;
     memcpy(&key, &in.cells[t].value, sizeof key);
     key = mcsa_splitmix(&key) + in.rows[from].pair;
-    uint32_t *guess = &guesses[key % GUESSES], before = *guess;
-    *guess = in.log->pairs[in.rows[t].pair].state + 1;
-    return *guess == before;
+    guess now = {(uint32_t)key, in.log->pairs[in.rows[t].pair].state};
+    guess before = guesses[key % GUESSES];
+    guesses[key % GUESSES] = now;
+    return before.key == now.key ? (double)(before.state == now.state) : NAN;
 }
 
 /* Groups come in blocks or take turns, so that the last row with the same value moves down as we
@@ -240,7 +246,10 @@ static void try_as_grouping(unknown *column, episode in)
             *here = (cell){here->value, here->row, before->row, before->round + 1};
         groups += here->round == 0;
     }
-    if (groups == 1)
+    /* A flag on the first row alone, as Stable-Baselines has, makes no group. */
+    bool only_opens =
+        groups == 2 && in.cells[1].round == 0 && in.cells[in.count - 1].round + 2 == in.count;
+    if (groups == 1 || only_opens)
         return;
     for (const cell *here = in.cells + 1; here < in.cells + in.count; here++) {
         column->grouping.out_of_round |= here->round < here[-1].round;
@@ -249,10 +258,10 @@ static void try_as_grouping(unknown *column, episode in)
         runs += here->value != here[-1].value;
         if (here->round == 0 || here->above + 1 == here->row)
             continue;
-        bool by_group = foretells(column->grouping.guesses[0], in, here->above, here->row);
-        bool by_file = foretells(column->grouping.guesses[1], in, here->row - 1, here->row);
-        column->grouping.wins += by_group && !by_file;
-        column->grouping.losses += by_file && !by_group;
+        double by_group = foretells(column->grouping.guesses[0], in, here->above, here->row);
+        double by_file = foretells(column->grouping.guesses[1], in, here->row - 1, here->row);
+        column->grouping.wins += by_group > by_file;
+        column->grouping.losses += by_file > by_group;
     }
     /* In blocks, each would have had an end mark of its own. */
     if (in.present < in.count || (in.ended && runs == groups && groups < in.count))
@@ -269,7 +278,7 @@ static bool fits_grouping(const unknown *column, bool at_end)
     bool linked = column->grouping.wins - column->grouping.losses > 6 * sqrt(contests);
     bool regular = !column->grouping.out_of_turn || !column->grouping.out_of_round;
     bool labels = !column->has_fractions && !column->has_logicals && !column->has_times;
-    bool undecided = !at_end && contests < ENOUGH_CONTESTS;
+    bool undecided = !at_end && column->grouping.rows < ENOUGH_ROWS;
     return column->names_agents || (labels && (regular || linked || undecided));
 }
 
@@ -296,7 +305,8 @@ static void try_as_mark(unknown *column, episode in)
         if (inside && isnan(column->mark.usual))
             column->mark.usual = value;
         bool here = !isnan(column->mark.usual) && value != column->mark.usual;
-        column->mark.unfit |= here && inside && (t == 0 || marked);
+        bool may_split = inside || (in.named && t == last_step && t > 0);
+        column->mark.unfit |= here && may_split && (t == 0 || marked);
         column->mark.splits |= here && inside;
         column->mark.seen |= here;
         marked = here || (marked && t > last_step);

@@ -1,4 +1,4 @@
-#include "io/model_builder.h"
+#include "io/readers.h"
 
 #include <math.h>
 #include <stdlib.h>

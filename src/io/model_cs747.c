@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "io/model_builder.h"
 #include "io/number.h"
+#include "io/readers.h"
 
 typedef struct {
     mcsa_model_builder *builder;

@@ -6,7 +6,7 @@
 
 #include "io/builtin_models.h"
 #include "io/file.h"
-#include "io/model_builder.h"
+#include "io/readers.h"
 
 /* Whether the first line that is not blank or a comment starts with this. */
 static bool opens_with(const mcsa_lines *lines, const char *word)

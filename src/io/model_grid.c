@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/nearest.h"
-#include "io/model_builder.h"
+#include "io/readers.h"
 
 typedef struct {
     mcsa_model_builder *builder;
@@ -28,11 +28,7 @@ static bool is_map_row(const char *line)
 
 static bool read_wall_rule(reader *in)
 {
-    static const char *const yes[] = {"yes", "true", "1", NULL};
-    static const char *const no[] = {"no", "false", "0", NULL};
-    const char *answer = in->row->cells[in->row->count - 1];
-    in->grid.wall_pays_cell = mcsa_name_is_among(answer, yes);
-    return in->grid.wall_pays_cell || mcsa_name_is_among(answer, no) ||
+    return mcsa_read_flag(in->row->cells[in->row->count - 1], &in->grid.wall_pays_cell) ||
            mcsa_lines_fail(in->builder->lines, "wall-pays-cell must be yes or no");
 }
 
@@ -68,8 +64,7 @@ static bool read_map_row(mcsa_arena *arena, reader *in)
     mcsa_lines *lines = in->builder->lines;
     mcsa_grid *grid = &in->grid;
     size_t first = grid->rows * grid->columns, state = first;
-    if ((!in->cells || first + lines->length > in->capacity) &&
-        !(in->cells = mcsa_resize(arena, in->cells, in->capacity = 2 * (first + lines->length), 1)))
+    if (!MCSA_GROW(arena, in->cells, first + lines->length, in->capacity))
         return mcsa_lines_check(lines, mcsa_no_memory());
     for (const char *cell = lines->text; *(cell += strspn(cell, " \t")); cell++) {
         if (!strchr(".#TS", *cell))

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "io/model_builder.h"
 #include "io/number.h"
+#include "io/readers.h"
 
 enum { MOST_MEGABYTES = 8 };
 

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "io/model_builder.h"
+#include "io/readers.h"
 
 enum { STATE, ACTION, NEXT, PROBABILITY, REWARD, FIELDS, DONE = FIELDS };
 
@@ -25,7 +25,7 @@ enum { MOST_FLAGS = 32 };
 typedef struct {
     mcsa_model_builder *builder;
     mcsa_roles roles;
-    size_t flag_count, flag_columns[MOST_FLAGS];
+    size_t flag_count;
     flag_set flags;  /* those that have held nothing else so far */
     flag_set *marks; /* by transition: those that are true */
     size_t room;
@@ -50,13 +50,10 @@ static bool find_columns(mcsa_arena *arena, layout *in)
         MCSA_NEW(arena, const char *, table->columns + 1);
     for (size_t i = 0; ignored && roles->ignored[i]; i++)
         ignored[i] = mcsa_format(arena, "%s", roles->ignored[i]);
-    for (size_t i = 0; i < roles->unknown_count && !roles->read_as[DONE]; i++) {
-        size_t c = roles->unknown[i];
-        if (in->flag_count < MOST_FLAGS && !(c == 0 && table->first_counts && table->numeric[0])) {
-            in->flags |= 1U << in->flag_count;
-            in->flag_columns[in->flag_count++] = c;
-        }
-    }
+    in->flag_count = roles->read_as[DONE] ? 0 : mcsa_min(roles->unknown_count, MOST_FLAGS);
+    bool has_index = table->first_counts && table->numeric[0];
+    for (size_t i = 0; i < in->flag_count; i++)
+        in->flags |= (flag_set)(roles->unknown[i] > 0 || !has_index) << i;
     return mcsa_lines_check(builder->lines, mcsa_arena_status(arena));
 }
 
@@ -81,7 +78,7 @@ static void parse_flags(const layout *in, const char **cells, record *row)
 {
     for (size_t i = 0; i < in->flag_count; i++) {
         bool flag = false;
-        const char *cell = cells[in->flag_columns[i]];
+        const char *cell = cells[in->roles.unknown[i]];
         if (in->flags >> i & 1 && !mcsa_cell_is_missing(cell) && !mcsa_read_flag(cell, &flag))
             row->not_flags |= 1U << i;
         row->marks |= (flag_set)flag << i;
@@ -161,7 +158,7 @@ static void find_end_mark(const layout *in)
         }
     for (size_t i = in->flag_count; i-- > 0;)
         if ((in->flags & matter & ~everywhere) >> i & 1)
-            builder->end_mark = in->flag_columns[i];
+            builder->end_mark = in->roles.unknown[i];
 }
 
 static bool take_row(void *context, const void *parsed)

@@ -9,8 +9,10 @@ enum { LINE_WIDTH = 100 };
 size_t mcsa_text_width(const char *text)
 {
     size_t width = 0;
-    for (; *text; text++)
-        width += ((unsigned char)*text & 0xc0) != 0x80;
+    for (; *text; text++) {
+        bool is_accent = strncmp(text, "\u0300", 2) >= 0 && strncmp(text, "\u036f", 2) <= 0;
+        width += ((unsigned char)*text & 0xc0) != 0x80 && !is_accent;
+    }
     return width;
 }
 

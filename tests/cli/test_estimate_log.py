@@ -202,6 +202,8 @@ class EstimateLog(CommandTest):
         for steps in (0, 2), (1, 1):
             self.refuses([f"1,x,a,1,{t}" for t in steps], "count up by 1", header=HEADER + ",step")
         self.refuses(["1,x,a,", "1,y,a,1", "1,end,,2"], "move each reward up")
+        for slip in "\uff11", "#REF!", "n/a":
+            self.refuses([*SMALL, f"{slip},x,a,1"], ["line 7", "episode is not a number"])
         self.refuses(["1,x,a,much"], ["line 2", "much"])
         self.refuses(["1,x,a,1e200", "2,x,a,-1e200"], "too large")
         self.refuses(["1,\"(0, {'prob': 1})\",a,1", "1,4,a,1"], ["line 2", "reset()"])

@@ -18,7 +18,7 @@ def generated_steps(draw):
             steps.append(dict(
                 episode=episode, state=draw.randrange(6), action=draw.choice("ab"), reward=reward,
                 done=last, lap=episode // 2, who="xy"[episode % 2], seat=episode % 2,
-                tag=f"s{t}", elapsed=t + draw.random() / 2,
+                tag=f"s{t}", start=float(t == 0), elapsed=t + draw.random() / 2,
                 tick=t, frame=4 * t, epoch=1.7e9 + now + draw.random(), serial=now,
                 second=1700000000 + now // 3,
                 clock=f"2025-03-01 {now // 60:02}:{now % 60:02}:00.5",
@@ -47,7 +47,7 @@ class Logs(CommandTest):
 
     def test_harmless_columns_change_nothing_and_are_named(self):
         harmless = ("second who seat tick frame epoch serial clock total rate guess opens "
-                    "tag elapsed explored sky version outcome uuid score").split()
+                    "tag start elapsed explored sky version outcome uuid score").split()
         for known in BASE, BASE + ["done"], BASE[1:] + ["done"]:
             self.assertEqual(self.values(known + harmless, self.steps),
                              self.values(BASE, self.steps))
@@ -81,11 +81,13 @@ class Logs(CommandTest):
         for now in range(1500):
             who, action = self.draw.choice("xy"), self.draw.choice([1, 2])
             steps.append(dict(episode=now // 100, state=at[who], action=action, reward=now % 3,
-                              who=who, sky=self.draw.choice("pq"), half=at[who] // 4))
+                              who=who, sky=self.draw.choice("pq"), half=at[who] // 4,
+                              place=f"p{at[who]}"))
             at[who] = (at[who] + action) % 7
         self.refused(*self.arguments(BASE + ["who"], steps), naming="env='who'")
         alone = [step for step in steps if step["who"] == "x"]
-        self.assertEqual(self.values(BASE + ["sky", "half"], alone), self.values(BASE, alone))
+        self.assertEqual(self.values(BASE + ["sky", "half", "place"], alone),
+                         self.values(BASE, alone))
 
     def test_a_fault_that_starts_late_in_a_long_log(self):
         early = [dict(episode=f"e{now // 5}", state=0, action="a", reward=1, tick=now % 5, who="x")
@@ -104,6 +106,12 @@ class Logs(CommandTest):
         fields = BASE + ["is_last", "is_first"]
         self.refused(*self.arguments(fields, rlds), naming="move each reward up")
         self.values(fields, rlds, "--columns", "is_last=is_last")
+
+    def test_short_episodes_are_refused_for_the_right_reason(self):
+        for role, values in ("step", [2, 1, 0]), ("env", "xxyy"):
+            steps = [dict(episode=0, state=t, action="a", reward=3, other=value)
+                     for t, value in enumerate(values)]
+            self.refused(*self.arguments(BASE + ["other"], steps), naming=f"{role}='other'")
 
     def test_a_mark_that_splits_named_episodes(self):
         paired = [dict(step, episode=step["lap"], over=step["done"]) for step in self.steps]
