@@ -114,7 +114,8 @@ static double value_of(unknown *column, const char *text)
         column->has_gaps = true;
         return NAN;
     }
-    if (mcsa_read_quantity(text, &value)) {
+    /* These two tests only spare most texts a slow failure to be read as a number. */
+    if (!isalpha((unsigned char)*text) && !strchr(text, ':') && mcsa_read_quantity(text, &value)) {
         column->has_fractions |= value != floor(value);
         column->has_negatives |= value < 0;
         column->largest = fmax(column->largest, value);

@@ -42,8 +42,10 @@ class Logs(CommandTest):
 
     def values(self, fields, steps, *options):
         answer = self.json(*self.arguments(fields, steps), *options)
+        # At discount 1/2 a sum of returns is a binary fraction, so this rounding never meets a tie.
         return answer["unfinished"], sorted(
-            (q["state"], q["action"], round(q["estimate"], 9)) for q in answer["q"])
+            (q["state"], q["action"], round(q["estimate"] * q["visits"] * 2 ** 30), q["visits"])
+            for q in answer["q"])
 
     def test_harmless_columns_change_nothing_and_are_named(self):
         harmless = ("second who seat tick frame epoch serial clock total rate guess opens "
