@@ -43,12 +43,6 @@ ptrdiff_t mcsa_anchor_offset(const mcsa_fingerprint *print, size_t anchor);
 /* The anchor that begins at a symbol; 0 if it would run outside the text. */
 uint32_t mcsa_anchor_at(const mcsa_manuscript *text, ptrdiff_t first);
 
-/* All references hash alike, as any of them may be written with a label. */
-static inline uint32_t mcsa_plain_code(mcsa_symbol symbol)
-{
-    return symbol.code & MCSA_REFERENCE ? MCSA_REFERENCE : symbol.code;
-}
-
 /* search.c. Finding any number of passages in one pass over a manuscript. */
 
 typedef enum { MCSA_ABSENT, MCSA_SIMILAR, MCSA_IDENTICAL } mcsa_likeness;
@@ -125,8 +119,8 @@ bool mcsa_edit_fits(const mcsa_edit *edit, const mcsa_edit *before, size_t lengt
 /* Appends a file's claims to those already there. */
 mcsa_status mcsa_passages_read(mcsa_arena *arena, const char *path, mcsa_passages *all);
 
-/* The file's JSON, which lives in the arena, and its list of claims. */
-mcsa_status mcsa_passages_json(mcsa_arena *arena, const char *path, json_t **file, json_t **claims);
+/* The file's JSON, which lives in the arena. */
+mcsa_status mcsa_passages_json(mcsa_arena *arena, const char *path, json_t **file);
 
 /* The same file with every fingerprint made afresh from the audited text, and the claims in its
  * order. Passages and edits may be given in words, and come back as numbers. */

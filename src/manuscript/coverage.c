@@ -1,7 +1,5 @@
 #include "manuscript/audit.h"
 
-#include <ctype.h>
-
 #include "manuscript/scanner.h"
 
 /* A paragraph with fewer symbols, or with no full stop, is a heading, a label or a table's cell. */
@@ -77,11 +75,8 @@ static void end_paragraph(outline *state, size_t last_line, size_t next_line)
     mcsa_part paragraph = {.line = state->paragraph_line, .last_line = last_line};
     mcsa_span span = mcsa_span_of_lines(state->text, paragraph.line, last_line);
     bool has_stop = false;
-    for (size_t i = span.first; i < span.end; i++) {
-        const mcsa_symbol *symbol = &state->text->symbols[i];
-        has_stop |=
-            symbol->code == '.' && !isalnum((unsigned char)state->text->source.at[symbol->end]);
-    }
+    for (size_t i = span.first; i < span.end; i++)
+        has_stop |= mcsa_is_stop(state->text, i, ".");
     if (has_stop && span.end - span.first >= SHORTEST_PARAGRAPH) {
         paragraph.line = mcsa_line_of(state->text, state->text->symbols[span.first].start);
         paragraph.covered = is_reached(state, &paragraph);

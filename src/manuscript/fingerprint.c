@@ -9,8 +9,9 @@ static const char HEXADECIMAL[] = "0123456789abcdef";
 static uint64_t digest_of(const mcsa_symbol *symbols, size_t count)
 {
     uint64_t hash = 14695981039346656037U; /* FNV-1a, a symbol at a time */
-    for (size_t i = 0; i < count; i++)
-        hash = (hash ^ mcsa_plain_code(symbols[i])) * 1099511628211U;
+    /* All references hash alike, as any of them may be written with a label. */
+    for (const mcsa_symbol *at = symbols; at < symbols + count; at++)
+        hash = (hash ^ (at->code & MCSA_REFERENCE ? MCSA_REFERENCE : at->code)) * 1099511628211U;
     return hash;
 }
 
@@ -118,7 +119,7 @@ static uint32_t *parse_hashes(mcsa_arena *arena, const char **at, size_t *count)
 
 static bool parse_flag(const char **at, const char *flag)
 {
-    bool is_set = strncmp(*at, flag, strlen(flag)) == 0;
+    bool is_set = mcsa_begins(*at, flag);
     *at += is_set ? strlen(flag) : 0;
     return is_set;
 }

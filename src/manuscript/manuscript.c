@@ -13,11 +13,10 @@ bool mcsa_is_blank_line(const mcsa_manuscript *text, size_t line)
 
 static void find_lines(mcsa_manuscript *text)
 {
-    const char *source = text->source.at;
-    text->line_starts[text->line_count++] = 0;
-    for (uint32_t i = 0; i + 1 < text->source.length; i++)
-        if (source[i] == '\n' || (source[i] == '\r' && source[i + 1] != '\n'))
-            text->line_starts[text->line_count++] = i + 1;
+    const char *source = text->source.at, *line = source;
+    do
+        text->line_starts[text->line_count++] = (uint32_t)(line - source);
+    while (*(line = mcsa_next_line(line)));
     const size_t longest_paragraph = 50;
     size_t blank = 0;
     for (size_t line = 1; line <= text->line_count; line++)
@@ -103,14 +102,19 @@ mcsa_span mcsa_span_of_lines(const mcsa_manuscript *text, size_t first, size_t l
                               last < text->line_count ? text->line_starts[last] : length);
 }
 
+bool mcsa_is_stop(const mcsa_manuscript *text, size_t symbol, const char *stops)
+{
+    mcsa_symbol mark = text->symbols[symbol];
+    return mark.code < 0x80 && strchr(stops, (int)mark.code) &&
+           !isalnum((unsigned char)text->source.at[mark.end]);
+}
+
 bool mcsa_follows_sentence(const mcsa_manuscript *text, size_t symbol)
 {
     if (symbol < 2)
         return false;
-    const mcsa_symbol *last = &text->symbols[symbol - 1];
-    last -= last->code == ')' || last->code == ']' || last->code == '}';
-    return (last->code == '.' || last->code == '?' || last->code == '!') &&
-           !isalnum((unsigned char)text->source.at[last->end]);
+    uint32_t last = text->symbols[symbol - 1].code;
+    return mcsa_is_stop(text, symbol - 1 - (last == ')' || last == ']' || last == '}'), ".?!");
 }
 
 static bool follows_display_mark(const mcsa_manuscript *text, size_t symbol)

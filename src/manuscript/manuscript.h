@@ -64,6 +64,9 @@ mcsa_span mcsa_span_of_lines(const mcsa_manuscript *text, size_t first, size_t l
 
 bool mcsa_is_blank_line(const mcsa_manuscript *text, size_t line);
 
+/* Whether a symbol is one of these marks of punctuation, and not inside a number or a name. */
+bool mcsa_is_stop(const mcsa_manuscript *text, size_t symbol, const char *stops);
+
 /* Whether a sentence ends just before a symbol. */
 bool mcsa_follows_sentence(const mcsa_manuscript *text, size_t symbol);
 

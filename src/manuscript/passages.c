@@ -9,7 +9,7 @@
 
 enum { FORMAT_VERSION = 1 };
 
-mcsa_status mcsa_passages_json(mcsa_arena *arena, const char *path, json_t **file, json_t **claims)
+mcsa_status mcsa_passages_json(mcsa_arena *arena, const char *path, json_t **file)
 {
     json_error_t error;
     json_t *loaded = json_load_file(path, JSON_REJECT_DUPLICATES, &error);
@@ -17,9 +17,8 @@ mcsa_status mcsa_passages_json(mcsa_arena *arena, const char *path, json_t **fil
         return error.line > 0 ? mcsa_bad_input("%s, line %d: %s", path, error.line, error.text)
                               : mcsa_bad_input("%s", error.text);
     *file = mcsa_adopt_json(arena, loaded);
-    *claims = json_object_get(*file, "claims");
     if (json_integer_value(json_object_get(*file, "version")) != FORMAT_VERSION ||
-        json_array_size(*claims) == 0)
+        json_array_size(json_object_get(*file, "claims")) == 0)
         return mcsa_bad_input("%s is not a file of passages, of version %d", path, FORMAT_VERSION);
     return mcsa_ok();
 }
@@ -154,8 +153,8 @@ static mcsa_status read_list(mcsa_arena *arena, const char *path, json_t *file, 
 
 mcsa_status mcsa_passages_read(mcsa_arena *arena, const char *path, mcsa_passages *all)
 {
-    json_t *file, *claims;
-    MCSA_TRY(mcsa_passages_json(arena, path, &file, &claims));
+    json_t *file;
+    MCSA_TRY(mcsa_passages_json(arena, path, &file));
     MCSA_TRY(read_list(arena, path, file, "claims", &all->count, &all->claims));
     return read_list(arena, path, file, "equations", &all->equation_count, &all->equations);
 }

@@ -30,9 +30,7 @@ size_t mcsa_number_length(const char *at)
 
 size_t mcsa_label_length(const char *at)
 {
-    size_t length = 0;
-    while (isalpha((unsigned char)at[length]))
-        length++;
+    size_t length = mcsa_count_letters(at);
     if (length < 2 || length > 4 || (at[length] != '-' && at[length] != ':'))
         return 0;
     while (isalnum((unsigned char)at[length]) ||

@@ -221,8 +221,7 @@ static mcsa_status refresh_list(mcsa_arena *arena, const char *path, const mcsa_
 mcsa_status mcsa_passages_refresh(mcsa_arena *arena, const char *path, const mcsa_manuscript *text,
                                   json_t **file)
 {
-    json_t *claims;
-    MCSA_TRY(mcsa_passages_json(arena, path, file, &claims));
+    MCSA_TRY(mcsa_passages_json(arena, path, file));
     if (json_object_get(*file, "equations"))
         MCSA_TRY(refresh_list(arena, path, text, *file, "equations"));
     return refresh_list(arena, path, text, *file, "claims");

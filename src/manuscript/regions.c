@@ -74,11 +74,6 @@ static void leave_unclosed(lexer *lex, const char *until)
     lex->unclosed_until = until;
 }
 
-static void add_unclosed_block(lexer *lex, const char *end)
-{
-    add(lex, (mcsa_region){MCSA_UNCLOSED, lex->at, end, .opener = lex->unclosed});
-}
-
 /* The end of a comment or an environment. If a second opens first, the first was never closed. */
 static const char *find_closer(lexer *lex, const char *opener, const char *closer)
 {
@@ -324,7 +319,7 @@ static void read_fence(lexer *lex, margin opening)
     const char *closing = find_closing_fence(lex, opening, is_ours);
     if (!closing) {
         if (is_ours)
-            add_unclosed_block(lex, body);
+            add(lex, (mcsa_region){MCSA_UNCLOSED, lex->at, body, .opener = lex->unclosed});
         lex->at = body;
         return;
     }
@@ -477,8 +472,8 @@ static void read_environment(lexer *lex, const char *at)
                 mcsa_bytes_between(mcsa_next_line(at) < end ? mcsa_next_line(at) : end, end);
         add(lex, region);
     } else if (is_ours) {
-        lex->unclosed = end ? lex->at : lex->unclosed;
-        add_unclosed_block(lex, at);
+        add(lex,
+            (mcsa_region){MCSA_UNCLOSED, lex->at, at, .opener = end ? lex->at : lex->unclosed});
     } else {
         lex->at = at;
     }

@@ -22,9 +22,6 @@ typedef struct {
 /* Fills in the symbols and marks, for which there must be room. */
 void mcsa_find_symbols(mcsa_manuscript *text);
 
-uint32_t mcsa_scan_offset(const mcsa_scanner *scan);
-void mcsa_push_group(mcsa_scanner *scan, size_t symbol);
-
 /* These take the next `length` bytes as a symbol, or as a mark. */
 void mcsa_scan_symbol(mcsa_scanner *scan, uint32_t code, size_t length);
 void mcsa_scan_mark(mcsa_scanner *scan, bool opens, size_t length);

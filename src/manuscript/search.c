@@ -2,7 +2,6 @@
  * join the hits that come in the right order and at about the right distances. */
 #include "manuscript/audit.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 enum {
@@ -93,9 +92,7 @@ static bool begins_clause(const mcsa_manuscript *text, ptrdiff_t index)
 {
     if (index <= 0 || (size_t)index >= text->symbol_count)
         return index == 0 || (size_t)index == text->symbol_count;
-    const mcsa_symbol *last = &text->symbols[index - 1];
-    return last->code < 0x80 && strchr(".?!;:", (int)last->code) &&
-           !isalnum((unsigned char)text->source.at[last->end]);
+    return mcsa_is_stop(text, (size_t)index - 1, ".?!;:");
 }
 
 static size_t settle(const mcsa_manuscript *text, ptrdiff_t index, bool is_sure)

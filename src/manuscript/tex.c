@@ -22,15 +22,10 @@ static const char *const SYNONYMS[][2] = {
     {"lVert", "|"},    {"rVert", "|"},    {"Vert", "|"},     {"lbrace", "{"},
     {"rbrace", "}"}};
 
-static bool is_named(const char *wanted, const char *name, size_t length)
-{
-    return strncmp(name, wanted, length) == 0 && wanted[length] == '\0';
-}
-
 static uint32_t command_code(const char *name, size_t length)
 {
     for (size_t i = 0; i < MCSA_COUNT(SYNONYMS); i++)
-        if (is_named(SYNONYMS[i][0], name, length))
+        if (strncmp(name, SYNONYMS[i][0], length) == 0 && !SYNONYMS[i][0][length])
             return MCSA_TEX_COMMAND | mcsa_name_hash(SYNONYMS[i][1], strlen(SYNONYMS[i][1]));
     return MCSA_TEX_COMMAND | mcsa_name_hash(name, length);
 }
@@ -48,7 +43,7 @@ static void scan_environment(mcsa_scanner *scan, const char *argument, size_t ar
             scan->in_inner_display = scan->in_formula;
         scan->in_formula = begins || scan->in_inner_display;
         mcsa_scan_mark(scan, begins, (size_t)(end - scan->at));
-    } else if (begins && is_named("comment", name, length)) {
+    } else if (begins && mcsa_is_among(" comment ", name, length)) {
         const char *last = strstr(end, "\\end{comment}");
         scan->at = last ? last : end + strlen(end);
     } else {
@@ -73,7 +68,7 @@ static void scan_command(mcsa_scanner *scan)
     else if (mcsa_is_among(UNSEEN_WITH_ARGUMENT, name, length))
         scan->at = after + argument + option;
     else if (mcsa_is_among(UNSEEN, name, length))
-        scan->at = after + (is_named("item", name, length) ? option : 0);
+        scan->at = after + (mcsa_is_among(" item ", name, length) ? option : 0);
     else if (mcsa_is_among(" vert lvert rvert ", name, length))
         mcsa_scan_symbol(scan, '|', 1 + length);
     else if (mcsa_is_among(" def newcommand renewcommand setcounter setlength ", name, length))
