@@ -91,7 +91,8 @@ MCSA_INLINE size_t common_width(const mcsa_typed_model *model)
 
 MCSA_INLINE double place_below(double place, double count)
 {
-    return (place >= 0) & (place < count) & (place == floor(place)) ? place : NAN;
+    bool exists = (place >= 0) & (place < count) & (place == floor(place));
+    return exists ? place : NAN;
 }
 
 MCSA_INLINE void state_places(const arguments *at)
@@ -192,7 +193,7 @@ MCSA_INLINE void raise_counts(const arguments *at)
     int64_t others = 0;
     for (size_t p = 0; p < at->count; p++) {
         double base = at->a[p];
-        n[p] = (int32_t)((base >= 1) & (base < MCSA_POWERS_KEPT) ? base : 1);
+        n[p] = (int32_t)(((base >= 1) & (base < MCSA_POWERS_KEPT)) ? base : 1);
         others |= n[p] != base;
     }
     if (others) {

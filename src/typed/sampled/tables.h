@@ -89,7 +89,7 @@ mcsa_status mcsa_tables_open(mcsa_arena *arena, const mcsa_table_plan *plan, mcs
                              size_t paths, mcsa_tables *tables);
 
 /* A formula_caller, whose context is the tables. */
-void mcsa_call_tables(void *tables, size_t which, size_t count, const double *a, const double *b,
+void mcsa_call_tables(void *context, size_t which, size_t count, const double *a, const double *b,
                       double *out);
 
 #endif
