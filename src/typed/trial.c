@@ -19,7 +19,7 @@ mcsa_status mcsa_open_trial(mcsa_arena *arena, const mcsa_typed_claim *claim, co
     return mcsa_isolate(arena, instance->system, &trial->statement, &trial->system);
 }
 
-/* NULL for a block with a model, or one that cannot be read with a range as a symbol. */
+/* NULL for a block that cannot be read with a range as a symbol. */
 static mcsa_status open_exactly(mcsa_arena *arena, const mcsa_typed_claim *claim,
                                 const double *values, mcsa_typed_settings settings,
                                 mcsa_instance **instance, mcsa_trial **trial)
@@ -28,8 +28,6 @@ static mcsa_status open_exactly(mcsa_arena *arena, const mcsa_typed_claim *claim
     mcsa_status read = mcsa_instance_read_exactly(arena, claim->listing, values, instance);
     if (read.code != MCSA_OK)
         return read.code == MCSA_BAD_INPUT ? mcsa_ok() : read;
-    if ((*instance)->system->model)
-        return mcsa_ok();
     if (!(*trial = MCSA_NEW(arena, mcsa_trial, 1)))
         return mcsa_no_memory();
     **trial = (mcsa_trial){arena, .statement = (*instance)->statements[claim->statement_number],
@@ -59,8 +57,11 @@ static mcsa_status judge_without_sampling(mcsa_trial *trial, mcsa_judgement *jud
 static mcsa_status judge(mcsa_trial *trial, mcsa_judgement *judgement)
 {
     mcsa_judgement sure = *judgement;
-    if (trial->exact)
+    if (trial->exact && !trial->system->model)
         MCSA_TRY(mcsa_judge_entries(trial, judge_without_sampling, &sure));
+    else if (trial->exact && !trial->exact->system->graph->full &&
+             is_for_theorems(&trial->statement, trial->settings))
+        MCSA_TRY(mcsa_judge_on_model(trial->exact, &sure));
     if (sure.verdict != MCSA_INCONCLUSIVE || sure.fault) {
         *judgement = sure;
         return mcsa_ok();
@@ -103,7 +104,7 @@ mcsa_status mcsa_judge_ranges(mcsa_arena *arena, const mcsa_typed_claim *claim,
     *partition = (mcsa_partition){0};
     if (is_for_theorems(&claim->statement, settings))
         MCSA_TRY(open_exactly(&scratch, claim, symbols, settings, &instance, &exact));
-    if (!exact || exact->statement.entries || exact->system->graph->full)
+    if (!exact || exact->statement.entries || exact->system->model || exact->system->graph->full)
         return mcsa_ok();
     return mcsa_decide_ranges(arena, exact, instance, partition);
 }

@@ -155,7 +155,8 @@ static formula_value fixed(formula_parser *parser, const char *where, formula_la
 static void find_values(formula_parser *parser, const char *where, const mcsa_policy *policy,
                         const double **v, const double **q)
 {
-    const mcsa_mdp *mdp = &mcsa_system_of(parser)->model->mdp;
+    mcsa_typed_model *model = mcsa_system_of(parser)->model;
+    const mcsa_mdp *mdp = &model->mdp;
     mcsa_solution solution;
     double *values = MCSA_NEW(parser->arena, double, mdp->shape.pairs);
     if (!values || !mcsa_parse_try(parser, where,
@@ -167,6 +168,7 @@ static void find_values(formula_parser *parser, const char *where, const mcsa_po
     for (size_t s = 0; !policy && s < mdp->shape.states; s++)
         for (size_t pair = first[s]; pair < first[s + 1]; pair++)
             values[pair] = solution.tied[pair] ? solution.v[s] : values[pair];
+    model->value_error = fmax(model->value_error, solution.error_bound);
     *v = solution.v;
     *q = values;
 }

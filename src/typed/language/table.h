@@ -86,6 +86,7 @@ struct mcsa_typed_model {
     size_t most_actions, start_count;
     double *starts;                /* the states that have actions */
     const double *v_star, *q_star; /* NULL unless the block uses either */
+    double value_error;            /* the solver's bound, for all the values that it has given */
     size_t fixed_count, fixed_entries;
     mcsa_fixed_table *fixed;
 };

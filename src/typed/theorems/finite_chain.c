@@ -1,8 +1,7 @@
 /* A finite Markov chain that does not depend on k ends, almost surely, in one of its recurrent
  * classes, and then makes every move of that class infinitely often. If the class is aperiodic, the
  * law within it tends to its one stationary law, geometrically. */
-#include "algebra/matrix.h"
-#include "typed/theorems/proof.h"
+#include "typed/theorems/chains.h"
 
 enum { MOST_MODES = 400 };
 
@@ -10,22 +9,8 @@ typedef struct {
     mcsa_proof *p;
     mcsa_recursion recursion;
     mcsa_modes modes;
-    mcsa_exact_matrix P; /* the last row is the start */
-    bool *reaches;       /* by rows */
-    size_t
-        *class; /* its first member; SIZE_MAX for a mode that is transient, or is never reached */
+    mcsa_chain graph;
 } chain;
-
-static void mark_reach(const chain *c, size_t from, bool *reaches)
-{
-    const mcsa_mode *mode = from < c->modes.count ? &c->modes.modes[from] : &c->modes.start;
-    for (const mcsa_mode_move *move = mode->transitions; move < mode->transitions + mode->count;
-         move++)
-        if (!reaches[move->to] && !mcsa_is_zero(MCSA_ENTRY(c->P, from, move->to))) {
-            reaches[move->to] = true;
-            mark_reach(c, move->to, reaches);
-        }
-}
 
 static chain chain_of(mcsa_proof *p)
 {
@@ -37,28 +22,16 @@ static chain chain_of(mcsa_proof *p)
     }
     c.modes = mcsa_modes_of(&c.recursion, MOST_MODES);
     size_t n = c.modes.count;
-    c.P = mcsa_zero_matrix(p->algebra, n + 1, n);
+    c.graph = (mcsa_chain){p->algebra, n, .vertices = MCSA_TAKE(p->algebra, mcsa_vertex, n)};
     for (size_t m = 0; m <= n; m++) {
         const mcsa_mode *mode = m < n ? &c.modes.modes[m] : &c.modes.start;
         for (const mcsa_mode_move *move = mode->transitions; move < mode->transitions + mode->count;
              move++)
             if (mcsa_sign(move->probability) > 0)
-                MCSA_ENTRY(c.P, m, move->to) =
-                    mcsa_plus(MCSA_ENTRY(c.P, m, move->to), move->probability);
+                mcsa_add_edge(&c.graph, (mcsa_edge){m < n ? m : SIZE_MAX, move->to,
+                                                    move->probability, .sure = true});
     }
-    c.reaches = MCSA_TAKE(p->algebra, bool, (n + 1) * n);
-    c.class = MCSA_TAKE(p->algebra, size_t, n);
-    for (size_t m = 0; m <= n; m++)
-        mark_reach(&c, m, c.reaches + m * n);
-    for (size_t m = 0; m < n; m++) {
-        bool recurrent = c.reaches[n * n + m];
-        for (size_t j = n; j-- > 0;)
-            if (c.reaches[m * n + j]) {
-                recurrent &= c.reaches[j * n + m];
-                c.class[m] = j;
-            }
-        c.class[m] = recurrent ? c.class[m] : SIZE_MAX;
-    }
+    mcsa_find_classes(&c.graph);
     return c;
 }
 
@@ -70,53 +43,12 @@ static mcsa_expr mean_in(const chain *c, size_t mode, mcsa_expr f)
     return mean;
 }
 
-/* The period divides level(i) + 1 - level(j) for every move, where a level is the length of some
- * path. */
-static ulong period_from(const chain *c, size_t mode, slong *levels)
-{
-    ulong period = 0;
-    for (size_t j = 0; j < c->modes.count; j++) {
-        if (mcsa_is_zero(MCSA_ENTRY(c->P, mode, j)))
-            continue;
-        bool fresh = levels[j] == 0;
-        levels[j] = fresh ? levels[mode] + 1 : levels[j];
-        period = n_gcd(period, fresh ? period_from(c, j, levels)
-                                     : (ulong)labs(levels[mode] + 1 - levels[j]));
-    }
-    return period;
-}
-
-/* The unknown is the limit g from each mode. In a class, f = g + h - P h, with h = 0 at the first
- * member, whose place g takes. Elsewhere g = P g. */
 static mcsa_expr limit_of_mean(const chain *c, mcsa_expr f)
 {
-    mcsa_algebra *algebra = c->p->algebra;
-    size_t n = c->modes.count;
-    mcsa_exact_matrix A = mcsa_identity(algebra, n), b = mcsa_zero_matrix(algebra, n, 1);
-    slong *levels = MCSA_TAKE(algebra, slong, n);
-    for (size_t m = 0; m < n; m++) {
-        bool recurrent = c->class[m] != SIZE_MAX;
-        mcsa_expr value = c->reaches[n * n + m] ? mean_in(c, m, f) : NULL;
-        for (size_t j = 0; value && j < n; j++) {
-            size_t column = recurrent || c->class[j] == SIZE_MAX ? j : c->class[j];
-            MCSA_ENTRY(A, m, column) = mcsa_minus(MCSA_ENTRY(A, m, column), MCSA_ENTRY(c->P, m, j));
-        }
-        if (recurrent) {
-            b.entries[m] = value;
-            MCSA_ENTRY(A, m, c->class[m]) = algebra->one;
-        }
-        if (c->class[m] == m) {
-            levels[m] = 1;
-            MCSA_REQUIRE(algebra, period_from(c, m, levels) == 1, "the chain is periodic");
-        }
-    }
-    mcsa_exact_matrix x = mcsa_matrix_solve(A, b);
-    MCSA_HYPOTHESIS(c->p, x.entries);
-    mcsa_expr limit = algebra->zero;
-    for (size_t m = 0; m < n; m++)
-        limit = mcsa_plus(limit, mcsa_times(MCSA_ENTRY(c->P, n, m),
-                                            x.entries[c->class[m] == SIZE_MAX ? m : c->class[m]]));
-    return limit;
+    mcsa_expr *means = MCSA_TAKE(c->p->algebra, mcsa_expr, c->modes.count);
+    for (size_t m = 0; m < c->modes.count; m++)
+        means[m] = c->graph.vertices[m].reached ? mean_in(c, m, f) : NULL;
+    return mcsa_limit_of_mean(&c->graph, means);
 }
 
 static void conclude_mean(const chain *c)
@@ -136,30 +68,19 @@ static void conclude_mean(const chain *c)
 static void conclude_condition(const chain *c)
 {
     mcsa_proof *p = c->p;
-    mcsa_statement_kind kind = p->statement->kind;
-    size_t n = c->modes.count;
-    bool *can_hold = MCSA_TAKE(p->algebra, bool, n), holds = true;
-    for (size_t m = 0; m < n; m++) {
-        if (c->class[m] == SIZE_MAX && !(kind == MCSA_ALWAYS && c->reaches[n * n + m]))
+    bool *can_hold = MCSA_TAKE(p->algebra, bool, c->modes.count);
+    bool *can_fail = MCSA_TAKE(p->algebra, bool, c->modes.count);
+    for (size_t m = 0; m < c->modes.count; m++) {
+        mcsa_vertex mode = c->graph.vertices[m];
+        if (mode.class == MCSA_TRANSIENT && !(p->statement->kind == MCSA_ALWAYS && mode.reached))
             continue;
         mcsa_expr chance = mean_in(c, m, p->subject);
-        if (kind == MCSA_INFINITELY_OFTEN)
-            can_hold[c->class[m]] |= mcsa_sign(chance) > 0;
+        if (p->statement->kind == MCSA_INFINITELY_OFTEN)
+            can_hold[m] = mcsa_sign(chance) > 0;
         else
-            holds &= mcsa_compare(chance, p->algebra->one) == 0;
+            can_fail[m] = mcsa_compare(chance, p->algebra->one) != 0;
     }
-    for (size_t m = 0; kind == MCSA_INFINITELY_OFTEN && m < n; m++)
-        holds &= c->class[m] != m || can_hold[m];
-    static const char *const findings[][2] = {
-        [MCSA_ALWAYS] = {"It reaches one where the condition can fail.",
-                         "The condition holds in all of them."},
-        [MCSA_INFINITELY_OFTEN] =
-            {"It can end in a recurrent class where the condition never holds.",
-             "The condition can hold in every recurrent class."},
-        [MCSA_EVENTUALLY] = {"The condition can fail in a recurrent one.",
-                             "The condition holds in every recurrent one."}};
-    mcsa_argue(p, NULL, "%s", findings[kind][holds]);
-    mcsa_decide(p, holds);
+    mcsa_decide(p, mcsa_chain_satisfies(p, &c->graph, can_hold, can_fail));
 }
 
 /* A path converges just if the subject is constant in its class. */
@@ -169,12 +90,12 @@ static void conclude_limit(const chain *c)
     bool any_limit = p->statement->kind == MCSA_CONVERGES, constant = true;
     mcsa_expr limit = NULL;
     for (size_t m = 0; m < c->modes.count; m++) {
-        if (c->reaches[c->modes.count * c->modes.count + m] &&
-            p->statement->kind == MCSA_IN_MEAN_SQUARE)
+        mcsa_vertex mode = c->graph.vertices[m];
+        if (mode.reached && p->statement->kind == MCSA_IN_MEAN_SQUARE)
             mean_in(c, m, mcsa_raised(p->subject, 2));
-        if (c->class[m] == SIZE_MAX)
+        if (mode.class == MCSA_TRANSIENT)
             continue;
-        limit = any_limit || !limit ? mean_in(c, c->class[m], p -> subject) : limit;
+        limit = any_limit || !limit ? mean_in(c, mode.class, p->subject) : limit;
         constant &= mcsa_sign(mean_in(c, m, mcsa_raised(mcsa_minus(p->subject, limit), 2))) == 0;
     }
     if (!constant)

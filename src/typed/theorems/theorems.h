@@ -7,6 +7,9 @@
 /* If no theorem decides, the verdict stays inconclusive, and `obstacle` may say why. */
 mcsa_status mcsa_judge_by_theorem(mcsa_trial *exact, mcsa_judgement *judgement);
 
+/* The same for a block with a model, whose statement may be about a whole array. */
+mcsa_status mcsa_judge_on_model(mcsa_trial *exact, mcsa_judgement *judgement);
+
 /* Some of the values of the ranges, with one verdict. Where low == high it is one value, and
  * otherwise the ends are left out. */
 typedef struct {

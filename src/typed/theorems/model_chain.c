@@ -1,0 +1,76 @@
+/* The theorem of finite_chain.c, for the states and actions of a block with a model.
+ *
+ * The policy may also depend on a table or on k. A move whose probability stays above a positive
+ * constant is then still made infinitely often from any mode that recurs, by Levy's extension of
+ * the Borel-Cantelli lemma. Of the other moves nothing is known, so no verdict may rest on them. */
+#include "typed/theorems/chains.h"
+
+static bool satisfies(mcsa_proof *p, const mcsa_model_chain *c, bool surely)
+{
+    mcsa_outcome o = mcsa_outcomes_open(p);
+    bool *can_hold = MCSA_TAKE(p->algebra, bool, c->chain.count);
+    bool *can_fail = MCSA_TAKE(p->algebra, bool, c->chain.count);
+    for (size_t v = 0; v < c->chain.count; v++) {
+        bool may_be_missed = c->chain.is_controlled && c->chain.vertices[v].class == MCSA_TRANSIENT;
+        mcsa_first_outcome(&o, c->modes[v]);
+        do {
+            bool holds = !mcsa_is_zero(mcsa_value_in(&o, p->statement->subject));
+            (holds ? can_hold : can_fail)[v] |= !surely || (o.sure && !may_be_missed);
+        } while (mcsa_next_outcome(&o));
+    }
+    return mcsa_chain_satisfies(p, &c->chain, can_hold, can_fail);
+}
+
+static mcsa_interval constant_of(mcsa_outcome *o, node_id id)
+{
+    MCSA_REQUIRE(o->algebra, !o->system->graph->nodes[id].depends, "the limit is not a constant");
+    return mcsa_enclose(mcsa_value_in(o, id), MCSA_EVERYWHERE);
+}
+
+/* By the Markov chain tree theorem, each limiting probability is a ratio of sums of products of n
+ * moves' probabilities. So it is off by at most 2 n times their rounding, in proportion. */
+static void conclude_mean(mcsa_proof *p, const mcsa_model_chain *c)
+{
+    const mcsa_statement *statement = p->statement;
+    mcsa_outcome o = mcsa_outcomes_open(p);
+    mcsa_expr *means = MCSA_TAKE(p->algebra, mcsa_expr, c->chain.count);
+    double scale = 0;
+    for (size_t v = 0; v < c->chain.count; v++) {
+        means[v] = p->algebra->zero;
+        mcsa_first_outcome(&o, c->modes[v]);
+        do {
+            mcsa_expr value = mcsa_value_in(&o, statement->subject);
+            MCSA_HYPOTHESIS(p, o.probability);
+            means[v] = mcsa_plus(means[v], mcsa_times(o.probability, value));
+            scale = fmax(scale, mcsa_magnitude(mcsa_enclose(value, MCSA_EVERYWHERE)));
+        } while (mcsa_next_outcome(&o));
+    }
+    mcsa_interval limit = mcsa_enclose(mcsa_limit_of_mean(&c->chain, means), MCSA_EVERYWHERE);
+    mcsa_argue(p, NULL, "Its law tends to a stationary one, under which %s is %.12g.",
+               statement->subject_text, limit.low);
+    double rounding = 2 * (double)(c->chain.count + 1) * MCSA_MODEL_ROUNDING * scale;
+    limit = mcsa_widened(limit, rounding + o.system->model->value_error);
+    mcsa_decide(p, !statement->infinity &&
+                       mcsa_agrees_to_rounding(p, limit, constant_of(&o, statement->claimed),
+                                               constant_of(&o, statement->tolerance), scale));
+}
+
+void mcsa_by_model_chain(mcsa_proof *p, const mcsa_model_chain *c, const mcsa_learner *learners)
+{
+    (void)learners;
+    const mcsa_statement *statement = p->statement;
+    bool condition = statement->kind <= MCSA_EVENTUALLY;
+    MCSA_HYPOTHESIS(p, !statement->entries && !statement->variance &&
+                           (condition || statement->kind == MCSA_MEAN_LIMIT));
+    mcsa_argue(p, "finite Markov chains", "The states form a %s with %zu value%s.",
+               c->chain.is_controlled ? "chain, steered by a policy that keeps exploring,"
+                                      : "Markov chain",
+               c->chain.count, c->chain.count == 1 ? "" : "s");
+    if (!condition) {
+        conclude_mean(p, c);
+        return;
+    }
+    bool holds = satisfies(p, c, true);
+    MCSA_HYPOTHESIS(p, holds == satisfies(p, c, false));
+    mcsa_decide(p, holds);
+}

@@ -1,0 +1,84 @@
+/* Tries the theorems for a block that has a model. They judge a table as a whole. */
+#include "typed/theorems/chains.h"
+#include "typed/theorems/theorems.h"
+
+/* About half a second, and 300 MB at the most. */
+static const double BUDGET = 5e6;
+
+/* Names in the updates' formulas. */
+enum { MOST_PARTS = 16 };
+
+mcsa_interval mcsa_widened(mcsa_interval x, double radius)
+{
+    return radius > 0 ? mcsa_interval_operate(OP_ADD, 0, x, mcsa_between(-radius, radius)) : x;
+}
+
+/* The claimed value may have been worked out in doubles too, so a refutation needs room to spare.
+ */
+bool mcsa_agrees_to_rounding(mcsa_proof *p, mcsa_interval value, mcsa_interval claimed,
+                             mcsa_interval tolerance, double scale)
+{
+    enum { ROOM = 64 };
+    claimed = mcsa_widened(claimed, MCSA_MODEL_ROUNDING * mcsa_magnitude(claimed));
+    mcsa_interval gap =
+        mcsa_interval_operate(OP_ADD, 0, value, mcsa_between(-claimed.high, -claimed.low));
+    double width = gap.high - gap.low, nearest = fmax(gap.low, -gap.high);
+    MCSA_HYPOTHESIS(p, mcsa_is_bounded(gap) && mcsa_is_bounded(tolerance));
+    if (nearest > tolerance.high + ROOM * width)
+        return false;
+    bool is_sharp = width <= MCSA_MODEL_RESOLUTION * fmax(scale, mcsa_magnitude(claimed));
+    MCSA_REQUIRE(p->algebra,
+                 mcsa_magnitude(gap) <= tolerance.low || (nearest <= tolerance.high && is_sharp),
+                 "the limit is not known closely enough");
+    p->resolution = fmax(p->resolution, tolerance.high + mcsa_magnitude(gap));
+    return true;
+}
+
+typedef struct {
+    mcsa_model_chain chain;
+    mcsa_learner *learners;
+    mcsa_model_theorem *theorem;
+} attempt;
+
+static void read_block(mcsa_proof *p, void *context)
+{
+    attempt *a = context;
+    const mcsa_system *system = p->recursion->system;
+    a->chain = mcsa_model_chain_of(p);
+    mcsa_learner *next = a->learners = MCSA_TAKE(p->algebra, mcsa_learner, system->state_count + 1);
+    for (size_t i = 0; i < system->state_count; i++)
+        if (system->states[i].layout != MCSA_SCALAR && !mcsa_is_visit_count(system, i))
+            *next++ = mcsa_learner_of(p, &a->chain, i);
+}
+
+static void apply(mcsa_proof *p, void *context)
+{
+    const attempt *a = context;
+    p->resolution = 0;
+    a->theorem(p, &a->chain, a->learners);
+}
+
+mcsa_status mcsa_judge_on_model(mcsa_trial *exact, mcsa_judgement *judgement)
+{
+    MCSA_SCRATCH(scratch);
+    double budget = BUDGET * exact->settings.effort;
+    mcsa_algebra *algebra = mcsa_algebra_open(&scratch, MOST_PARTS, budget);
+    if (!algebra)
+        return mcsa_no_memory();
+    mcsa_recursion recursion = {algebra, .system = exact->system};
+    mcsa_proof p = {algebra,        &recursion,     &exact->statement,
+                    .argument = "", .theorems = "", .verdict = MCSA_INCONCLUSIVE};
+    attempt a = {.theorem = mcsa_by_model_chain};
+    if (mcsa_try(&p, read_block, &a) && !mcsa_try(&p, apply, &a)) {
+        a.theorem = mcsa_by_table_limits;
+        mcsa_try(&p, apply, &a);
+    }
+    MCSA_TRY(mcsa_arena_status(algebra->arena));
+    judgement->cost += (budget - algebra->work_left) * MCSA_COST_OF_WORK;
+    judgement->too_large = algebra->work_left < 0;
+    if (p.verdict == MCSA_INCONCLUSIVE)
+        return mcsa_ok();
+    judgement->resolution = p.resolution;
+    mcsa_set_method(judgement, MCSA_BASIS_THEOREM, "%s", p.theorems);
+    return mcsa_conclude(judgement, p.verdict, "%s", p.argument);
+}

@@ -1,0 +1,474 @@
+/* Every way in which one step of a block with a model can turn out, with its exact probability. The
+ * outcomes are counted off like an odometer, whose wheels are the draws in the order of need. */
+#include "typed/theorems/chains.h"
+
+enum { MOST_DRAWS = MCSA_SYSTEM_ROOM };
+
+struct mcsa_draws_made {
+    size_t taken[MOST_DRAWS], options[MOST_DRAWS];
+    struct total {
+        const double *weights;
+        mcsa_expr sum;
+    } totals[MOST_DRAWS];
+    size_t wheels, serial, index;
+    mcsa_expr *values; /* by node, for the outcome whose serial number is beside it */
+    size_t *serials;
+    node_id *users;        /* by draw: the one node that it decides */
+    mcsa_interval *ranges; /* by node, over every k */
+};
+
+mcsa_outcome mcsa_outcomes_open(const mcsa_proof *p)
+{
+    mcsa_algebra *algebra = p->algebra;
+    const mcsa_system *system = p->recursion->system;
+    size_t nodes = system->graph->count;
+    struct mcsa_draws_made *draws = MCSA_TAKE(algebra, struct mcsa_draws_made, 1);
+    draws->values = MCSA_TAKE(algebra, mcsa_expr, nodes);
+    draws->serials = MCSA_TAKE(algebra, size_t, nodes);
+    draws->users = MCSA_TAKE(algebra, node_id, system->draw_count);
+    draws->ranges = MCSA_TAKE(algebra, mcsa_interval, nodes);
+    for (node_id id = 0; id < nodes; id++) {
+        formula_node node = system->graph->nodes[id];
+        if (node.depends & ON_PATH)
+            draws->ranges[id] = mcsa_between(-INFINITY, INFINITY);
+        else if (node.op == OP_K)
+            draws->ranges[id] = mcsa_between(1, INFINITY);
+        else
+            draws->ranges[id] = mcsa_node_interval(system->graph, id, draws->ranges);
+    }
+    mcsa_outcome o = {algebra, system, .draws = draws};
+    mcsa_first_outcome(&o, NULL);
+    return o;
+}
+
+static void begin(mcsa_outcome *o, size_t wheels)
+{
+    o->draws->serial++;
+    o->draws->wheels = wheels;
+    o->depth = 0;
+    o->probability = o->algebra->one;
+    o->sure = true;
+}
+
+void mcsa_first_outcome(mcsa_outcome *o, const mcsa_expr *mode)
+{
+    o->mode = mode;
+    begin(o, 0);
+}
+
+bool mcsa_next_outcome(mcsa_outcome *o)
+{
+    struct mcsa_draws_made *draws = o->draws;
+    for (o->shared = o->depth; o->shared-- > 0;)
+        if (++draws->taken[o->shared] < draws->options[o->shared]) {
+            begin(o, o->shared + 1);
+            return true;
+        }
+    return false;
+}
+
+/* Draws */
+
+static size_t take_option(mcsa_outcome *o, size_t options)
+{
+    MCSA_REQUIRE(o->algebra, o->depth < MOST_DRAWS, "a step has too many draws");
+    mcsa_spend(o->algebra, 1);
+    if (o->depth >= o->draws->wheels)
+        o->draws->taken[o->depth] = 0;
+    o->draws->options[o->depth] = options;
+    return o->draws->taken[o->depth++];
+}
+
+static void weigh(mcsa_outcome *o, mcsa_expr probability)
+{
+    o->probability = o->probability ? mcsa_times(o->probability, probability) : NULL;
+}
+
+static size_t draw_evenly(mcsa_outcome *o, size_t options)
+{
+    weigh(o, mcsa_ratio(o->algebra, 1, options));
+    return take_option(o, options);
+}
+
+static size_t draw_somehow(mcsa_outcome *o, size_t options, bool sure)
+{
+    o->probability = NULL;
+    o->sure &= sure;
+    return take_option(o, options);
+}
+
+/* Whether two numbers differ must not rest on rounding. */
+static void require_clear(const mcsa_outcome *o, mcsa_expr a, mcsa_expr b)
+{
+    mcsa_expr gap = mcsa_minus(a, b);
+    if (mcsa_is_zero(gap) || mcsa_is_integer(gap))
+        return;
+    double scale = fmax(1, mcsa_magnitude(mcsa_enclose(a, MCSA_EVERYWHERE)));
+    MCSA_REQUIRE(o->algebra,
+                 mcsa_magnitude(mcsa_enclose(gap, MCSA_EVERYWHERE)) > MCSA_MODEL_RESOLUTION * scale,
+                 "a comparison may rest on rounding");
+}
+
+/* The sum of a law's doubles is only nearly 1. Outcomes come in runs that need the same few. */
+static mcsa_expr total_of(mcsa_outcome *o, const double *weights, size_t count)
+{
+    struct total *last = &o->draws->totals[o->depth - 1];
+    if (last->weights != weights) {
+        *last = (struct total){weights, o->algebra->zero};
+        for (size_t i = 0; i < count; i++)
+            last->sum = mcsa_plus(last->sum, mcsa_literal(o->algebra, weights[i]));
+    }
+    return last->sum;
+}
+
+/* A policy's weight that is nearly 0 may be the rounding of 0. */
+static size_t draw_by_weights(mcsa_outcome *o, const double *weights, size_t count, bool computed)
+{
+    size_t options = 0, drawn = 0;
+    for (size_t i = 0; i < count; i++)
+        options += weights[i] > 0;
+    for (size_t left = take_option(o, options); weights[drawn] <= 0 || left-- > 0;)
+        drawn++;
+    mcsa_spend(o->algebra, (double)count / 32);
+    MCSA_REQUIRE(o->algebra, !computed || weights[drawn] > MCSA_MODEL_RESOLUTION,
+                 "a probability may rest on rounding");
+    if (options > 1)
+        weigh(o, mcsa_over(mcsa_literal(o->algebra, weights[drawn]), total_of(o, weights, count)));
+    return drawn;
+}
+
+static void use_draw(const mcsa_outcome *o, node_id column, node_id user)
+{
+    size_t draw = o->system->graph->nodes[column].which;
+    node_id *known = &o->draws->users[draw];
+    MCSA_REQUIRE(o->algebra,
+                 (!*known || *known == user) && o->system->draws[draw].at_start == !o->mode,
+                 "a draw is used twice");
+    *known = user;
+}
+
+/* The range of a formula in k alone. */
+static mcsa_interval range_over_k(const mcsa_outcome *o, node_id id)
+{
+    MCSA_REQUIRE(o->algebra,
+                 !(o->system->graph->nodes[id].depends & ON_PATH) &&
+                     !o->draws->ranges[id].undefined,
+                 "a probability was not shown to be defined");
+    return o->draws->ranges[id];
+}
+
+static mcsa_expr event(mcsa_outcome *o, node_id chance_node)
+{
+    mcsa_algebra *algebra = o->algebra;
+    if (o->system->graph->nodes[chance_node].depends == ON_K) {
+        mcsa_interval range = range_over_k(o, chance_node);
+        bool happens = draw_somehow(o, 2, true);
+        o->sure &= happens ? range.low > 0 : range.high < 1;
+        return happens ? algebra->one : algebra->zero;
+    }
+    mcsa_expr chance = mcsa_value_in(o, chance_node);
+    require_clear(o, chance, algebra->zero);
+    require_clear(o, chance, algebra->one);
+    if (mcsa_sign(chance) <= 0 || mcsa_compare(chance, algebra->one) >= 0)
+        return mcsa_sign(chance) > 0 ? algebra->one : algebra->zero;
+    bool happens = take_option(o, 2);
+    weigh(o, happens ? chance : mcsa_minus(algebra->one, chance));
+    return happens ? algebra->one : algebra->zero;
+}
+
+static mcsa_expr plain_draw(mcsa_outcome *o, node_id id)
+{
+    mcsa_noise draw = o->system->draws[o->system->graph->nodes[id].which];
+    use_draw(o, id, id);
+    if (draw.is_event)
+        return event(o, draw.chance);
+    MCSA_REQUIRE(o->algebra, mcsa_draw_values(draw), "a draw is continuous");
+    slong drawn = (slong)draw_evenly(o, mcsa_draw_values(draw));
+    return mcsa_integer(o->algebra, draw.law.family == MCSA_SIGN ? 2 * drawn - 1 : drawn);
+}
+
+/* Tables and the model */
+
+mcsa_row mcsa_row_at(mcsa_algebra *algebra, const mcsa_typed_model *model, size_t state)
+{
+    const size_t *first = model->mdp.shape.first_pair + state;
+    MCSA_REQUIRE(algebra, first[0] < first[1], "a terminal state has no actions");
+    return (mcsa_row){first[0], first[1]};
+}
+
+bool mcsa_is_visit_count(const mcsa_system *system, size_t state)
+{
+    const formula_graph *graph = system->graph;
+    const formula_node *nodes = graph->nodes;
+    node_id next = system->states[state].next, table = nodes[next].a;
+    formula_node write = nodes[nodes[next].b], sum = nodes[write.b];
+    return mcsa_is_table_node(graph, next, TABLE_WRITTEN) && nodes[table].op == OP_UNKNOWN &&
+           nodes[table].which == state && sum.op == OP_ADD && nodes[sum.a].op == OP_CONSTANT &&
+           nodes[sum.a].value == 1 && mcsa_is_table_node(graph, sum.b, TABLE_ENTRY) &&
+           nodes[sum.b].a == table && nodes[sum.b].b == write.a;
+}
+
+/* NULL unless the table is one of the model's fixed ones. */
+static const double *fixed_entries(const mcsa_outcome *o, node_id table)
+{
+    const formula_graph *graph = o->system->graph;
+    if (!mcsa_is_table_node(graph, table, TABLE_FIXED))
+        return NULL;
+    return o->system->model->fixed[(size_t)graph->nodes[graph->nodes[table].a].value].values;
+}
+
+/* Every theorem here shows that each table which learns is defined, so it has a greatest entry. */
+static void require_comparable(const mcsa_outcome *o, node_id table)
+{
+    formula_node node = o->system->graph->nodes[table];
+    bool learns = node.op == OP_UNKNOWN && !mcsa_is_visit_count(o->system, node.which);
+    MCSA_REQUIRE(o->algebra, learns || fixed_entries(o, table), "it is greedy for a formula");
+}
+
+static mcsa_expr whole(const mcsa_outcome *o, double number)
+{
+    return mcsa_integer(o->algebra, (slong)number);
+}
+
+static mcsa_expr action_of(const mcsa_outcome *o, size_t pair)
+{
+    const mcsa_typed_model *model = o->system->model;
+    return whole(o, model->actions.numbers[model->mdp.action[pair]]);
+}
+
+static mcsa_expr draw_action(mcsa_outcome *o, node_id id)
+{
+    const formula_graph *graph = o->system->graph;
+    formula_node node = graph->nodes[id], policy = graph->nodes[node.a],
+                 rest = graph->nodes[node.b];
+    mcsa_row row = mcsa_row_at(o->algebra, o->system->model, mcsa_place_in(o, rest.a));
+    const double *weights = fixed_entries(o, node.a);
+    size_t count = row.end - row.first;
+    use_draw(o, rest.b, id);
+    if (weights)
+        return action_of(o, row.first + draw_by_weights(o, weights + row.first, count, true));
+    MCSA_REQUIRE(o->algebra, mcsa_is_table_node(graph, node.a, TABLE_GREEDY),
+                 "the policy varies, and is not epsilon-greedy");
+    require_comparable(o, policy.a);
+    bool explores = range_over_k(o, policy.b).low > 0;
+    return action_of(o, row.first + (count > 1 ? draw_somehow(o, count, explores) : 0));
+}
+
+/* Its value is the number of the transition. */
+static mcsa_expr draw_move(mcsa_outcome *o, node_id id)
+{
+    formula_node node = o->system->graph->nodes[id];
+    const mcsa_mdp *mdp = &o->system->model->mdp;
+    const size_t *first = mdp->first_transition + mcsa_place_in(o, node.a);
+    use_draw(o, node.b, id);
+    size_t drawn = draw_by_weights(o, mdp->probability + *first, first[1] - first[0], false);
+    return whole(o, (double)(*first + drawn));
+}
+
+static mcsa_expr reduce_row(mcsa_outcome *o, formula_node node)
+{
+    mcsa_row row = mcsa_row_at(o->algebra, o->system->model, mcsa_place_in(o, node.b));
+    const double *entries = fixed_entries(o, node.a);
+    size_t count = row.end - row.first;
+    if (!entries) {
+        MCSA_REQUIRE(o->algebra, node.which == TABLE_ROW_ARGMAX, "it reads a table that varies");
+        require_comparable(o, node.a);
+        return action_of(o, row.first + (count > 1 ? draw_somehow(o, count, false) : 0));
+    }
+    double result = mcsa_reduce(node.which, count, entries + row.first);
+    return node.which == TABLE_ROW_ARGMAX ? action_of(o, row.first + (size_t)result)
+                                          : mcsa_literal(o->algebra, result);
+}
+
+static double whole_value(mcsa_outcome *o, node_id id)
+{
+    mcsa_expr x = mcsa_value_in(o, id);
+    MCSA_REQUIRE(o->algebra, mcsa_is_integer(x), "an index is not a whole number");
+    return fmpz_get_d(fmpq_numref(x->fraction));
+}
+
+size_t mcsa_place_in(mcsa_outcome *o, node_id id)
+{
+    return (size_t)whole_value(o, id);
+}
+
+static mcsa_expr found_place(const mcsa_outcome *o, size_t place)
+{
+    MCSA_REQUIRE(o->algebra, place != SIZE_MAX, "an index is out of range");
+    return whole(o, (double)place);
+}
+
+mcsa_expr mcsa_entry_in(mcsa_outcome *o, node_id table, size_t place)
+{
+    const formula_graph *graph = o->system->graph;
+    formula_node node = graph->nodes[table], write = graph->nodes[node.b];
+    if (fixed_entries(o, table))
+        return mcsa_literal(o->algebra, fixed_entries(o, table)[place]);
+    if (mcsa_is_table_node(graph, table, TABLE_WRITTEN))
+        return mcsa_place_in(o, write.a) == place ? mcsa_value_in(o, write.b)
+                                                  : mcsa_entry_in(o, node.a, place);
+    MCSA_REQUIRE(o->algebra, node.op == OP_TABLE && node.which <= TABLE_OF_PAIRS,
+                 "it reads a table that varies");
+    size_t outer = o->draws->index;
+    o->draws->index = place;
+    mcsa_expr entry = mcsa_value_in(o, node.a);
+    o->draws->index = outer;
+    return entry;
+}
+
+static mcsa_expr table_value(mcsa_outcome *o, node_id id)
+{
+    const mcsa_typed_model *model = o->system->model;
+    const mcsa_mdp *mdp = &model->mdp;
+    formula_node node = o->system->graph->nodes[id];
+    size_t place;
+    switch (node.which) {
+    case TABLE_INDEX:
+        return whole(o, (double)o->draws->index);
+    case TABLE_STATE_PLACE:
+        return found_place(o, mcsa_place_numbered(&model->states, whole_value(o, node.a)));
+    case TABLE_PAIR_PLACE:
+        place = mcsa_place_in(o, node.a);
+        return found_place(o, mcsa_pair_of(model, place, whole_value(o, node.b)));
+    case TABLE_ENTRY:
+        return mcsa_entry_in(o, node.a, mcsa_place_in(o, node.b));
+    case TABLE_START:
+        use_draw(o, node.a, id);
+        return whole(o, model->starts[draw_evenly(o, model->start_count)]);
+    case TABLE_ACTION:
+        return draw_action(o, id);
+    case TABLE_MOVE:
+        return draw_move(o, id);
+    case TABLE_REWARD:
+        return mcsa_literal(o->algebra, mdp->reward[mcsa_place_in(o, node.a)]);
+    case TABLE_ARRIVAL:
+        place = mdp->next[mcsa_place_in(o, node.a)];
+        MCSA_REQUIRE(o->algebra, place < model->file.visible_states, "a state has no number");
+        return whole(o, model->states.numbers[place]);
+    case TABLE_ENDS:
+        return whole(o, mcsa_action_count(&mdp->shape, mdp->next[mcsa_place_in(o, node.a)]) == 0);
+    default:
+        MCSA_REQUIRE(o->algebra, node.which >= TABLE_ROW_MAX, "it reads a whole table");
+        return reduce_row(o, node);
+    }
+}
+
+static mcsa_expr operation_value(mcsa_outcome *o, formula_node node)
+{
+    mcsa_algebra *algebra = o->algebra;
+    mcsa_expr a = mcsa_value_in(o, node.a);
+    if (node.op == OP_WHEN || node.op == OP_UNLESS) {
+        require_clear(o, a, algebra->zero);
+        return mcsa_is_zero(a) == (node.op == OP_UNLESS) ? mcsa_value_in(o, node.b) : algebra->zero;
+    }
+    mcsa_expr b = mcsa_value_in(o, node.b);
+    if ((node.op >= OP_LESS && node.op <= OP_EQUAL) || node.op == OP_SIGN)
+        require_clear(o, a, b);
+    mcsa_expr value = mcsa_applied(node.op, node.which, a, b);
+    if (node.op == OP_FLOOR) {
+        require_clear(o, a, value);
+        require_clear(o, a, mcsa_plus_integer(value, 1));
+    }
+    return value;
+}
+
+static mcsa_expr node_value(mcsa_outcome *o, node_id id)
+{
+    formula_node node = o->system->graph->nodes[id];
+    switch (node.op) {
+    case OP_CONSTANT:
+        return mcsa_literal(o->algebra, node.value);
+    case OP_UNKNOWN:
+        MCSA_REQUIRE(o->algebra, o->mode && o->mode[node.which], "a state has no value");
+        return o->mode[node.which];
+    case OP_COLUMN:
+        return plain_draw(o, id);
+    case OP_TABLE:
+        return table_value(o, id);
+    default:
+        MCSA_REQUIRE(o->algebra, node.op >= OP_ADD, "it depends on k");
+        return operation_value(o, node);
+    }
+}
+
+mcsa_expr mcsa_value_in(mcsa_outcome *o, node_id id)
+{
+    struct mcsa_draws_made *draws = o->draws;
+    unsigned depends = o->system->graph->nodes[id].depends;
+    bool known = depends ? draws->serials[id] == draws->serial : draws->values[id] != NULL;
+    if (!known || depends & ON_INDEX) {
+        draws->values[id] = node_value(o, id);
+        draws->serials[id] = draws->serial;
+    }
+    return draws->values[id];
+}
+
+/* The chain of the modes */
+
+/* A learner may remember a pair and a little more. A state that counts has no end of values. */
+static size_t most_modes(const mcsa_typed_model *model)
+{
+    return 4 * model->mdp.shape.pairs + 256;
+}
+
+typedef struct {
+    mcsa_model_chain found;
+    size_t state_count, room;
+    size_t *slots; /* a hash table, twice the room: 1 more than a vertex, or 0 */
+} mode_list;
+
+static size_t vertex_of(mode_list *list, const mcsa_expr *mode)
+{
+    mcsa_chain *chain = &list->found.chain;
+    uint64_t key = 0;
+    for (size_t i = 0; i < list->state_count; i++) {
+        MCSA_REQUIRE(chain->algebra, !mode[i] || mcsa_is_rational(mode[i]),
+                     "a state is irrational");
+        key += mode[i] ? fmpz_fdiv_ui(fmpq_numref(mode[i]->fraction), UINT32_MAX) : 0;
+        key = mcsa_splitmix(&key);
+    }
+    size_t slot = key % (2 * list->room);
+    for (; list->slots[slot]; slot = (slot + 1) % (2 * list->room)) {
+        const mcsa_expr *known = list->found.modes[list->slots[slot] - 1];
+        size_t same = 0;
+        while (same < list->state_count && (!mode[same] || mcsa_same(mode[same], known[same])))
+            same++;
+        if (same == list->state_count)
+            return list->slots[slot] - 1;
+    }
+    MCSA_REQUIRE(chain->algebra, chain->count < list->room, "the states take too many values");
+    list->found.modes[chain->count] = mode;
+    list->slots[slot] = ++chain->count;
+    return chain->count - 1;
+}
+
+static void add_moves(mode_list *list, mcsa_outcome *o, size_t from)
+{
+    const mcsa_state *states = o->system->states;
+    mcsa_first_outcome(o, from == SIZE_MAX ? NULL : list->found.modes[from]);
+    do {
+        mcsa_expr *mode = MCSA_TAKE(o->algebra, mcsa_expr, list->state_count);
+        for (size_t i = 0; i < list->state_count; i++)
+            if (states[i].layout == MCSA_SCALAR)
+                mode[i] = mcsa_value_in(o, o->mode ? states[i].next : states[i].start);
+        mcsa_add_edge(&list->found.chain,
+                      (mcsa_edge){from, vertex_of(list, mode), o->probability, .sure = o->sure});
+    } while (mcsa_next_outcome(o));
+}
+
+mcsa_model_chain mcsa_model_chain_of(const mcsa_proof *p)
+{
+    mcsa_algebra *algebra = p->algebra;
+    mcsa_outcome o = mcsa_outcomes_open(p);
+    size_t room = most_modes(o.system->model);
+    mode_list list = {{{algebra, .vertices = MCSA_TAKE(algebra, mcsa_vertex, room)},
+                       MCSA_TAKE(algebra, const mcsa_expr *, room)},
+                      o.system->state_count,
+                      room,
+                      MCSA_TAKE(algebra, size_t, 2 * room)};
+    add_moves(&list, &o, SIZE_MAX);
+    for (size_t v = 0; v < list.found.chain.count; v++)
+        add_moves(&list, &o, v);
+    mcsa_find_classes(&list.found.chain);
+    return list.found;
+}
