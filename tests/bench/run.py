@@ -118,7 +118,7 @@ def wall_time(*arguments):
 def manuscript(mcsa):
     """The first statements of the corpora of ordinary claims."""
     text, count = "", 0
-    for name in ("plain.md", "chapter.md", "literature.md"):
+    for name in ("chapter.md", "textbook.md"):
         corpus = (Path(__file__).parents[1] / "typed/corpus" / name).read_text()
         for block in re.findall(r"^```\{\.mcsa.*?^```$", corpus, re.M | re.S):
             statements = len(re.findall(r"^(claim|refute) ", block, re.M))
