@@ -21,6 +21,7 @@ class Corpus(CommandTest):
     @full_size
     def test_textbook_claims(self):
         self.results(CORPUS / "textbook.md", *SHORT, right=0.7)
+        self.results(CORPUS / "fresh.md", *SHORT, right=0.8)
 
     @full_size
     def test_near_misses_and_traps(self):
