@@ -200,6 +200,18 @@ static inline bool mcsa_atom_is(const mcsa_atom *atom, mcsa_function f)
 /* A constant that is known only by a close ball, or else by an interval. */
 mcsa_expr mcsa_enclosed(mcsa_algebra *algebra, const mcsa_real *value, mcsa_interval range);
 
+/* A graph's nodes as expressions (translation.c). The caller fills in those of its names, but for
+ * k. A constant that is NaN becomes 0: the caller shows that it is never used. */
+typedef struct {
+    mcsa_algebra *algebra;
+    const formula_graph *graph;
+    mcsa_expr *nodes;
+} mcsa_translation;
+
+mcsa_translation mcsa_translation_open(mcsa_algebra *algebra, const formula_graph *graph);
+mcsa_expr mcsa_translated(mcsa_translation t, node_id id);
+mcsa_expr mcsa_translated_truth(mcsa_translation t, node_id id); /* 1 where it is not 0 */
+
 /* Structure (structure.c). */
 
 /* x as a sum of products, of a factor in the chosen atoms and a coefficient in the rest. */
@@ -296,6 +308,9 @@ static inline int mcsa_compare(mcsa_expr a, mcsa_expr b)
     int order = a == b ? 0 : fmpq_cmp(a->fraction, b->fraction);
     return (order > 0) - (order < 0);
 }
+
+/* Each kink or jump that the box does not cross is replaced by the side that it is on. */
+mcsa_expr mcsa_within(mcsa_expr x, mcsa_box box);
 
 /* Whether x >= 0, or x > 0, was proved throughout the box. There k is a whole number. */
 bool mcsa_is_positive(mcsa_expr x, mcsa_box box, bool strictly);

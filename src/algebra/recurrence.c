@@ -187,12 +187,28 @@ static mcsa_order error_of(table B, formal_solution x)
     return x.left ? response_to(B, x.left).order : NULL;
 }
 
-/* Up to a constant. */
+/* The error is bounded with |1 + b|, which `size_less_one` gives. */
+static mcsa_asymptotic particular(mcsa_asymptotic b, mcsa_asymptotic size_less_one,
+                                  mcsa_asymptotic f)
+{
+    formal_solution x = solve_formally(single(b), single(f));
+    return *give_or_take(x.terms, error_of(single(size_less_one), x)).entries;
+}
+
+mcsa_asymptotic mcsa_particular_solution(mcsa_asymptotic b, mcsa_asymptotic f)
+{
+    return particular(b, b, f);
+}
+
 static mcsa_asymptotic indefinite_sum(mcsa_asymptotic f)
 {
-    table zero = zeros(f.algebra, 1, 1);
-    formal_solution x = solve_formally(zero, single(f));
-    return *give_or_take(x.terms, error_of(zero, x)).entries;
+    return mcsa_particular_solution(mcsa_big_o(f.algebra, NULL), f);
+}
+
+mcsa_asymptotic mcsa_homogeneous_solution(mcsa_asymptotic b)
+{
+    return mcsa_series_exp(
+        indefinite_sum(mcsa_series_log(mcsa_series_plus(mcsa_series_constant(b.algebra->one), b))));
 }
 
 /* x / h moves by f / h. So if x is on the side of 0 to which f pushes it, x / h stays off 0. */
@@ -200,7 +216,7 @@ static mcsa_interval range_of_constant(mcsa_asymptotic f, mcsa_interval x)
 {
     int side = x.low >= 0 ? 1 : x.high <= 0 ? -1 : 0;
     if (side == 0)
-        return x;
+        return mcsa_between(-INFINITY, INFINITY);
     int push = mcsa_final_sign(f);
     return (mcsa_interval){side > 0 ? 0 : -INFINITY, side > 0 ? INFINITY : 0,
                            .nonzero = push == side || (push == 0 && x.nonzero)};
@@ -217,12 +233,11 @@ static mcsa_asymptotic solve_scalar(mcsa_asymptotic b, mcsa_asymptotic f, mcsa_i
         MCSA_REQUIRE(algebra, mcsa_order_trend(factor.remainder) < 0, "a coefficient has no limit");
         size = mcsa_series_constant(mcsa_ratio(algebra, 1, 2));
     }
-    formal_solution formal = solve_formally(single(b), single(f));
-    mcsa_order error = error_of(single(sign == 1 ? b : mcsa_series_minus(size, one)), formal);
-    mcsa_asymptotic x = *give_or_take(formal.terms, error).entries;
+    mcsa_asymptotic size_less_one = sign == 1 ? b : mcsa_series_minus(size, one),
+                    x = particular(b, size_less_one, f);
     if (sign == 0)
         return x;
-    mcsa_asymptotic h = mcsa_series_exp(indefinite_sum(mcsa_series_log(size)));
+    mcsa_asymptotic h = mcsa_homogeneous_solution(size_less_one);
     if (sign != 1 || h.count == 0 || mcsa_order_compare(mcsa_size_of(h), x.remainder) <= 0)
         return mcsa_series_plus(x, mcsa_big_o(algebra, mcsa_size_of(h)));
     bool dominates = mcsa_order_compare(mcsa_size_of(h), mcsa_size_of(x)) > 0;

@@ -119,10 +119,9 @@ mcsa_asymptotic mcsa_expansion_given(mcsa_expr x, mcsa_asymptotic *known);
 mcsa_asymptotic *mcsa_solve_recurrence(size_t n, const mcsa_asymptotic *B, const mcsa_asymptotic *f,
                                        const mcsa_interval *signs);
 
-static inline mcsa_asymptotic mcsa_partial_sums(mcsa_asymptotic f)
-{
-    mcsa_asymptotic zero = mcsa_big_o(f.algebra, NULL);
-    return *mcsa_solve_recurrence(1, &zero, &f, NULL);
-}
+/* The two parts of a scalar solution, where 1 + b is positive. The second is up to a constant
+ * factor. */
+mcsa_asymptotic mcsa_particular_solution(mcsa_asymptotic b, mcsa_asymptotic f);
+mcsa_asymptotic mcsa_homogeneous_solution(mcsa_asymptotic b);
 
 #endif

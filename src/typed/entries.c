@@ -4,7 +4,7 @@
 
 #include "stats/moments.h"
 #include "typed/language/table.h"
-#include "typed/sampled/sampled.h"
+#include "typed/sampled/simulator.h"
 
 enum { MOST_JUDGED_ALONE = 16, SUSPECTS = 3, MOST_LOOKS = 32 };
 

@@ -44,3 +44,9 @@ void mcsa_add_to_method(mcsa_judgement *judgement, const char *format, ...)
     snprintf(judgement->method + length, sizeof judgement->method - length, "%s%.200s",
              length ? "; " : "", remark);
 }
+
+mcsa_status mcsa_cannot_tell(mcsa_judgement *judgement, const char *reason)
+{
+    judgement->withheld = true;
+    return mcsa_conclude(judgement, MCSA_INCONCLUSIVE, "%s", reason);
+}

@@ -9,6 +9,7 @@ typedef struct {
     uint64_t steps; /* the last k at which a limit is read */
     double effort;  /* scales the paths and the budgets */
     bool theorems;  /* they may be used */
+    bool without_sampling;
 } mcsa_typed_settings;
 
 typedef struct mcsa_trial {
@@ -17,6 +18,7 @@ typedef struct mcsa_trial {
         *system; /* as much of the block's as the statement needs; the judge may add to it */
     mcsa_statement statement;
     mcsa_typed_settings settings;
+    bool is_general;          /* its block has any_steps() or any_noise() */
     struct mcsa_trial *exact; /* the same, in an exact graph; NULL if it is not to be had */
 } mcsa_trial;
 
@@ -52,6 +54,9 @@ typedef struct {
 /* Sets the verdict and its reason. It gives mcsa_ok(), so that a judge can return it. */
 mcsa_status mcsa_conclude(mcsa_judgement *judgement, mcsa_verdict verdict, const char *format, ...)
     MCSA_PRINTF(3);
+/* Inconclusive, for a reason that another run would not change. */
+mcsa_status mcsa_cannot_tell(mcsa_judgement *judgement, const char *reason);
+
 void mcsa_set_method(mcsa_judgement *judgement, mcsa_basis basis, const char *format, ...)
     MCSA_PRINTF(3);
 void mcsa_add_to_method(mcsa_judgement *judgement, const char *format, ...) MCSA_PRINTF(2);

@@ -103,7 +103,12 @@ void mcsa_typed_claim_print(FILE *out, const mcsa_typed_claim *claim, bool colou
     fprintf(out, "%s:%zu: %s%s%s: %s  [%s]\n", claim->listing->file, claim->statement.line,
             colour ? mcsa_verdict_colour(verdict) : "", mcsa_verdict_name(verdict),
             colour ? "\033[0m" : "", claim->statement.text, basis_names[claim->judgement.basis]);
-    mcsa_print_wrapped(out, INDENT, "", describe_judgement(&scratch, claim));
+    /* Any lines after the first are for pasting. */
+    for (const char *line = describe_judgement(&scratch, claim); *line; line += *line == '\n') {
+        int length = (int)strcspn(line, "\n");
+        mcsa_print_wrapped(out, INDENT, "", mcsa_format(&scratch, "%.*s", length, line));
+        line += length;
+    }
     const char *remark =
         claim->statement.recorded == MCSA_REFUTED ? "; the text calls it false" : "";
     mcsa_print_wrapped(out, INDENT, "",

@@ -336,7 +336,8 @@ mcsa_status mcsa_add_claims(mcsa_arena *arena, const mcsa_listing *listing,
         return mcsa_bad_text(listing->file, listing->first_line, 1,
                              "a run may have at most %d statements", MOST_CLAIMS);
     MCSA_TRY(mcsa_check_indices(listing, instance, settings.source, 0));
-    mcsa_typed_claim common = {listing, .parameter_count = instance->parameter_count};
+    mcsa_typed_claim common = {listing, .is_general = instance->any_count > 0,
+                               .parameter_count = instance->parameter_count};
     for (size_t i = 0; i < common.parameter_count; i++) {
         mcsa_parameter parameter = instance->parameters[i];
         double *values = MCSA_NEW(arena, double, parameter.count);

@@ -15,6 +15,7 @@ typedef struct {
     const mcsa_listing *listing;
     size_t statement_number;
     mcsa_statement statement; /* its nodes are no longer valid */
+    bool is_general;          /* its block has any_steps() or any_noise() */
     size_t parameter_count, range_count;
     mcsa_parameter parameters[MCSA_MOST_PARAMETERS];
 
@@ -41,10 +42,14 @@ mcsa_status mcsa_open_trial(mcsa_arena *arena, const mcsa_typed_claim *claim, co
                             mcsa_typed_settings settings, mcsa_trial *trial);
 
 /* These are trial.c's. The second takes the listed values, and leaves the ranges open. */
-mcsa_status mcsa_judge_at(const mcsa_typed_claim *claim, const double *values,
-                          mcsa_typed_settings settings, mcsa_judgement *judgement);
+mcsa_status mcsa_judge_as_written(const mcsa_typed_claim *claim, const double *values,
+                                  mcsa_typed_settings settings, mcsa_judgement *judgement);
 mcsa_status mcsa_judge_ranges(mcsa_arena *arena, const mcsa_typed_claim *claim,
                               const double *values, mcsa_typed_settings settings,
                               mcsa_partition *partition);
+
+/* As the first, but it also looks for steps or noise that break a general statement (any.c). */
+mcsa_status mcsa_judge_at(const mcsa_typed_claim *claim, const double *values,
+                          mcsa_typed_settings settings, mcsa_judgement *judgement);
 
 #endif

@@ -31,7 +31,7 @@ static mcsa_status open_exactly(mcsa_arena *arena, const mcsa_typed_claim *claim
     if (!(*trial = MCSA_NEW(arena, mcsa_trial, 1)))
         return mcsa_no_memory();
     **trial = (mcsa_trial){arena, .statement = (*instance)->statements[claim->statement_number],
-                           .settings = settings};
+                           .settings = settings, .is_general = (*instance)->any_count > 0};
     return mcsa_isolate(arena, (*instance)->system, &(*trial)->statement, &(*trial)->system);
 }
 
@@ -49,6 +49,8 @@ static mcsa_status judge_without_sampling(mcsa_trial *trial, mcsa_judgement *jud
         return mcsa_ok();
     if (is_for_theorems(&trial->statement, trial->settings))
         MCSA_TRY(mcsa_judge_by_theorem(trial->exact, judgement));
+    if (trial->exact->is_general)
+        return mcsa_ok();
     if (kind == MCSA_AT_STEPS || (kind == MCSA_FOR_ALL_K && judgement->verdict != MCSA_HOLDS))
         MCSA_TRY(mcsa_judge_exactly(trial, judgement));
     return mcsa_ok();
@@ -59,10 +61,10 @@ static mcsa_status judge(mcsa_trial *trial, mcsa_judgement *judgement)
     mcsa_judgement sure = *judgement;
     if (trial->exact && !trial->system->model)
         MCSA_TRY(mcsa_judge_entries(trial, judge_without_sampling, &sure));
-    else if (trial->exact && !trial->exact->system->graph->full &&
+    else if (trial->exact && !trial->exact->system->graph->full && !trial->exact->is_general &&
              is_for_theorems(&trial->statement, trial->settings))
         MCSA_TRY(mcsa_judge_on_model(trial->exact, &sure));
-    if (sure.verdict != MCSA_INCONCLUSIVE || sure.fault) {
+    if (sure.verdict != MCSA_INCONCLUSIVE || sure.fault || trial->settings.without_sampling) {
         *judgement = sure;
         return mcsa_ok();
     }
@@ -70,12 +72,12 @@ static mcsa_status judge(mcsa_trial *trial, mcsa_judgement *judgement)
     MCSA_TRY(mcsa_sample_entries(trial, mcsa_judge_by_sampling, judgement));
     judgement->cost += sure.cost;
     if (sure.too_large)
-        mcsa_add_to_method(judgement, "the block is too large for the theorems");
+        mcsa_add_to_method(judgement, "the theorems ran past their budget");
     return mcsa_ok();
 }
 
-mcsa_status mcsa_judge_at(const mcsa_typed_claim *claim, const double *values,
-                          mcsa_typed_settings settings, mcsa_judgement *judgement)
+mcsa_status mcsa_judge_as_written(const mcsa_typed_claim *claim, const double *values,
+                                  mcsa_typed_settings settings, mcsa_judgement *judgement)
 {
     MCSA_SCRATCH(scratch);
     mcsa_trial trial;
@@ -106,5 +108,9 @@ mcsa_status mcsa_judge_ranges(mcsa_arena *arena, const mcsa_typed_claim *claim,
         MCSA_TRY(open_exactly(&scratch, claim, symbols, settings, &instance, &exact));
     if (!exact || exact->statement.entries || exact->system->model || exact->system->graph->full)
         return mcsa_ok();
-    return mcsa_decide_ranges(arena, exact, instance, partition);
+    MCSA_TRY(mcsa_decide_ranges(arena, exact, instance, partition));
+    /* A general statement is refuted only by a case that can be shown. */
+    for (size_t i = 0; claim->is_general && i < partition->count; i++)
+        partition->count = partition->regions[i].verdict == MCSA_HOLDS ? partition->count : 0;
+    return mcsa_ok();
 }

@@ -28,6 +28,11 @@ def modules():
     return graph
 
 
+def unit_of(source):
+    """Simplifying a function needs signs, and finding a sign needs to simplify."""
+    return "src/algebra/expression" if source.startswith("src/algebra/expression/") else source
+
+
 def calls(build):
     """For each source file of the library, the others whose symbols it uses."""
     library = [folder for folder in DEPTH if DEPTH[folder] >= DEPTH["typed"]]
@@ -38,8 +43,11 @@ def calls(build):
         symbols = [line.split()[:2] for line in listing.decode().splitlines()]
         needed[str(source)] = [name for name, kind in symbols if kind == "U"]
         defined_in.update({name: str(source) for name, kind in symbols if kind != "U"})
-    return {source: {defined_in[name] for name in names if name in defined_in}
-            for source, names in needed.items()}
+    graph = {}
+    for source, names in needed.items():
+        graph.setdefault(unit_of(source), set()).update(
+            unit_of(defined_in[name]) for name in names if name in defined_in)
+    return {unit: used - {unit} for unit, used in graph.items()}
 
 
 class Layers(unittest.TestCase):

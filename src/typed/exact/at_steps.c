@@ -127,6 +127,8 @@ static void describe(const mcsa_statement *statement, comparison c, uint64_t k,
         statement->subject_text, c.mean,
         c.verdict == MCSA_HOLDS ? "against" : failures[statement->strict][statement->relation],
         c.claimed, c.verdict == MCSA_HOLDS && several ? ", and every other step agrees" : "");
+    if (c.tie && c.verdict == MCSA_HOLDS)
+        mcsa_add_to_method(judgement, "equal as far as they were worked out");
 }
 
 mcsa_status mcsa_judge_exactly(const mcsa_trial *trial, mcsa_judgement *judgement)

@@ -6,7 +6,8 @@
  * with few values are split into cases instead, so the update may be any function of those. */
 #include "typed/exact/recursion.h"
 
-enum { MOST_MODES = 1024, MOST_DEGREE = 32 };
+/* A square doubles the degree, so it can be followed for five steps. */
+enum { MOST_MODES = 1024, MOST_DEGREE = 32, FEW_STEPS = 5 };
 
 static size_t degree_of(mcsa_expr monomial)
 {
@@ -27,12 +28,12 @@ static size_t moment_number(mcsa_closure *c, mcsa_expr monomial, size_t mode, si
                  c->count < c->most && degree_of(monomial) <= MOST_DEGREE &&
                      !(monomial->depends & (ON_K | ON_COLUMNS)),
                  "its moments do not close");
-    c->moments[c->count] = (mcsa_moment){monomial, .mode = mode, .depth = depth};
+    c->moments[c->count] =
+        (mcsa_moment){monomial, .mode = mode, .depth = depth, .parent = depth ? c->closed : 0};
     return c->count++;
 }
 
-/* sin(x + c) = sin(x) cos(c) + cos(x) sin(c), where x has the states and c has none. */
-static mcsa_expr with_waves_split(mcsa_expr f)
+mcsa_expr mcsa_with_waves_split(mcsa_expr f, unsigned depends)
 {
     mcsa_algebra *algebra = f->algebra;
     const bool *present = mcsa_atoms_in(f);
@@ -41,7 +42,7 @@ static mcsa_expr with_waves_split(mcsa_expr f)
         const mcsa_atom *atom = &algebra->atoms[i];
         bool is_sine = mcsa_atom_is(atom, MCSA_SIN);
         if (!present[i] || !(is_sine || mcsa_atom_is(atom, MCSA_COS)) ||
-            !(atom->depends & ON_UNKNOWNS))
+            (atom->depends & (depends | ON_UNKNOWNS)) != (depends | ON_UNKNOWNS))
             continue;
         mcsa_collection parts = mcsa_collect(atom->a, ON_UNKNOWNS);
         for (size_t p = 0; p < parts.count; p++) {
@@ -58,38 +59,22 @@ static mcsa_expr with_waves_split(mcsa_expr f)
     return mcsa_substituted(split, f);
 }
 
-/* Whether x has every moment as long as the states do. If every update does, so do the states. */
-static bool is_tame(const mcsa_recursion *r, mcsa_expr x)
-{
-    const bool *present = mcsa_atoms_in(x);
-    bool tame = !(mcsa_denominator(x)->depends & ON_PATH);
-    for (size_t i = 0; tame && i < r->algebra->atom_count; i++) {
-        const mcsa_atom *atom = &r->algebra->atoms[i];
-        if (!present[i] || !(atom->depends & ON_PATH) || atom->op == OP_UNKNOWN)
-            continue;
-        if (atom->op == OP_COLUMN)
-            tame = isinf(mcsa_moments_below(r->draws[atom->which].noise));
-        else if (!mcsa_is_bounded(mcsa_enclose(atom->self, MCSA_EVERYWHERE)))
-            tame = atom->op != OP_FUNCTION && atom->op != OP_POWER && is_tame(r, atom->a) &&
-                   (!atom->b || is_tame(r, atom->b));
-    }
-    return tame;
-}
-
+/* If every update has every moment, so do the states. */
 mcsa_closure mcsa_closure_open(const mcsa_recursion *r, size_t most_moments)
 {
     mcsa_closure c = {r, mcsa_modes_of(r, mcsa_min(most_moments, MOST_MODES)), .most = most_moments,
                       .moments = MCSA_TAKE(r->algebra, mcsa_moment, most_moments)};
     c.tame = true;
     for (size_t i = 0; i < r->state_count; i++)
-        c.tame &= is_tame(r, r->states[i].start) && is_tame(r, r->states[i].next);
+        c.tame &= mcsa_has_every_moment(r, r->states[i].start, ON_PATH) &&
+                  mcsa_has_every_moment(r, r->states[i].next, ON_PATH);
     moment_number(&c, r->algebra->one, 0, 0);
     return c;
 }
 
 bool mcsa_is_tame(const mcsa_closure *c, mcsa_expr f)
 {
-    return c->tame && is_tame(c->recursion, f);
+    return c->tame && mcsa_has_every_moment(c->recursion, f, ON_PATH);
 }
 
 /* A term whose mean over the draws is 0 drops out, but only if it has a mean at all. So unless that
@@ -106,7 +91,7 @@ static mcsa_expr checked_mean(mcsa_closure *c, mcsa_expr x, mcsa_substitution gi
                 mcsa_mean_given(c->recursion, parts.coefficients[i], given);
         }
     }
-    return with_waves_split(mcsa_mean_given(c->recursion, x, given));
+    return mcsa_with_waves_split(mcsa_mean_given(c->recursion, x, given), 0);
 }
 
 /* The mean of a function that is by_mode[m] in mode m. */
@@ -157,6 +142,41 @@ static mcsa_expr mean_after(mcsa_closure *c, const mcsa_mode *from, mcsa_moment 
     return mean;
 }
 
+/* How many functions deep the states lie. */
+static size_t nesting_of(mcsa_expr x)
+{
+    size_t deepest = 0;
+    const bool *present = mcsa_atoms_in(x);
+    for (size_t i = 0; i < x->algebra->atom_count; i++) {
+        const mcsa_atom *atom = &x->algebra->atoms[i];
+        if (present[i] && atom->a && atom->depends & ON_UNKNOWNS)
+            deepest = mcsa_max(
+                deepest, 1 + mcsa_max(nesting_of(atom->a), atom->b ? nesting_of(atom->b) : 0));
+    }
+    return deepest;
+}
+
+/* A moment that leads to higher powers of the same functions, or to functions of itself, will do so
+ * again. Giving up at once saves the whole budget. */
+static bool runs_away(const mcsa_closure *c, const mcsa_moment *moment)
+{
+    enum { DEEPEST = 3 };
+    if (mcsa_is_rational(moment->monomial) || moment->depth == 0)
+        return false;
+    mcsa_term term = *moment->monomial->above->terms;
+    for (size_t m = moment->parent; m > 0; m = c->moments[m].parent) {
+        mcsa_expr earlier = c->moments[m].monomial;
+        bool higher = !mcsa_is_rational(earlier) && earlier->above->terms->count == term.count &&
+                      degree_of(moment->monomial) > degree_of(earlier);
+        for (size_t f = 0; higher && f < term.count; f++)
+            higher = term.factors[f].atom == earlier->above->terms->factors[f].atom &&
+                     term.factors[f].power >= earlier->above->terms->factors[f].power;
+        if (higher)
+            return true;
+    }
+    return moment->depth >= DEEPEST - 1 && nesting_of(moment->monomial) >= DEEPEST;
+}
+
 void mcsa_close(mcsa_closure *c, uint64_t steps)
 {
     const mcsa_recursion *r = c->recursion;
@@ -166,6 +186,8 @@ void mcsa_close(mcsa_closure *c, uint64_t steps)
         moment->start = mean_after(c, &c->modes.start, *moment, mcsa_at_start(r, moment->monomial));
         if (moment->depth >= steps)
             continue;
+        MCSA_REQUIRE(r->algebra, steps <= FEW_STEPS || !runs_away(c, moment),
+                     "its moments do not close");
         mcsa_expr later = mcsa_one_step_on(r, moment->monomial);
         for (size_t m = 0; m < c->modes.count; m++)
             by_mode[m] = mean_after(c, &c->modes.modes[m], *moment, later);

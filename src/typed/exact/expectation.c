@@ -25,6 +25,8 @@ mcsa_expr mcsa_draw_probability(const mcsa_exact_draw *draw, size_t i, mcsa_subs
 
 double mcsa_moments_below(mcsa_noise noise)
 {
+    if (noise.is_any)
+        return nextafter(2, 3);
     return noise.law.family == MCSA_STUDENT || noise.law.family == MCSA_CAUCHY ? noise.law.shape
                                                                                : INFINITY;
 }
@@ -158,6 +160,12 @@ static pair integral(piece p, slong n, pair t)
 {
     mcsa_algebra *algebra = t.re->algebra;
     mcsa_law law = p.draw->noise.law;
+    if (p.draw->noise.is_any) {
+        MCSA_REQUIRE(algebra,
+                     n <= 1 && !p.low && !p.high && mcsa_is_zero(t.re) && mcsa_is_zero(t.im),
+                     "only the mean of the noise is known");
+        return real(mcsa_integer(algebra, 1 - n));
+    }
     if (law.family == MCSA_NORMAL)
         return normal_integral(p, n, t);
     if (law.family == MCSA_UNIFORM || law.family == MCSA_EXPONENTIAL)
@@ -261,16 +269,93 @@ static mcsa_expr mean_on(piece p, mcsa_expr x)
                              mcsa_at(x, atom->self, rises ? sides.positive : sides.otherwise)));
 }
 
+static piece whole_line(const mcsa_exact_draw *draw)
+{
+    mcsa_algebra *algebra = draw->symbol->algebra;
+    mcsa_interval support = mcsa_as_atom(draw->symbol)->range;
+    return (piece){draw, support.low == 0 ? algebra->zero : NULL,
+                   support.high == 1 ? algebra->one : NULL};
+}
+
+/* No faster than its arguments, which have no poles. */
+static bool grows_mildly(const mcsa_atom *atom, unsigned depends)
+{
+    return atom->op != OP_FUNCTION && atom->op != OP_POWER &&
+           !(mcsa_denominator(atom->a)->depends & depends) &&
+           !(atom->b && mcsa_denominator(atom->b)->depends & depends);
+}
+
+bool mcsa_has_every_moment(const mcsa_recursion *r, mcsa_expr x, unsigned depends)
+{
+    const bool *present = mcsa_atoms_in(x);
+    mcsa_expr below = mcsa_denominator(x);
+    if (below->depends & depends &&
+        !mcsa_is_bounded(mcsa_enclose(mcsa_raised(below, -1), MCSA_EVERYWHERE)))
+        return false;
+    for (size_t i = 0, count = r->algebra->atom_count; i < count; i++) {
+        const mcsa_atom *atom = &r->algebra->atoms[i];
+        if (!present[i] || !(atom->depends & depends) || atom->op == OP_UNKNOWN)
+            continue;
+        if (atom->op == OP_COLUMN && isfinite(mcsa_moments_below(r->draws[atom->which].noise)))
+            return false;
+        if (atom->a && !grows_mildly(atom, depends) &&
+            !mcsa_is_bounded(mcsa_enclose(atom->self, MCSA_EVERYWHERE)))
+            return false;
+    }
+    return true;
+}
+
+/* The part of a product in z, without what is bounded. */
+static mcsa_expr unbounded_part(mcsa_expr factor, mcsa_expr z)
+{
+    mcsa_algebra *algebra = z->algebra;
+    mcsa_expr part = mcsa_raised(mcsa_denominator(factor), -1);
+    part = mcsa_involves(part, z) ? part : algebra->one;
+    mcsa_term term = mcsa_is_rational(factor) ? (mcsa_term){0} : *factor->above->terms;
+    for (const mcsa_factor *f = term.factors; f < term.factors + term.count; f++) {
+        const mcsa_atom *atom = &algebra->atoms[f->atom];
+        if (!mcsa_involves(atom->self, z) ||
+            mcsa_is_bounded(mcsa_enclose(atom->self, MCSA_EVERYWHERE)))
+            continue;
+        mcsa_expr slope = mcsa_atom_is(atom, MCSA_EXP) ? mcsa_linear_slope(atom->a, z) : NULL;
+        part = mcsa_times(part, slope ? mcsa_function_of(MCSA_EXP, mcsa_times(slope, z))
+                                      : mcsa_raised(atom->self, f->power));
+    }
+    return part;
+}
+
+/* Fubini's theorem needs every term to have a mean: E[x z] is not 0 if x is Cauchy, whatever E[z]
+ * is. A term is bounded by a product of functions of one continuous draw each, and each of those is
+ * integrated by itself. */
+static void require_integrable(const mcsa_recursion *r, mcsa_expr x)
+{
+    mcsa_collection parts = mcsa_collect(x, ON_COLUMNS);
+    for (size_t i = 0; i < parts.count; i++) {
+        if (mcsa_has_every_moment(r, parts.factors[i], ON_COLUMNS))
+            continue;
+        for (const mcsa_exact_draw *z = r->draws; z < r->draws + r->draw_count; z++) {
+            if (mcsa_draw_values(z->noise))
+                continue;
+            mcsa_expr part = unbounded_part(parts.factors[i], z->symbol);
+            for (const mcsa_exact_draw *other = r->draws; other < r->draws + r->draw_count; other++)
+                MCSA_REQUIRE(r->algebra,
+                             other == z || mcsa_draw_values(other->noise) ||
+                                 !mcsa_involves(part, other->symbol),
+                             "a mean was not shown to exist");
+            mean_on(whole_line(z), part);
+        }
+    }
+}
+
 mcsa_expr mcsa_mean_given(const mcsa_recursion *r, mcsa_expr x, mcsa_substitution given)
 {
+    if (x->depends & ON_COLUMNS && !mcsa_has_every_moment(r, x, ON_COLUMNS))
+        require_integrable(r, x);
     for (size_t j = r->draw_count; j-- > 0;) {
         const mcsa_exact_draw *draw = &r->draws[j];
-        if (!mcsa_involves(x, draw->symbol))
-            continue;
-        mcsa_interval support = mcsa_as_atom(draw->symbol)->range;
-        piece whole = {draw, support.low == 0 ? r->algebra->zero : NULL,
-                       support.high == 1 ? r->algebra->one : NULL};
-        x = mcsa_draw_values(draw->noise) ? discrete_mean(draw, x, given) : mean_on(whole, x);
+        if (mcsa_involves(x, draw->symbol))
+            x = mcsa_draw_values(draw->noise) ? discrete_mean(draw, x, given)
+                                              : mean_on(whole_line(draw), x);
     }
     return x;
 }

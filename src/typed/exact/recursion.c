@@ -1,85 +1,10 @@
 #include "typed/exact/recursion.h"
 
-/* Early steps are taken one by one in showing that an update is defined, as that is where a divisor
- * such as k - 1 is guarded by a condition. */
-enum { SINGLE_STEPS = 8, MOST_FINITE_VALUES = 32 };
+enum { MOST_FINITE_VALUES = 32 };
 
 size_t mcsa_names_needed(const mcsa_system *system)
 {
     return 4 * system->state_count + 2 * system->draw_count + MCSA_CELL_PARAMETERS;
-}
-
-static mcsa_expr truth_of(const mcsa_recursion *r, node_id id)
-{
-    mcsa_expr x = mcsa_node_expression(r, id);
-    if (r->system->graph->nodes[id].is_condition)
-        return x;
-    return mcsa_minus(r->algebra->one, mcsa_applied(OP_EQUAL, 0, x, r->algebra->zero));
-}
-
-static mcsa_expr translated(const mcsa_recursion *r, formula_node node)
-{
-    switch (node.op) {
-    case OP_CONSTANT:
-        return mcsa_literal(r->algebra, node.value);
-    case OP_K:
-        return r->algebra->k;
-    case OP_UNKNOWN:
-        return r->states[node.which].symbol;
-    case OP_COLUMN:
-        return r->draws[node.which].symbol;
-    case OP_PARAMETER:
-        return r->parameters[node.which];
-    default:
-        break;
-    }
-    bool choice = node.op == OP_WHEN || node.op == OP_UNLESS;
-    mcsa_expr a = choice ? truth_of(r, node.a) : mcsa_node_expression(r, node.a);
-    if (choice && mcsa_is_rational(a) && mcsa_is_zero(a) == (node.op == OP_WHEN))
-        return r->algebra->zero;
-    mcsa_expr b = mcsa_node_expression(r, node.b);
-    if (node.is_condition && node.op == OP_MIN) /* and */
-        return mcsa_times(a, b);
-    if (node.is_condition && node.op == OP_MAX) /* or */
-        return mcsa_minus(mcsa_plus(a, b), mcsa_times(a, b));
-    return mcsa_applied(node.op, node.which, a, b);
-}
-
-mcsa_expr mcsa_node_expression(const mcsa_recursion *r, node_id id)
-{
-    if (!r->nodes[id])
-        r->nodes[id] = translated(r, r->system->graph->nodes[id]);
-    return r->nodes[id];
-}
-
-static mcsa_domain domain_of(const mcsa_recursion *r, mcsa_interval k)
-{
-    mcsa_interval *parameters = MCSA_TAKE(r->algebra, mcsa_interval, MCSA_CELL_PARAMETERS);
-    for (size_t i = 0; r->parameters && i < MCSA_CELL_PARAMETERS; i++)
-        if (r->parameters[i])
-            parameters[i] = mcsa_enclose(r->parameters[i], MCSA_EVERYWHERE);
-    mcsa_spend(r->algebra, 10 * (double)r->system->graph->count);
-    return (mcsa_domain){k, parameters, MCSA_TAKE(r->algebra, mcsa_interval, r->state_count),
-                         MCSA_TAKE(r->algebra, mcsa_interval, r->system->graph->count)};
-}
-
-static const mcsa_interval *node_ranges(const mcsa_recursion *r, mcsa_interval k, mcsa_box box)
-{
-    mcsa_domain domain = domain_of(r, k);
-    box = mcsa_box_open(r->algebra, box);
-    for (size_t i = 0; i < r->state_count; i++)
-        domain.states[i] = box.ranges[mcsa_atom_number(r->states[i].symbol)];
-    mcsa_bound_nodes(r->system, domain);
-    return domain.nodes;
-}
-
-bool mcsa_is_defined(const mcsa_recursion *r, node_id id, mcsa_interval k, mcsa_box box)
-{
-    if (!node_ranges(r, k, box)[id].undefined)
-        return true;
-    return k.low < k.high && k.low <= SINGLE_STEPS &&
-           mcsa_is_defined(r, id, mcsa_between(k.low, k.low), box) &&
-           mcsa_is_defined(r, id, mcsa_between(k.low + 1, k.high), box);
 }
 
 static void require_defined(const mcsa_recursion *r, const mcsa_interval *ranges, node_id id)
@@ -93,6 +18,9 @@ static void require_defined(const mcsa_recursion *r, const mcsa_interval *ranges
 mcsa_expr mcsa_draw_symbol(mcsa_algebra *algebra, size_t j, mcsa_noise noise)
 {
     mcsa_interval support = mcsa_draw_support(noise);
+    double from_whole = fabs(noise.law.shape - round(noise.law.shape));
+    MCSA_REQUIRE(algebra, from_whole == 0 || from_whole > 1e-9,
+                 "rounding may decide which moments a draw has");
     mcsa_expr symbol = mcsa_name(algebra, OP_COLUMN, j, "draw", support);
     if (mcsa_draw_values(noise) == 2)
         algebra->atoms[mcsa_atom_number(symbol)].square = support.low < 0 ? algebra->one : symbol;
@@ -102,6 +30,8 @@ mcsa_expr mcsa_draw_symbol(mcsa_algebra *algebra, size_t j, mcsa_noise noise)
 mcsa_expr mcsa_one_step_on(const mcsa_recursion *r, mcsa_expr f)
 {
     MCSA_REQUIRE(r->algebra, !(f->depends & ON_COLUMNS), "it depends on the present draws");
+    MCSA_REQUIRE(r->algebra, !r->any_step || !mcsa_involves(f, r->any_step),
+                 "the next step is not known");
     mcsa_substitution step = mcsa_substitution_open(r->algebra);
     mcsa_let(step, r->algebra->k, mcsa_plus_integer(r->algebra->k, 1));
     for (size_t i = 0; i < r->state_count; i++)
@@ -116,6 +46,16 @@ mcsa_expr mcsa_at_start(const mcsa_recursion *r, mcsa_expr f)
     for (size_t i = 0; i < r->state_count; i++)
         mcsa_let(start, r->states[i].symbol, r->states[i].start);
     return mcsa_substituted(start, f);
+}
+
+mcsa_mean_step mcsa_mean_step_of(const mcsa_recursion *r, mcsa_expr f)
+{
+    mcsa_expr later = mcsa_mean_over_draws(r, mcsa_one_step_on(r, f)), factor = r->algebra->zero;
+    mcsa_collection now = mcsa_collect(f, ON_UNKNOWNS), next = mcsa_collect(later, ON_UNKNOWNS);
+    for (size_t i = 0; i < next.count && now.count > 0 && !mcsa_is_rational(*now.factors); i++)
+        if (mcsa_same(next.factors[i], *now.factors))
+            factor = mcsa_over(next.coefficients[i], *now.coefficients);
+    return (mcsa_mean_step){factor, mcsa_minus(later, mcsa_times(factor, f))};
 }
 
 static bool is_within(mcsa_expr f, mcsa_box box, bool bounded, bool strictly)
@@ -161,14 +101,36 @@ static mcsa_recursion with_room(mcsa_algebra *algebra, size_t states, size_t dra
                             .draws = MCSA_TAKE(algebra, mcsa_exact_draw, draws)};
 }
 
+static void name_nodes(mcsa_recursion *r)
+{
+    const formula_graph *graph = r->system->graph;
+    r->translation = mcsa_translation_open(r->algebra, graph);
+    for (node_id id = 0; id < graph->count; id++) {
+        formula_node node = graph->nodes[id];
+        mcsa_expr *name = &r->translation.nodes[id];
+        if (node.op == OP_UNKNOWN)
+            *name = r->states[node.which].symbol;
+        if (node.op == OP_COLUMN)
+            *name = r->draws[node.which].symbol;
+        if (node.op == OP_PARAMETER)
+            *name = r->parameters[node.which];
+        if (node.op == OP_K && node.which > 0) {
+            MCSA_REQUIRE(r->algebra, !r->any_step, "it has two sequences of steps");
+            *name = r->any_step =
+                mcsa_name(r->algebra, OP_K, node.which, "alpha", MCSA_ANY_STEP_RANGE);
+        }
+    }
+}
+
+/* Until the first undefined value the translation is right, so it can be used to show that there is
+ * none. */
 mcsa_recursion mcsa_recursion_of(mcsa_algebra *algebra, const mcsa_system *system,
                                  const mcsa_expr *parameters)
 {
     mcsa_recursion r = with_room(algebra, system->state_count, system->draw_count);
     r.system = system;
     r.parameters = parameters;
-    r.nodes = MCSA_TAKE(algebra, mcsa_expr, system->graph->count);
-    mcsa_domain domain = domain_of(&r, mcsa_between(1, INFINITY));
+    mcsa_domain domain = mcsa_domain_of(&r, mcsa_between(1, INFINITY));
     mcsa_bound_states(system, domain);
     for (size_t i = 0; i < r.state_count; i++)
         r.states[i].symbol =
@@ -177,18 +139,21 @@ mcsa_recursion mcsa_recursion_of(mcsa_algebra *algebra, const mcsa_system *syste
     for (size_t j = 0; j < r.draw_count; j++)
         r.draws[j] = (mcsa_exact_draw){mcsa_draw_symbol(algebra, j, system->draws[j]),
                                        .noise = system->draws[j]};
+    name_nodes(&r);
     for (size_t i = 0; i < r.state_count; i++) {
-        require_defined(&r, domain.nodes, system->states[i].start);
-        require_defined(&r, domain.nodes, system->states[i].next);
         r.states[i].start = mcsa_node_expression(&r, system->states[i].start);
         r.states[i].next = mcsa_node_expression(&r, system->states[i].next);
     }
     for (size_t j = 0; j < r.draw_count; j++)
-        if (system->draws[j].is_event) {
-            require_defined(&r, domain.nodes, system->draws[j].chance);
+        if (system->draws[j].is_event)
             r.draws[j].chance = valid_chance(&r, mcsa_node_expression(&r, system->draws[j].chance));
-        }
     mcsa_find_finite_states(&r, MOST_FINITE_VALUES);
+    for (size_t i = 0; i < r.state_count; i++) {
+        require_defined(&r, domain.nodes, system->states[i].start);
+        require_defined(&r, domain.nodes, system->states[i].next);
+    }
+    for (size_t j = 0; j < r.draw_count; j++)
+        require_defined(&r, domain.nodes, system->draws[j].chance);
     return r;
 }
 
@@ -201,6 +166,7 @@ mcsa_recursion mcsa_recentred(const mcsa_recursion *r, const mcsa_expr *offsets,
                               mcsa_substitution *change)
 {
     mcsa_recursion moved = with_room(r->algebra, r->state_count, r->draw_count);
+    moved.any_step = r->any_step;
     *change = mcsa_substitution_open(r->algebra);
     for (size_t i = 0; i < r->state_count; i++) {
         moved.states[i] = r->states[i];
@@ -229,6 +195,7 @@ mcsa_recursion mcsa_with_copy(const mcsa_recursion *r, mcsa_expr *f)
     mcsa_algebra *algebra = r->algebra;
     size_t states = r->state_count, draws = r->draw_count;
     mcsa_recursion pair = with_room(algebra, 2 * states, 2 * draws);
+    pair.any_step = r->any_step;
     mcsa_substitution copy = mcsa_substitution_open(algebra);
     for (size_t j = 0; j < draws; j++) {
         pair.draws[j] = pair.draws[draws + j] = r->draws[j];

@@ -21,11 +21,12 @@ typedef struct {
     size_t state_count, draw_count;
     mcsa_exact_state *states;
     mcsa_exact_draw *draws;
+    mcsa_expr any_step; /* the name for any_steps(), or NULL */
 
     /* Of one that was read from a system. */
     const mcsa_system *system;
     const mcsa_expr *parameters;
-    mcsa_expr *nodes;
+    mcsa_translation translation;
 } mcsa_recursion;
 
 /* Translation (recursion.c). */
@@ -36,16 +37,25 @@ size_t mcsa_names_needed(const mcsa_system *system);
 /* The graph must be exact. It gives up unless every update is shown to be defined at every step. */
 mcsa_recursion mcsa_recursion_of(mcsa_algebra *algebra, const mcsa_system *system,
                                  const mcsa_expr *parameters);
-mcsa_expr mcsa_node_expression(const mcsa_recursion *r, node_id id);
+
+static inline mcsa_expr mcsa_node_expression(const mcsa_recursion *r, node_id id)
+{
+    return mcsa_translated(r->translation, id);
+}
 
 mcsa_expr mcsa_draw_symbol(mcsa_algebra *algebra, size_t j, mcsa_noise noise);
-
-/* Whether the node is shown to be defined for these k. A box, if given, narrows the states. */
-bool mcsa_is_defined(const mcsa_recursion *r, node_id id, mcsa_interval k, mcsa_box box);
 
 /* f at the next step, or at the first. It may not have this step's draws. */
 mcsa_expr mcsa_one_step_on(const mcsa_recursion *r, mcsa_expr f);
 mcsa_expr mcsa_at_start(const mcsa_recursion *r, mcsa_expr f);
+
+/* E[f(k + 1) | past] = factor(k) f + rest. The factor is the one that cancels the first term of f.
+ */
+typedef struct {
+    mcsa_expr factor, rest;
+} mcsa_mean_step;
+
+mcsa_mean_step mcsa_mean_step_of(const mcsa_recursion *r, mcsa_expr f);
 
 /* Whether f >= 0 at every step, and f <= 1 too if `bounded`, by induction. */
 bool mcsa_is_invariant(const mcsa_recursion *r, mcsa_expr f, bool bounded, bool strictly);
@@ -56,6 +66,13 @@ mcsa_recursion mcsa_recentred(const mcsa_recursion *r, const mcsa_expr *offsets,
 
 /* The recursion beside an independent copy. *f becomes the copy's f less its own. */
 mcsa_recursion mcsa_with_copy(const mcsa_recursion *r, mcsa_expr *f);
+
+/* Whether the node is shown to be defined, almost surely, for these k (definedness.c). A box, if
+ * given, narrows the states. */
+bool mcsa_is_defined(const mcsa_recursion *r, node_id id, mcsa_interval k, mcsa_box box);
+
+/* Room for the ranges of the system's states and nodes. */
+mcsa_domain mcsa_domain_of(const mcsa_recursion *r, mcsa_interval k);
 
 /* Means over the draws (expectation.c). `given` has already been applied to x, and is applied to
  * the chances. It gives up where there is no closed form, or no mean. */
@@ -69,6 +86,9 @@ static inline mcsa_expr mcsa_mean_over_draws(const mcsa_recursion *r, mcsa_expr 
 /* The i-th value of a discrete draw, and its probability. */
 mcsa_expr mcsa_draw_value(const mcsa_exact_draw *draw, size_t i);
 mcsa_expr mcsa_draw_probability(const mcsa_exact_draw *draw, size_t i, mcsa_substitution given);
+
+/* Whether x plainly has every moment in what `depends` names, as long as the states do. */
+bool mcsa_has_every_moment(const mcsa_recursion *r, mcsa_expr x, unsigned depends);
 
 /* The moments of a draw are finite below this order. */
 double mcsa_moments_below(mcsa_noise noise);
@@ -109,8 +129,8 @@ typedef struct {
  * stands for no restriction, so that the chances of the modes are not bound to add up to 1. */
 typedef struct {
     mcsa_expr monomial, start;
-    size_t mode, depth;
-    mcsa_linear_form next; /* its value at k + 1, from the moments at k */
+    size_t mode, depth, parent; /* the last is the moment that first needed it */
+    mcsa_linear_form next;      /* its value at k + 1, from the moments at k */
 } mcsa_moment;
 
 /* Moment 0 is the constant 1. */
@@ -123,6 +143,10 @@ typedef struct {
 } mcsa_closure;
 
 mcsa_closure mcsa_closure_open(const mcsa_recursion *r, size_t most_moments);
+
+/* sin(x + c) = sin(x) cos(c) + cos(x) sin(c), where x has the states and c has none; in each wave
+ * that also `depends` on these. */
+mcsa_expr mcsa_with_waves_split(mcsa_expr f, unsigned depends);
 
 /* Whether f plainly has every moment. */
 bool mcsa_is_tame(const mcsa_closure *c, mcsa_expr f);

@@ -144,6 +144,48 @@ static void define_state(mcsa_block_reader *r, const char *where, mcsa_definitio
     }
 }
 
+/* Outside an exact graph, these stand for one member of their family: steps 1/k, and normal noise.
+ */
+static bool take_any(mcsa_block_reader *r, const char *name, formula_value *value)
+{
+    formula_parser *parser = &r->parser, ahead = *parser;
+    formula_graph *graph = parser->graph;
+    const char *where = mcsa_parse_here(parser);
+    bool drawn = mcsa_parse_sign(&ahead, "~"), given = drawn || mcsa_parse_sign(&ahead, "=");
+    if (!given || !mcsa_parse_keyword(&ahead, drawn ? "any_noise" : "any_steps") ||
+        !mcsa_parse_sign(&ahead, "("))
+        return false;
+    parser->at = ahead.at;
+    mcsa_any any = {r->line, name, NULL};
+    if (drawn) {
+        const char *start = mcsa_parse_here(parser);
+        node_id bound = mcsa_parse_expression(parser);
+        any.bound = mcsa_text_since(parser, start);
+        any.bound =
+            strpbrk(any.bound, "+-<>=") ? mcsa_format(parser->arena, "(%s)", any.bound) : any.bound;
+        if (graph->nodes[bound].depends & (ON_K | ON_PATH) || !(graph->nodes[bound].value >= 0))
+            mcsa_parse_fail(parser, start,
+                            "the bound on the variance must be a constant that is at least 0");
+        node_id z =
+            mcsa_add_draw(r->instance->system, (mcsa_noise){mcsa_normal(0, 1), .is_any = true});
+        *value =
+            mcsa_scalar(mcsa_node(graph, OP_MULTIPLY, mcsa_node(graph, OP_SQRT, bound, ZERO), z));
+    } else if (graph->exact) {
+        *value = mcsa_scalar(mcsa_node_name(graph, OP_K, 1 + r->instance->any_count));
+    } else {
+        *value = mcsa_scalar(mcsa_node(graph, OP_DIVIDE, mcsa_node_constant(graph, 1),
+                                       mcsa_node_name(graph, OP_K, 0)));
+    }
+    mcsa_parse_expected(parser, ")", drawn ? "any_noise(1)" : "any_steps()");
+    mcsa_parse_end(parser);
+    if (r->instance->any_count == MCSA_MOST_ANY)
+        mcsa_parse_fail(parser, where, "a block may have at most %d lines with any_",
+                        MCSA_MOST_ANY);
+    else
+        r->instance->any[r->instance->any_count++] = any;
+    return true;
+}
+
 static void define(mcsa_block_reader *r)
 {
     formula_parser *parser = &r->parser;
@@ -160,7 +202,8 @@ static void define(mcsa_block_reader *r)
         define_state(r, where, known[0], start);
         return;
     }
-    take_right_side(parser, count, values);
+    if (count > 1 || !take_any(r, known[0]->name, values))
+        take_right_side(parser, count, values);
     for (size_t i = 0; i < mcsa_min(count, MCSA_MOST_DRAWN); i++) {
         if (known[i]->is_state) {
             mcsa_parse_fail(parser, where, "draw into new names, and then write s[k+1] = next");

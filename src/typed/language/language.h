@@ -14,6 +14,7 @@ enum {
     MCSA_MOST_STATEMENTS = 100,
     MCSA_MOST_STATED_ENTRIES = 256, /* of a vector or a matrix that a statement is about */
     MCSA_MOST_PLOTTED = 6,
+    MCSA_MOST_ANY = 8,
     MCSA_MOST_GUARDS = 100,
     MCSA_MOST_STATED_STEPS = 100000,
     MCSA_MOST_STEPS = 1000000000
@@ -132,12 +133,20 @@ typedef struct {
     const char *where;
 } mcsa_guard;
 
+/* A line with any_steps() or any_noise(). */
+typedef struct {
+    size_t line;
+    const char *name, *bound; /* of the variance; NULL for steps */
+} mcsa_any;
+
 /* A block, as it reads for one value of each parameter. */
 typedef struct {
     size_t parameter_count, statement_count;
     mcsa_parameter parameters[MCSA_MOST_PARAMETERS];
     mcsa_statement statements[MCSA_MOST_STATEMENTS];
     mcsa_system *system;
+    size_t any_count;
+    mcsa_any any[MCSA_MOST_ANY];
     mcsa_plot plot;
     size_t guard_count;
     mcsa_guard guards[MCSA_MOST_GUARDS];

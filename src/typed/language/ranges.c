@@ -5,8 +5,8 @@ enum { PATIENCE = 3 };
 
 mcsa_interval mcsa_draw_support(mcsa_noise draw)
 {
-    if (draw.is_event)
-        return mcsa_between(0, 1);
+    if (draw.is_event || draw.is_any)
+        return draw.is_any ? mcsa_between(-INFINITY, INFINITY) : mcsa_between(0, 1);
     switch (draw.law.family) {
     case MCSA_SIGN:
         return (mcsa_interval){-1, 1, .nonzero = true};
@@ -26,7 +26,7 @@ static mcsa_interval range_of(const mcsa_system *system, mcsa_domain domain, nod
     formula_node node = system->graph->nodes[id];
     switch (node.op) {
     case OP_K:
-        return domain.k;
+        return node.which ? MCSA_ANY_STEP_RANGE : domain.k;
     case OP_UNKNOWN:
         return domain.states[node.which];
     case OP_COLUMN:

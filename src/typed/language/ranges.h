@@ -11,6 +11,8 @@ typedef struct {
     mcsa_interval *states, *nodes;
 } mcsa_domain;
 
+#define MCSA_ANY_STEP_RANGE ((mcsa_interval){0, INFINITY, .nonzero = true})
+
 mcsa_interval mcsa_draw_support(mcsa_noise draw);
 
 /* Fills in the nodes, from the rest. */

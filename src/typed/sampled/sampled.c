@@ -1,22 +1,6 @@
 /* Sends a statement to its judge, and puts what may be bad luck to fresh randomness. */
 #include "typed/sampled/sampled.h"
 
-uint64_t mcsa_affordable_paths(const mcsa_trial *trial, double cost_of_a_path, double fewest,
-                               double most)
-{
-    if (trial->system->draw_count == 0)
-        return 1;
-    double affordable = MCSA_SAMPLING_BUDGET / (cost_of_a_path + mcsa_start_cost(trial->system));
-    double paths = fmax(fewest, fmin(most, affordable)) * trial->settings.effort;
-    return (uint64_t)ceil(paths / MCSA_PATH_MULTIPLE) * MCSA_PATH_MULTIPLE;
-}
-
-mcsa_status mcsa_cannot_tell(mcsa_judgement *judgement, const char *reason)
-{
-    judgement->withheld = true;
-    return mcsa_conclude(judgement, MCSA_INCONCLUSIVE, "%s", reason);
-}
-
 static bool is_of_steps(mcsa_statement_kind kind)
 {
     return kind == MCSA_AT_STEPS || kind == MCSA_AT_COUNT || kind == MCSA_FOR_ALL_K;

@@ -15,11 +15,15 @@ mcsa_status mcsa_judge_limit(const mcsa_trial *trial, mcsa_judgement *judgement)
 #define MCSA_SAMPLING_BUDGET 2e8
 
 /* As many paths as the budget buys, between two limits; or one, if there are no draws. */
-uint64_t mcsa_affordable_paths(const mcsa_trial *trial, double cost_of_a_path, double fewest,
-                               double most);
-
-/* Inconclusive, for a reason that another run would not change. */
-mcsa_status mcsa_cannot_tell(mcsa_judgement *judgement, const char *reason);
+static inline uint64_t mcsa_affordable_paths(const mcsa_trial *trial, double cost_of_a_path,
+                                             double fewest, double most)
+{
+    if (trial->system->draw_count == 0)
+        return 1;
+    double affordable = MCSA_SAMPLING_BUDGET / (cost_of_a_path + mcsa_start_cost(trial->system));
+    double paths = fmax(fewest, fmin(most, affordable)) * trial->settings.effort;
+    return (uint64_t)ceil(paths / MCSA_PATH_MULTIPLE) * MCSA_PATH_MULTIPLE;
+}
 
 /* Whether a node of table.h is a place, a state, an action or a move. */
 static inline bool mcsa_is_label(formula_node node)

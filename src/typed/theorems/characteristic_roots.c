@@ -4,7 +4,14 @@
  *
  * So it has a finite limit just if every root is inside the unit circle, but for a simple one at 1.
  * It is O(k^j r^k) just if every root is within r, and those of size r have multiplicity at most j
- * + 1. The minimal polynomial leaves out an unstable root that the start does not excite. */
+ * + 1. The minimal polynomial leaves out an unstable root that the start does not excite.
+ *
+ * The same matrix decides steps that shrink: if m(k + 1) - m(k) = alpha(k) B m(k), with alpha > 0
+ * and an infinite sum, a root of B's minimal polynomial to the right of 0 makes the sequence
+ * unbounded.
+ *
+ * If the mean of any state is unstable in either way, the length of the vector of means tends to
+ * infinity. */
 #include "algebra/matrix.h"
 #include "typed/theorems/proof.h"
 
@@ -13,17 +20,37 @@ enum { MOST_MOMENTS = 80 };
 static mcsa_expr value_of(mcsa_linear_form form, const mcsa_expr *moments, mcsa_algebra *algebra)
 {
     mcsa_expr sum = algebra->zero;
-    for (size_t i = 0; i < form.count; i++) {
-        MCSA_REQUIRE(algebra, mcsa_is_constant(form.coefficients[i]), "a coefficient depends on k");
+    for (size_t i = 0; i < form.count; i++)
         sum = mcsa_plus(sum, mcsa_times(form.coefficients[i], moments[form.moments[i]]));
-    }
     return sum;
 }
 
 typedef struct {
     mcsa_monic polynomial;
     const mcsa_expr *values; /* the first few */
+    mcsa_expr alpha; /* NULL unless the steps shrink; the rest is then about the powers of B */
 } sequence;
+
+static mcsa_expr shrinking_step(const mcsa_closure *c)
+{
+    for (size_t m = 0; m < c->count; m++)
+        for (size_t i = 0; i < c->moments[m].next.count; i++) {
+            mcsa_expr entry = mcsa_plus_integer(c->moments[m].next.coefficients[i],
+                                                c->moments[m].next.moments[i] == m ? -1 : 0);
+            if (mcsa_is_constant(entry))
+                continue;
+            mcsa_asymptotic size = mcsa_settled(mcsa_expansion(entry));
+            MCSA_REQUIRE(entry->algebra,
+                         size.count > 0 && mcsa_order_trend(size.terms->order) < 0 &&
+                             !mcsa_is_summable(size.terms->order),
+                         "a coefficient depends on k");
+            mcsa_expr alpha = mcsa_over(entry, size.terms->coefficient);
+            MCSA_REQUIRE(entry->algebra, mcsa_is_positive(alpha, MCSA_EVERYWHERE, true),
+                         "a step is not positive");
+            return alpha;
+        }
+    return NULL;
+}
 
 /* The first column of Hankel's matrix that depends on those before it gives the minimal polynomial.
  */
@@ -36,18 +63,23 @@ static sequence sequence_of(const mcsa_recursion *r, mcsa_expr f)
     size_t n = c.count, *pivots = MCSA_TAKE(algebra, size_t, n);
     mcsa_expr *values = MCSA_TAKE(algebra, mcsa_expr, 2 * n),
               *moments = MCSA_TAKE(algebra, mcsa_expr, n * (2 * n + 1));
+    mcsa_expr alpha = shrinking_step(&c);
     for (size_t m = 0; m < n; m++)
         moments[m] = c.moments[m].start;
     for (size_t k = 0; k < 2 * n; k++, moments += n) {
         values[k] = value_of(form, moments, algebra);
-        for (size_t m = 0; m < n; m++)
-            moments[n + m] = value_of(c.moments[m].next, moments, algebra);
+        for (size_t m = 0; m < n; m++) {
+            mcsa_expr next = value_of(c.moments[m].next, moments, algebra);
+            moments[n + m] = alpha ? mcsa_over(mcsa_minus(next, moments[m]), alpha) : next;
+            MCSA_REQUIRE(algebra, mcsa_is_constant(moments[n + m]) && mcsa_is_constant(values[k]),
+                         "a coefficient depends on k");
+        }
     }
     mcsa_exact_matrix hankel = mcsa_zero_matrix(algebra, n, n + 1);
     for (size_t i = 0; i < n * (n + 1); i++)
         hankel.entries[i] = values[i / (n + 1) + i % (n + 1)];
     size_t degree = mcsa_row_reduce(hankel, pivots);
-    sequence s = {{degree, MCSA_TAKE(algebra, mcsa_expr, degree + 1)}, values};
+    sequence s = {{degree, MCSA_TAKE(algebra, mcsa_expr, degree + 1)}, values, alpha};
     for (size_t i = 0; i <= degree; i++)
         s.polynomial.coefficients[i] =
             i < degree ? mcsa_negated(MCSA_ENTRY(hankel, i, degree)) : algebra->one;
@@ -79,6 +111,52 @@ static mcsa_expr limit_of(sequence s, mcsa_algebra *algebra)
     return mcsa_over(sum, mcsa_total(algebra, s.polynomial.degree + 1, s.polynomial.coefficients));
 }
 
+static bool is_unstable(sequence s, mcsa_algebra *algebra)
+{
+    remove_root(&s.polynomial, s.alpha ? algebra->zero : algebra->one);
+    return (s.alpha ? mcsa_roots_left_of(s.polynomial, algebra->zero)
+                    : mcsa_roots_within(s.polynomial, algebra->one)) < 0;
+}
+
+/* A positive definite quadratic, or its root, grows with the vector; and by Jensen's inequality so
+ * does its mean. */
+static void by_unstable_matrix(mcsa_proof *p, void *context)
+{
+    (void)context;
+    const mcsa_recursion *r = p->recursion;
+    const mcsa_atom *root = mcsa_as_atom(p->subject);
+    mcsa_expr f = root && (root->op == OP_SQRT || root->op == OP_ABS) ? root->square : p->subject;
+    size_t n = 0, *states = MCSA_TAKE(p->algebra, size_t, r->state_count);
+    MCSA_HYPOTHESIS(p, !p->statement->variance && !(f->depends & (ON_K | ON_COLUMNS)) &&
+                           !mcsa_is_order(p->statement));
+    for (size_t i = 0; i < r->state_count; i++)
+        if (mcsa_involves(f, r->states[i].symbol))
+            states[n++] = i;
+    mcsa_closure means = mcsa_closure_open(r, MOST_MOMENTS);
+    mcsa_exact_matrix curvature = mcsa_zero_matrix(p->algebra, n, n);
+    bool unstable = false;
+    for (size_t i = 0; i < n; i++) {
+        mcsa_expr x = r->states[states[i]].symbol, slope = mcsa_derivative(f, x);
+        for (size_t j = 0; j < n; j++) {
+            mcsa_expr entry = mcsa_linear_slope(slope, r->states[states[j]].symbol);
+            MCSA_HYPOTHESIS(p,
+                            entry && mcsa_is_constant(entry) && mcsa_is_continuous(f, ON_UNKNOWNS));
+            MCSA_ENTRY(curvature, i, j) = mcsa_negated(entry);
+        }
+        mcsa_mean_form(&means, x);
+        unstable = unstable || is_unstable(sequence_of(r, x), p->algebra);
+    }
+    mcsa_close(&means, UINT64_MAX);
+    MCSA_HYPOTHESIS(p,
+                    unstable && means.count == n + 1 &&
+                        mcsa_roots_left_of(mcsa_characteristic(curvature), p->algebra->zero) > 0);
+    mcsa_argue(p, "characteristic roots",
+               "The matrix of the mean step has an unstable eigenvalue, which the start excites. "
+               "So %s grows without bound.",
+               p->statement->subject_text);
+    mcsa_decide(p, p->statement->infinity > 0);
+}
+
 static bool has_claimed_order(mcsa_proof *p, sequence s)
 {
     mcsa_algebra *algebra = p->algebra;
@@ -106,6 +184,17 @@ static bool has_claimed_order(mcsa_proof *p, sequence s)
     return p->statement->kind == MCSA_THETA ? excess == 0 : excess <= 0;
 }
 
+static void refute_by_mean(mcsa_proof *p, void *context)
+{
+    (void)context;
+    MCSA_HYPOTHESIS(p, !p->statement->infinity &&
+                           is_unstable(sequence_of(p->recursion, p->subject), p->algebra));
+    mcsa_argue(p, "characteristic roots",
+               "The matrix of the mean step has an unstable eigenvalue, which the start excites. "
+               "So the mean is unbounded.");
+    mcsa_decide(p, false);
+}
+
 void mcsa_by_characteristic_roots(mcsa_proof *p)
 {
     const mcsa_statement *statement = p->statement;
@@ -116,11 +205,20 @@ void mcsa_by_characteristic_roots(mcsa_proof *p)
                     p->is_defined && (mcsa_is_about_late_mean(statement) ||
                                       (square && mcsa_is_zero(p->tolerance)) ||
                                       (mcsa_is_about_path_limit(statement) && r.draw_count == 0)));
+    if (!square && mcsa_try(p, by_unstable_matrix, NULL))
+        return;
+    if (square && mcsa_try(p, refute_by_mean, NULL))
+        return;
     if (statement->variance) {
         r = mcsa_with_copy(p->recursion, &f);
         f = mcsa_scaled(mcsa_raised(f, 2), 1, 2);
     }
     sequence s = sequence_of(&r, square ? mcsa_raised(mcsa_minus(f, p->claimed), 2) : f);
+    if (s.alpha) {
+        MCSA_HYPOTHESIS(p, !square && !statement->variance && !mcsa_is_order(statement));
+        refute_by_mean(p, NULL);
+        return;
+    }
     mcsa_argue(p, "characteristic roots",
                "%s obeys a linear recursion of order %zu, with constant coefficients.",
                square ? "The mean square of the error" : statement->subject_text,

@@ -158,13 +158,42 @@ const mcsa_centred *mcsa_centre(mcsa_proof *p)
     return p->centred = centred;
 }
 
+typedef struct {
+    mcsa_expr f;
+    mcsa_asymptotic mean;
+} question;
+
+static void by_all_moments(mcsa_proof *p, void *context)
+{
+    question *q = context;
+    const mcsa_centred *centred = mcsa_centre(p);
+    mcsa_expr f = mcsa_substituted(centred->change, q->f);
+    mcsa_closed_means(p, &centred->recursion, 1, &f, &q->mean);
+}
+
+/* A mean may close by itself, as a martingale's does, or that of x^2 + y^2 under a rotation. It
+ * then keeps its sign. */
+static void as_its_own_moment(mcsa_proof *p, void *context)
+{
+    question *q = context;
+    const mcsa_recursion *r = p->recursion;
+    mcsa_closure c = mcsa_closure_open(r, MOST_MOMENTS);
+    mcsa_mean_step step = mcsa_mean_step_of(r, q->f);
+    MCSA_HYPOTHESIS(p, mcsa_is_tame(&c, q->f) && !(step.rest->depends & ON_PATH) &&
+                           !mcsa_enclose(q->f, MCSA_EVERYWHERE).undefined &&
+                           !mcsa_enclose(step.factor, MCSA_EVERYWHERE).undefined);
+    mcsa_expr start = mcsa_mean_over_draws(r, mcsa_at_start(r, q->f));
+    mcsa_expr m = mcsa_name(p->algebra, OP_UNKNOWN, 0, "m", mcsa_enclose(q->f, MCSA_EVERYWHERE));
+    mcsa_exact_state state = {m, start, mcsa_plus(mcsa_times(step.factor, m), step.rest), false};
+    mcsa_closed_means(p, &(mcsa_recursion){p->algebra, 1, .states = &state}, 1, &m, &q->mean);
+}
+
 mcsa_asymptotic mcsa_closed_mean(mcsa_proof *p, mcsa_expr f)
 {
-    mcsa_asymptotic mean;
-    const mcsa_centred *centred = mcsa_centre(p);
-    f = mcsa_substituted(centred->change, f);
-    mcsa_closed_means(p, &centred->recursion, 1, &f, &mean);
-    return mean;
+    question q = {.f = f};
+    if (!mcsa_try(p, by_all_moments, &q))
+        as_its_own_moment(p, &q);
+    return q.mean;
 }
 
 mcsa_asymptotic mcsa_closed_variance(mcsa_proof *p, mcsa_expr f)

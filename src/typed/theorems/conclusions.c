@@ -26,9 +26,11 @@ bool mcsa_agrees(mcsa_proof *p, mcsa_expr value, mcsa_expr claimed, mcsa_expr to
             p->nearly = true;
             radius = margins[i]->depends ? INFINITY : mcsa_real_radius(mcsa_value(margins[i]));
             MCSA_REQUIRE(p->algebra,
-                         radius <=
-                             ldexp(fmax(fabs(number_or_zero(claimed)), 1), -MCSA_PRECISION / 2),
+                         radius <= ldexp(fabs(number_or_zero(claimed)), -MCSA_PRECISION / 2),
                          "the limit is not known closely enough");
+            mcsa_argue(
+                p, NULL,
+                "That agrees with the claim as far as it is known, which is to 19 digits or more.");
         }
         p->resolution = fmax(p->resolution, number_or_zero(margins[i]) + radius);
     }
@@ -39,6 +41,10 @@ bool mcsa_has_claimed_limit(mcsa_proof *p, mcsa_asymptotic sequence)
 {
     mcsa_expr limit = mcsa_series_limit(sequence);
     int infinity = p->statement->infinity;
+    /* A constant that is not known may differ from path to path, and the claim is of one limit. */
+    bool random = limit && limit->depends & ON_BOUNDS && mcsa_is_about_path_limit(p->statement) &&
+                  p->recursion->draw_count > 0;
+    MCSA_HYPOTHESIS(p, !random || mcsa_is_zero(p->tolerance));
     if (limit)
         return !infinity && mcsa_agrees(p, limit, p->claimed, p->tolerance);
     sequence = mcsa_settled(sequence);

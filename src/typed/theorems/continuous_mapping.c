@@ -77,6 +77,7 @@ static mcsa_asymptotic path_of_draw(mcsa_proof *p, const mcsa_exact_draw *draw, 
 {
     mcsa_algebra *algebra = p->algebra;
     mcsa_law law = draw->noise.law;
+    MCSA_HYPOTHESIS(p, !draw->noise.is_any);
     for (size_t value = 0; draw->chance && !(draw->chance->depends & ON_PATH) && value < 2;
          value++) {
         mcsa_order chance = mcsa_size_of(

@@ -3,7 +3,8 @@
  *
  * Let x(i) move by alpha(i, k) (F(i, x) - x(i) + noise), where F contracts in the maximum norm,
  * each state's steps meet condition 2 of Theorem 2.1, and the noise has mean 0 and a variance that
- * is O(1 + |x|^2). Then x tends to the fixed point of F almost surely.
+ * is O(1 + |x|^2). Then x tends to the fixed point of F almost surely. The same proof allows any
+ * noise whose sizes have a finite square sum, and a bias with a finite sum.
  *
  * With F = x - g / M, for a large M, that is so if g is continuous, its Jacobian is bounded, and in
  * each row the diagonal entry exceeds the sizes of the others together, by a fixed margin. */

@@ -96,7 +96,7 @@ static void show_almost_sure(mcsa_proof *p, mcsa_expr g, mcsa_asymptotic square)
         }
         if (mcsa_try(p, require_summable_drift, &(power){g, degree})) {
             mcsa_argue(p, "Robbins-Siegmund",
-                       "The expected changes in its power %ld have a finite sum, so by "
+                       "The mean sizes of the drifts of its power %ld have a finite sum, so by "
                        "Robbins-Siegmund it vanishes almost surely.",
                        (long)degree);
             return;
@@ -105,12 +105,23 @@ static void show_almost_sure(mcsa_proof *p, mcsa_expr g, mcsa_asymptotic square)
     mcsa_give_up(p->algebra, "no moment falls fast enough");
 }
 
+/* c |x| vanishes just when c x does. */
+static mcsa_expr without_absolute(mcsa_expr f)
+{
+    mcsa_collection parts = mcsa_collect(f, ON_PATH);
+    const mcsa_atom *atom = parts.count == 1 ? mcsa_as_atom(*parts.factors) : NULL;
+    return atom && atom->op == OP_ABS ? mcsa_times(*parts.coefficients, atom->a) : f;
+}
+
 /* The path is the limit of its mean, or else the mean's leading term, and something smaller. */
 mcsa_asymptotic mcsa_path_by_moments(mcsa_proof *p, mcsa_expr f, bool surely)
 {
-    mcsa_asymptotic mean = mcsa_closed_mean(p, f);
-    if (p->recursion->draw_count == 0 || !(f->depends & ON_PATH))
+    mcsa_expr inner = without_absolute(f);
+    mcsa_asymptotic mean = mcsa_closed_mean(p, inner);
+    if (inner == f && (p->recursion->draw_count == 0 || !(f->depends & ON_PATH)))
         return mean;
+    MCSA_HYPOTHESIS(p, inner == f || mcsa_order_trend(mcsa_size_of(mean)) < 0);
+    f = inner;
     mcsa_expr limit = mcsa_series_limit(mean);
     mcsa_asymptotic centre = limit ? mcsa_series_constant(limit) : mcsa_settled(mean);
     MCSA_HYPOTHESIS(p, limit || centre.count > 0);
@@ -120,7 +131,8 @@ mcsa_asymptotic mcsa_path_by_moments(mcsa_proof *p, mcsa_expr f, bool surely)
     mcsa_expr g = mcsa_over(mcsa_minus(f, mcsa_terms_formula(centre)), mcsa_order_formula(scale));
     mcsa_asymptotic square = mcsa_closed_mean(p, mcsa_raised(g, 2));
     MCSA_HYPOTHESIS(p, mcsa_order_trend(mcsa_size_of(square)) < 0);
-    mcsa_argue(p, NULL, "The mean square of %s is %s.", mcsa_text_of(g), mcsa_series_text(square));
+    mcsa_argue(p, NULL, "The mean square of %s is %s.",
+               g->depends & ON_COLUMNS ? "the error" : mcsa_text_of(g), mcsa_series_text(square));
     if (surely)
         show_almost_sure(p, g, square);
     return mcsa_series_plus(centre, mcsa_little_o(scale));
@@ -148,7 +160,8 @@ void mcsa_by_moments(mcsa_proof *p)
     vanishes = mcsa_order_trend(mcsa_size_of(square)) < 0;
     p->nearly |= !vanishes && square.count == 0;
     MCSA_HYPOTHESIS(p, vanishes || square.count > 0);
-    mcsa_argue(p, NULL, "The mean square of %s is %s.", mcsa_text_of(gap),
+    mcsa_argue(p, NULL, "The mean square of %s is %s.",
+               gap->depends & ON_COLUMNS ? "the error" : mcsa_text_of(gap),
                mcsa_series_text(square));
     mcsa_decide(p, vanishes);
 }

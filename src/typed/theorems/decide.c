@@ -10,6 +10,8 @@ static const double BUDGET = 1.5e6;
 /* For all the pieces of the ranges together, in those budgets. */
 enum { RANGE_BUDGETS = 12, MOST_REGIONS = 256, THOROUGH_TERMS = 8 };
 
+/* The first few assume nothing of any_steps() and any_noise() that is not true of them all. */
+enum { FOR_ANY = 4 };
 static mcsa_theorem *const theorems[] = {mcsa_by_induction,     mcsa_by_chung,
                                          mcsa_by_moments,       mcsa_by_continuous_mapping,
                                          mcsa_by_finite_chain,  mcsa_by_sacks,
@@ -17,7 +19,7 @@ static mcsa_theorem *const theorems[] = {mcsa_by_induction,     mcsa_by_chung,
                                          mcsa_by_doob,          mcsa_by_characteristic_roots,
                                          mcsa_by_paley_zygmund, mcsa_by_finite_steps,
                                          mcsa_by_heavy_tails,   mcsa_by_growth,
-                                         mcsa_by_summation};
+                                         mcsa_by_explosion,     mcsa_by_telescoping};
 
 typedef struct {
     const mcsa_trial *trial;
@@ -55,6 +57,8 @@ static void translate(void *context)
     p->subject = mcsa_node_expression(&h->recursion, p->statement->subject);
     p->claimed = mcsa_node_expression(&h->recursion, p->statement->claimed);
     p->tolerance = mcsa_node_expression(&h->recursion, p->statement->tolerance);
+    mcsa_node_expression(&h->recursion, p->statement->spread);
+    mcsa_node_expression(&h->recursion, p->statement->spread_tolerance);
     p->is_defined = mcsa_is_defined(&h->recursion, p->statement->subject,
                                     mcsa_between(MCSA_LATE, INFINITY), MCSA_EVERYWHERE);
     p->in_progress = MCSA_TAKE(p->algebra, bool, h->recursion.state_count);
@@ -91,8 +95,8 @@ static mcsa_status hear(mcsa_arena *arena, hearing *h, bool thorough)
     int terms = thorough ? THOROUGH_TERMS : algebra->series_terms;
     bool translated = mcsa_attempt(algebra, translate, h);
     account(h, budget);
-    for (size_t i = 0; translated && i < MCSA_COUNT(theorems) && p->verdict == MCSA_INCONCLUSIVE &&
-                       !algebra->cut.value;
+    for (size_t i = 0; translated && i < (h->trial->is_general ? FOR_ANY : MCSA_COUNT(theorems)) &&
+                       p->verdict == MCSA_INCONCLUSIVE && !algebra->cut.value;
          i++) {
         mcsa_theorem *theorem = theorems[i];
         size_t atoms = algebra->atom_count;
@@ -228,7 +232,8 @@ mcsa_status mcsa_decide_ranges(mcsa_arena *arena, const mcsa_trial *exact,
         evaluate_constant(instance->system->graph, range->ends[0], &ends[2 * i]);
         evaluate_constant(instance->system->graph, range->ends[1], &ends[2 * i + 1]);
         h.cell.low[i].value = &ends[2 * i];
-        h.cell.high[i].value = &ends[2 * i + (range->values[0] < range->values[1])];
+        h.cell.high[i].value =
+            &ends[2 * i + (mcsa_real_compare(&ends[2 * i], &ends[2 * i + 1], MCSA_PRECISION) != 0)];
     }
     bool decided = true;
     MCSA_TRY(decide_cell(arena, &h, 0, partition, &decided));

@@ -1,6 +1,7 @@
 /* Doob's convergence theorem: a supermartingale that is bounded below converges almost surely to a
- * finite limit. So does a sequence with a bounded mean square whose expected changes have a finite
- * sum.
+ * finite limit. So does a quasimartingale with a bounded mean square, which is an f with sum
+ * E|E[f(k + 1) - f(k) | past]| finite.
+ *
  *
  * A martingale keeps its mean. If it is bounded in mean square, its variance never falls and tends
  * to that of the limit, so the limit is random as soon as one step is. */
@@ -53,12 +54,44 @@ mcsa_asymptotic mcsa_path_by_doob(mcsa_proof *p, mcsa_expr f)
         require_bounded_square(p, f);
         MCSA_HYPOTHESIS(p, mcsa_has_summable_drift(p, f, f, 2));
         mcsa_argue(p, "Doob's theorem",
-                   "%s has a bounded mean square, and its expected changes have a finite sum, so "
-                   "by Doob's theorem it converges.",
+                   "%s has a bounded mean square, and the mean sizes of its drifts have a finite "
+                   "sum, so by Doob's theorem it converges.",
                    mcsa_text_of(f));
     }
     mcsa_expr limit = mcsa_enclosed(p->algebra, NULL, mcsa_between(-INFINITY, INFINITY));
     return mcsa_series_plus(mcsa_series_constant(limit), mcsa_little_o(mcsa_order_one(p->algebra)));
+}
+
+/* The expected falls of a supermartingale that is bounded below have a finite sum. So if they
+ * depend continuously on the state alone, it can stop only where they vanish. The same holds upside
+ * down. */
+static void by_vanishing_drift(mcsa_proof *p, void *context)
+{
+    (void)context;
+    const mcsa_recursion *r = p->recursion;
+    mcsa_expr x = r->states[mcsa_only_state(r, p->subject)].symbol, drift = drift_of(r, x);
+    mcsa_interval range = mcsa_as_atom(x)->range;
+    MCSA_HYPOTHESIS(p, mcsa_is_convergence(p->statement) && mcsa_same(p->subject, x) &&
+                           mcsa_is_bounded(range) &&
+                           (drift->depends & ON_VARIABLES) == ON_UNKNOWNS && r->state_count == 1 &&
+                           mcsa_is_continuous(drift, ON_UNKNOWNS));
+    for (int side = -1; side <= 1; side += 2) {
+        mcsa_expr end = mcsa_literal(p->algebra, side < 0 ? range.low : range.high);
+        mcsa_expr gap = mcsa_name(p->algebra, OP_UNKNOWN, 0, "gap",
+                                  (mcsa_interval){0, range.high - range.low, .nonzero = true});
+        mcsa_expr push =
+            mcsa_scaled(mcsa_at(drift, x, mcsa_minus(end, mcsa_scaled(gap, side, 1))), side, 1);
+        if (range.low == floor(range.low) && range.high == floor(range.high) &&
+            mcsa_is_positive(push, MCSA_EVERYWHERE, true)) {
+            mcsa_argue(p, "Doob's theorem",
+                       "%s is bounded, and drifts toward %s from everywhere else, so by Doob's "
+                       "theorem it converges there.",
+                       mcsa_text_of(x), mcsa_text_of(end));
+            mcsa_decide(p, mcsa_has_claimed_limit(p, mcsa_series_constant(end)));
+            return;
+        }
+    }
+    mcsa_give_up(p->algebra, "its drift has no one sign");
 }
 
 void mcsa_by_doob(mcsa_proof *p)
@@ -70,6 +103,8 @@ void mcsa_by_doob(mcsa_proof *p)
         mcsa_decide(p, true);
         return;
     }
+    if (mcsa_try(p, by_vanishing_drift, NULL))
+        return;
     bool mean = mcsa_is_about_late_mean(p->statement) && !p->statement->variance;
     MCSA_HYPOTHESIS(p, (mean || mcsa_is_convergence(p->statement)) &&
                            mcsa_is_zero(drift_of(r, f)) &&

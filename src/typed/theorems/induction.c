@@ -28,6 +28,8 @@ static mcsa_expr reduced(mcsa_expr f, size_t count, const mcsa_expr *equations)
 /* Each coefficient of the draws is an equation of its own. */
 static void add_equations(mcsa_proof *p, mcsa_expr f, mcsa_expr *equations, size_t *count)
 {
+    /* Where a guarded divisor is 0, the numerator has lost the other side of the choice. */
+    MCSA_HYPOTHESIS(p, mcsa_enclose(mcsa_denominator(f), MCSA_EVERYWHERE).nonzero);
     mcsa_collection parts = mcsa_collect(mcsa_numerator(f), ON_COLUMNS);
     for (size_t i = 0; i < parts.count; i++) {
         if (mcsa_is_zero(reduced(parts.coefficients[i], *count, equations)))
@@ -137,12 +139,8 @@ static mcsa_expr gap_of(mcsa_proof *p, mcsa_recursion *r)
 static void prove_mean_bound(mcsa_proof *p, const mcsa_recursion *r, mcsa_expr gap, bool strictly)
 {
     mcsa_algebra *algebra = p->algebra;
-    mcsa_expr later = mcsa_mean_over_draws(r, mcsa_one_step_on(r, gap)), factor = algebra->zero;
-    mcsa_collection now = mcsa_collect(gap, ON_UNKNOWNS), next = mcsa_collect(later, ON_UNKNOWNS);
-    for (size_t i = 0; i < next.count && now.count > 0 && !mcsa_is_rational(*now.factors); i++)
-        if (mcsa_same(next.factors[i], *now.factors))
-            factor = mcsa_over(next.coefficients[i], *now.coefficients);
-    mcsa_expr rest = mcsa_minus(later, mcsa_times(factor, gap)),
+    mcsa_mean_step step = mcsa_mean_step_of(r, gap);
+    mcsa_expr factor = step.factor, rest = step.rest,
               mean = mcsa_mean_over_draws(r, mcsa_at_start(r, gap));
     for (slong k = 1;; k++) {
         MCSA_HYPOTHESIS(p, mcsa_sign(mean) >= strictly && k <= MOST_FIRST_STEPS);
@@ -156,12 +154,10 @@ static void prove_mean_bound(mcsa_proof *p, const mcsa_recursion *r, mcsa_expr g
         mean = mcsa_at(mcsa_plus(mcsa_times(factor, mean), rest), algebra->k,
                        mcsa_integer(algebra, k));
     }
-    mcsa_argue(p, "induction",
-               "By induction: the margin starts at %s, and from then on it is %s%s times the one "
-               "before%s.",
-               mcsa_text_of(mcsa_mean_over_draws(r, mcsa_at_start(r, gap))),
-               mcsa_is_zero(rest) ? "" : "at least ", mcsa_operand_text(factor),
-               mcsa_is_zero(rest) ? "" : ", after the first few steps");
+    mcsa_argue(
+        p, "induction", "By induction: the margin starts at %s, and a step multiplies it by %s%s.",
+        mcsa_text_of(mcsa_mean_over_draws(r, mcsa_at_start(r, gap))), mcsa_text_of(factor),
+        mcsa_is_zero(rest) ? "" : mcsa_format(algebra->arena, " and adds %s", mcsa_text_of(rest)));
 }
 
 typedef struct {

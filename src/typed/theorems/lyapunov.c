@@ -3,7 +3,7 @@
  * Let all the states take the same steps, which meet condition 2 of Theorem 2.1, and let g and the
  * noise be O(1 + |w|). If g is continuous, and P J + J' P >= c I for one positive definite P and
  * for the Jacobian J at every point, then g has one root, and w tends to it almost surely: V = (w -
- * root)' P (w - root).
+ * root)' P (w - root). A bias that is o(alpha) (1 + |w|) does no harm.
  *
  * The Jacobian is enclosed in a matrix of intervals. P is the identity, or else solves Lyapunov's
  * equation for the midpoints. Eigenvalues in the right half-plane at each point would not be

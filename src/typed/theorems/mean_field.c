@@ -1,51 +1,58 @@
 /* Writes a recursion as stochastic approximation: steps, a mean field, a bias and noise. */
 #include "typed/theorems/proof.h"
 
-/* A bound C (1 + |w|)^degree Y, where Y has the moments below 1 / tail. */
+/* A bound C (1 + |w|)^degree Y, where Y has the moments below 1 / tail, and P[Y > y] falls like
+ * exp(-y^(1 / weight)). */
 typedef struct {
-    double degree, tail;
+    double degree, tail, weight;
 } growth;
 
 static growth growth_of(const mcsa_recursion *r, mcsa_expr x);
 
 static growth larger(growth a, growth b)
 {
-    return (growth){fmax(a.degree, b.degree), fmax(a.tail, b.tail)};
+    return (growth){fmax(a.degree, b.degree), fmax(a.tail, b.tail), fmax(a.weight, b.weight)};
 }
 
 static growth growth_of_atom(const mcsa_recursion *r, const mcsa_atom *atom)
 {
     if (mcsa_is_bounded(mcsa_enclose(atom->self, MCSA_EVERYWHERE)))
-        return (growth){0, 0};
+        return (growth){0};
     if (atom->op == OP_UNKNOWN)
-        return (growth){1, 0};
-    if (atom->op == OP_COLUMN)
-        return (growth){0, 1 / mcsa_moments_below(r->draws[atom->which].noise)};
+        return (growth){.degree = 1};
+    if (atom->op == OP_COLUMN) {
+        mcsa_noise noise = r->draws[atom->which].noise;
+        double tail = 1 / mcsa_moments_below(noise),
+               weight = noise.law.family == MCSA_NORMAL ? 0.5 : 1;
+        return (growth){0, tail, tail > 0 ? INFINITY : weight};
+    }
     if (atom->op == OP_MAX)
         return larger(growth_of(r, atom->a), growth_of(r, atom->b));
     bool mild = atom->op == OP_ABS || atom->op == OP_FLOOR || atom->op == OP_SQRT ||
                 (mcsa_atom_is(atom, MCSA_LOG) && mcsa_enclose(atom->a, MCSA_EVERYWHERE).low > 0);
     if (!mild)
-        return (growth){INFINITY, INFINITY};
+        return (growth){INFINITY, INFINITY, INFINITY};
     growth inner = growth_of(r, atom->a);
-    return atom->op == OP_SQRT ? (growth){inner.degree / 2, inner.tail / 2} : inner;
+    return atom->op == OP_SQRT ? (growth){inner.degree / 2, inner.tail / 2, inner.weight / 2}
+                               : inner;
 }
 
 static growth growth_of(const mcsa_recursion *r, mcsa_expr x)
 {
-    growth largest = {0, 0};
+    growth largest = {0};
     if (mcsa_is_bounded(mcsa_enclose(x, MCSA_EVERYWHERE)))
         return largest;
     mcsa_interval below = mcsa_enclose(mcsa_denominator(x), MCSA_EVERYWHERE);
     if (!(below.low > 0 || below.high < 0))
-        return (growth){INFINITY, INFINITY};
+        return (growth){INFINITY, INFINITY, INFINITY};
     for (const mcsa_term *term = x->above->terms; term < x->above->terms + x->above->count;
          term++) {
-        growth product = {0, 0};
+        growth product = {0};
         for (const mcsa_factor *f = term->factors; f < term->factors + term->count; f++) {
             growth g = growth_of_atom(r, &r->algebra->atoms[f->atom]);
             product =
-                (growth){product.degree + f->power * g.degree, product.tail + f->power * g.tail};
+                (growth){product.degree + f->power * g.degree, product.tail + f->power * g.tail,
+                         product.weight + f->power * g.weight};
         }
         largest = larger(largest, product);
     }
@@ -77,10 +84,10 @@ static growth checked_growth(mcsa_proof *p, const mcsa_mean_field *field, mcsa_e
     MCSA_HYPOTHESIS(
         p, !mcsa_bounds(x, *field->w, mcsa_box_with(MCSA_EVERYWHERE, *field->w, near)).undefined);
     if (mcsa_is_bounded(field->domain))
-        return (growth){0, 0};
+        return (growth){0};
     bool linear = mcsa_order_compare(mcsa_order_far_out(x, *field->w, false),
                                      mcsa_order_power(0, p->algebra->one)) <= 0;
-    return (growth){linear ? 1 : INFINITY, 0};
+    return (growth){.degree = linear ? 1 : INFINITY};
 }
 
 /* The largest function of k in the drift gives the steps. The limit of the drift over them is -g.
@@ -120,6 +127,12 @@ static void split_drift(mcsa_proof *p, mcsa_mean_field *field, size_t i, mcsa_ex
     }
 }
 
+static void bound_tails(mcsa_mean_field *field, growth g)
+{
+    field->moments_below = fmin(field->moments_below, 1 / g.tail);
+    field->is_subgaussian &= g.weight <= 0.5;
+}
+
 /* A term of the step bounds its own part of the noise, since a mean lowers no norm. */
 static void bound_noise(mcsa_proof *p, mcsa_mean_field *field, mcsa_expr increment)
 {
@@ -140,7 +153,7 @@ static void bound_noise(mcsa_proof *p, mcsa_mean_field *field, mcsa_expr increme
             field->noise_order = mcsa_larger_order(
                 field->noise_order, mcsa_size_of(mcsa_expansion(parts.coefficients[j])));
         }
-        field->moments_below = fmin(field->moments_below, 1 / own.tail);
+        bound_tails(field, own);
     }
 }
 
@@ -183,6 +196,57 @@ static void add_inputs_of(const mcsa_recursion *r, mcsa_expr x, size_t *states, 
             add_inputs_of(r, r->draws[j].chance, states, count);
 }
 
+/* In a ratio of polynomials in the step alone, any steps that meet condition 2 have the sums that 1
+ * / k has. */
+static mcsa_expr with_typical_steps(mcsa_proof *p, mcsa_mean_field *field, mcsa_expr increment)
+{
+    mcsa_expr alpha = p->recursion->any_step;
+    if (!alpha)
+        return increment;
+    const bool *present = mcsa_atoms_in(increment);
+    for (size_t i = 0; i < p->algebra->atom_count; i++)
+        MCSA_HYPOTHESIS(p, !present[i] || !(p->algebra->atoms[i].depends & ON_K) ||
+                               p->algebra->atoms[i].self == alpha);
+    for (size_t j = 0; j < p->recursion->draw_count; j++)
+        MCSA_HYPOTHESIS(p, !p->recursion->draws[j].chance ||
+                               !(p->recursion->draws[j].chance->depends & ON_K));
+    field->any_steps = true;
+    return mcsa_at(increment, alpha, mcsa_raised(p->algebra->k, -1));
+}
+
+static bool is_mixed(const mcsa_atom *atom)
+{
+    return atom->depends & ON_K && atom->depends & ON_UNKNOWNS;
+}
+
+/* Let f have a slope of at most 2, and d(k) -> d. Then f(x + d(k)) = f(x + d) + (d(k) - d) u, for
+ * some u in [-2, 2]. */
+static mcsa_expr separated(mcsa_proof *p, mcsa_mean_field *field, mcsa_expr drift)
+{
+    mcsa_algebra *algebra = p->algebra;
+    drift = mcsa_with_waves_split(drift, ON_K);
+    const bool *present = mcsa_atoms_in(drift);
+    for (size_t i = 0, count = algebra->atom_count; i < count; i++) {
+        const mcsa_atom *atom = &algebra->atoms[i];
+        if (!present[i] || !is_mixed(atom))
+            continue;
+        MCSA_HYPOTHESIS(p, atom->op == OP_ABS || mcsa_atom_is(atom, MCSA_TANH) ||
+                               mcsa_atom_is(atom, MCSA_ATAN) || mcsa_atom_is(atom, MCSA_ERFC));
+        mcsa_collection parts = mcsa_collect(atom->a, ON_UNKNOWNS);
+        mcsa_expr shift = algebra->zero;
+        for (size_t j = 0; j < parts.count; j++)
+            shift = mcsa_is_rational(parts.factors[j]) ? parts.coefficients[j] : shift;
+        mcsa_expr limit = mcsa_series_limit(mcsa_expansion(shift)), x = mcsa_minus(atom->a, shift);
+        MCSA_HYPOTHESIS(p, limit && !(x->depends & ON_K));
+        mcsa_expr u = mcsa_name(algebra, OP_UNKNOWN, 0, "u", mcsa_between(-2, 2));
+        drift = mcsa_at(drift, atom->self,
+                        mcsa_plus(mcsa_applied(atom->op, atom->which, mcsa_plus(x, limit), NULL),
+                                  mcsa_times(mcsa_minus(shift, limit), u)));
+        field->identically_drawn = false;
+    }
+    return drift;
+}
+
 mcsa_mean_field mcsa_mean_field_of(mcsa_proof *p, size_t state)
 {
     const mcsa_recursion *r = p->recursion;
@@ -201,6 +265,7 @@ mcsa_mean_field mcsa_mean_field_of(mcsa_proof *p, size_t state)
                              .bias_is_bounded = true,
                              .identically_drawn = true,
                              .noise_is_plain = true,
+                             .is_subgaussian = true,
                              .domain = mcsa_between(-INFINITY, INFINITY)};
     /* New names range over the whole line, whatever is known of the states. */
     mcsa_substitution free = mcsa_substitution_open(algebra);
@@ -213,17 +278,20 @@ mcsa_mean_field mcsa_mean_field_of(mcsa_proof *p, size_t state)
         node_id next = r->system->states[states[i]].next;
         mcsa_expr after =
             mcsa_node_expression(r, n == 1 ? before_projection(p, next, &field) : next);
-        field.increment[i] = mcsa_minus(after, r->states[states[i]].symbol);
+        field.increment[i] =
+            with_typical_steps(p, &field, mcsa_minus(after, r->states[states[i]].symbol));
         split_drift(p, &field, i,
-                    mcsa_substituted(free, mcsa_mean_over_draws(r, field.increment[i])));
+                    separated(p, &field,
+                              mcsa_substituted(free, mcsa_mean_over_draws(r, field.increment[i]))));
         bound_noise(p, &field, mcsa_substituted(free, field.increment[i]));
-        growth start = growth_of(r, r->states[states[i]].start);
-        field.moments_below = fmin(field.moments_below, 1 / start.tail);
+        bound_tails(&field, growth_of(r, r->states[states[i]].start));
     }
     field.noise_is_plain &=
         field.moments_below > 2 && mcsa_order_compare(field.noise_order, *field.alpha_order) <= 0;
-    for (size_t j = 0; j < r->draw_count; j++)
-        field.identically_drawn &= !r->draws[j].chance || !(r->draws[j].chance->depends & ON_K);
+    for (const mcsa_exact_draw *draw = r->draws; draw < r->draws + r->draw_count; draw++) {
+        field.identically_drawn &= !draw->chance || !(draw->chance->depends & ON_K);
+        field.any_noise |= draw->noise.is_any;
+    }
     return field;
 }
 
@@ -253,9 +321,11 @@ const char *mcsa_describe_conditions(const mcsa_mean_field *field)
     mcsa_algebra *algebra = (*field->w)->algebra;
     const char *noise = field->moments_below > 2 ? "the noise has mean 0 and a finite variance"
                                                  : "the noise has mean 0 and light enough tails";
-    return mcsa_format(algebra->arena,
-                       "steps like %s have an infinite sum and a finite square sum; %s%s",
-                       mcsa_order_text(algebra->one, *field->alpha_order),
+    return mcsa_format(algebra->arena, "%s have an infinite sum and a finite square sum; %s%s",
+                       field->any_steps
+                           ? "the steps"
+                           : mcsa_format(algebra->arena, "steps like %s",
+                                         mcsa_order_text(algebra->one, *field->alpha_order)),
                        field->noise_order ? noise : "there is no noise",
                        field->bias_order ? "; the bias fades" : "");
 }

@@ -1,6 +1,7 @@
-/* The strong law, for a product. Let x(k + 1) = u(k) x(k), with the u(k) independent and alike.
- * Then log|x| / k tends to E[log|u|] almost surely, so its sign decides between 0 and infinity,
- * whatever E[x] does. By Jensen's inequality it is negative if u >= 0 is random and E[u] <= 1. */
+/* The strong law, for a product. Let x(k + 1) = u(k) x(k), with the u(k) independent and alike, and
+ * E|log|u|| finite. Then log|x| / k tends to E[log|u|] almost surely, so its sign decides between 0
+ * and infinity, whatever E[x] does. By Jensen's inequality it is negative if u >= 0 is random and
+ * E[u] <= 1. */
 #include "typed/theorems/proof.h"
 
 typedef struct {

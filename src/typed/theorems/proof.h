@@ -104,8 +104,10 @@ typedef struct {
      * q < moments_below. g is O(1 + |w|). */
     mcsa_order bias_order, noise_order;
     double moments_below;
-    bool bias_is_bounded, identically_drawn;
-    bool noise_is_plain; /* it is O(alpha), whatever w is, with a variance */
+    bool bias_is_bounded, identically_drawn, is_subgaussian;
+    bool any_steps, any_noise; /* then the orders say only which sums are finite, and no moment
+                                  above the second is */
+    bool noise_is_plain;       /* it is O(alpha), whatever w is, with a variance */
     /* A lone state may be projected onto an interval after each step. An end is NULL if infinite.
      */
     mcsa_expr ends[2];
@@ -142,7 +144,7 @@ typedef struct {
     mcsa_order rate;  /* of e, in each L^q norm with q < field.moments_below */
     bool has_moments; /* if not, that rate says nothing */
     bool polynomial;  /* some power of k bounds it, though perhaps not a known one */
-    bool has_sector;  /* e g(e) >= c e^2 everywhere, for some c > 0 */
+
 } mcsa_root_finding;
 
 mcsa_root_finding mcsa_find_root(mcsa_proof *p, size_t state);
@@ -172,6 +174,7 @@ typedef void mcsa_theorem(mcsa_proof *p);
 mcsa_theorem mcsa_by_induction, mcsa_by_finite_chain, mcsa_by_chung, mcsa_by_moments,
     mcsa_by_continuous_mapping, mcsa_by_sacks, mcsa_by_lindeberg, mcsa_by_doob,
     mcsa_by_characteristic_roots, mcsa_by_borel_cantelli, mcsa_by_paley_zygmund,
-    mcsa_by_finite_steps, mcsa_by_heavy_tails, mcsa_by_summation, mcsa_by_growth;
+    mcsa_by_finite_steps, mcsa_by_heavy_tails, mcsa_by_telescoping, mcsa_by_explosion,
+    mcsa_by_growth;
 
 #endif

@@ -28,6 +28,7 @@ static bool points_outward(mcsa_expr g, mcsa_expr e, int side, double near, doub
     if (near > far || far == 0)
         return true;
     mcsa_box box = side > 0 ? where(e, near, far) : where(e, -far, -near);
+    g = mcsa_within(g, box);
     if (mcsa_is_continuous(g, ON_UNKNOWNS))
         return mcsa_is_positive(mcsa_scaled(g, side, 1), box, true);
     mcsa_interval bounds = mcsa_bounds(mcsa_scaled(g, side, 1), e, box);
@@ -107,10 +108,10 @@ static bool outweighs(const mcsa_root_finding *found, int power)
                         &(comparison){found, mcsa_order_power(0, mcsa_integer(algebra, power))});
 }
 
-/* Each norm is O(noise / sqrt(alpha) + bias / alpha + exp(-c sum alpha)), for a c that is not
- * known. The last is below every power of k if k alpha grows, and below some power if k alpha is
- * bounded below. */
-static void find_rate(mcsa_proof *p, mcsa_root_finding *found)
+/* Each norm is O(noise / sqrt(alpha) + bias / alpha + exp(-c sum alpha)). The last is below every
+ * power of k if k alpha grows, and is k^-c if alpha is 1 / k, where c may be as large as the least
+ * slope. */
+static void find_rate(mcsa_proof *p, mcsa_root_finding *found, double least_slope)
 {
     mcsa_algebra *algebra = p->algebra;
     const mcsa_mean_field *field = &found->field;
@@ -118,22 +119,53 @@ static void find_rate(mcsa_proof *p, mcsa_root_finding *found)
                root_alpha = mcsa_order_raised(alpha, mcsa_ratio(algebra, 1, 2));
     mcsa_order forced = mcsa_larger_order(mcsa_order_over(field->noise_order, root_alpha),
                                           mcsa_order_over(field->bias_order, alpha));
-    if (!found->has_sector || field->moments_below <= 2 || mcsa_order_trend(alpha) >= 0 ||
-        mcsa_order_trend(forced) >= 0)
+    if (field->moments_below <= 2 || mcsa_order_trend(alpha) >= 0 || mcsa_order_trend(forced) >= 0)
         return;
     found->has_moments = true;
     int pace = mcsa_order_trend(mcsa_order_times(alpha, mcsa_order_power(0, algebra->one)));
     mcsa_expr exponent = forced ? mcsa_order_exponent(forced) : NULL;
-    found->polynomial = pace >= 0 && (!exponent || mcsa_sign(exponent) < 0);
+    if (field->any_steps || pace < 0 || (exponent && mcsa_sign(exponent) == 0))
+        return;
+    found->polynomial = !field->any_noise;
+    found->surely |= isinf(field->moments_below);
     if (pace > 0 && exponent)
         found->rate = forced;
-    if (!found->polynomial)
-        return;
-    mcsa_expr q = isinf(field->moments_below)
-                      ? NULL
-                      : mcsa_literal(algebra, field->moments_below * (1 - 1e-9));
-    found->surely |= !q || (pace > 0 && exponent &&
-                            mcsa_sign(mcsa_plus_integer(mcsa_times(q, exponent), 1)) < 0);
+    else if (least_slope > 0 &&
+             mcsa_order_compare(alpha, mcsa_order_power(0, mcsa_integer(algebra, -1))) == 0)
+        found->rate = mcsa_larger_order(
+            forced, mcsa_order_power(
+                        0, mcsa_ratio(algebra, -(slong)(fmin(least_slope, 1e6) * 9990), 10000)));
+    exponent = mcsa_order_exponent(found->rate);
+    if (found->polynomial && exponent && !found->surely) {
+        mcsa_expr q = mcsa_literal(algebra, field->moments_below * (1 - 1e-9));
+        found->surely = mcsa_sign(mcsa_plus_integer(mcsa_times(q, exponent), 1)) < 0;
+    }
+}
+
+/* Whether e g(e) >= c e^2 wherever the paths go, but for chances below every power of k. Far out, a
+ * g that only stays away from 0 will do, if the noise is sub-Gaussian: a path is then unlikely to
+ * stay out from step sqrt(k) to k, and unlikely to leave again after it. */
+static bool has_sector(mcsa_proof *p, const mcsa_root_finding *found, mcsa_expr slope)
+{
+    const mcsa_mean_field *field = &found->field;
+    mcsa_interval near = mcsa_between(-1e-9, 1e-9);
+    if (field->ends[0] || field->ends[1])
+        return false;
+    for (int side = -1; side <= 1; side += 2) {
+        mcsa_box box = side > 0 ? where(found->e, 0, near.high) : where(found->e, near.low, 0);
+        mcsa_interval pull =
+            mcsa_bounds(slope ? slope : mcsa_scaled(*field->g, side, 1), found->e, box);
+        if (pull.undefined || !(pull.low > 0))
+            return false;
+    }
+    if (outweighs(found, 1))
+        return true;
+    mcsa_expr exponent = mcsa_order_exponent(*field->alpha_order);
+    return field->noise_is_plain && field->is_subgaussian && field->bias_is_bounded &&
+           !field->any_steps && exponent && mcsa_sign(exponent) < 0 &&
+           mcsa_order_trend(
+               mcsa_order_times(*field->alpha_order, mcsa_order_power(0, p->algebra->one))) >= 0 &&
+           outweighs(found, 0);
 }
 
 static void explain(mcsa_proof *p, const mcsa_root_finding *found, const char *g,
@@ -182,18 +214,13 @@ mcsa_root_finding mcsa_find_root(mcsa_proof *p, size_t state)
     bool steep = !slopes.undefined && slopes.low > 0;
     if (!steep)
         require_sign(p, &found, slope);
-    bool projected = field->ends[0] || field->ends[1];
-    mcsa_interval at_root =
-        slope ? mcsa_enclose(slope, mcsa_box_with(MCSA_EVERYWHERE, e, mcsa_between(-1e-9, 1e-9)))
-              : slopes;
-    found.has_sector =
-        steep || (!projected && !at_root.undefined && at_root.low > 0 && outweighs(&found, 1));
     bool harmless_bias = mcsa_is_summable(field->bias_order) || steep ||
                          outweighs(&found, field->bias_is_bounded ? 0 : 1);
     bool classical = found.surely = harmless_bias && mcsa_meets_conditions(field);
-    found.has_moments = classical && field->moments_below > 2;
+    found.has_moments = classical && field->moments_below > 2 && !field->any_noise;
     found.rate = mcsa_order_vanishing(p->algebra);
-    find_rate(p, &found);
+    if (steep || has_sector(p, &found, slope))
+        find_rate(p, &found, steep ? slopes.low : 0);
     MCSA_HYPOTHESIS(p, found.surely || found.has_moments);
     explain(p, &found, g, slopes, classical);
     return found;

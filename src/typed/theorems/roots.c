@@ -4,13 +4,20 @@
 #include "typed/theorems/proof.h"
 
 /* Fewer bits than a ball has, so that the sign of g is known at each midpoint. */
-enum { ROOT_BITS = 90, MOST_DOUBLINGS = 200, NEWTON_STEPS = 60, SIMPLE_BITS = 32 };
+enum {
+    ROOT_BITS = 90,
+    MOST_DOUBLINGS = 200,
+    MOST_HALVINGS = 600,
+    NEWTON_STEPS = 60,
+    SIMPLE_BITS = 32
+};
 
 static int sign_at(mcsa_expr g, mcsa_expr w, const mcsa_real *x)
 {
-    const mcsa_real *value = mcsa_value_at(g, 1, &w, x, (slong)2 * MCSA_PRECISION);
+    slong precision = 2 * (MCSA_PRECISION + (slong)fmpq_height_bits(x->fraction));
+    const mcsa_real *value = mcsa_value_at(g, 1, &w, x, precision);
     MCSA_REAL(zero);
-    return mcsa_real_is_finite(value) ? mcsa_real_compare(value, &zero, MCSA_PRECISION)
+    return mcsa_real_is_finite(value) ? mcsa_real_compare(value, &zero, precision)
                                       : MCSA_SIGN_UNKNOWN;
 }
 
@@ -35,6 +42,18 @@ static void set_double(mcsa_real *out, double x)
     out->is_rational = true;
 }
 
+/* Narrow beside the root itself, and clear of a claimed value that is no root. */
+static bool is_narrow(const mcsa_real *ends, mcsa_expr claimed)
+{
+    MCSA_REAL(width);
+    fmpq_sub(width.fraction, ends[1].fraction, ends[0].fraction);
+    bool holds_claim = mcsa_is_rational(claimed) &&
+                       fmpq_cmp(ends[0].fraction, claimed->fraction) <= 0 &&
+                       fmpq_cmp(claimed->fraction, ends[1].fraction) <= 0;
+    return !holds_claim &&
+           ldexp(fmpq_get_d(width.fraction), ROOT_BITS) <= fabs(fmpq_get_d(ends[0].fraction));
+}
+
 /* Bisection. A midpoint whose sign is not known is as good as the root, and is stepped around. */
 static const mcsa_real *bisected(mcsa_proof *p, mcsa_expr g, mcsa_expr w, mcsa_interval where)
 {
@@ -49,8 +68,7 @@ static const mcsa_real *bisected(mcsa_proof *p, mcsa_expr g, mcsa_expr w, mcsa_i
         }
     }
     MCSA_HYPOTHESIS(p, fmpq_cmp(ends[0].fraction, ends[1].fraction) < 0);
-    double width = fmpq_get_d(ends[1].fraction) - fmpq_get_d(ends[0].fraction);
-    for (int n = 0; n < ROOT_BITS + ilogb(fmax(width, 1)); n++) {
+    for (int n = 0; n < MOST_HALVINGS && !is_narrow(ends, p->claimed); n++) {
         fmpq_add(middle->fraction, ends[0].fraction, ends[1].fraction);
         fmpq_div_2exp(middle->fraction, middle->fraction, 1);
         int sign = sign_at(g, w, middle);
@@ -65,8 +83,8 @@ static const mcsa_real *bisected(mcsa_proof *p, mcsa_expr g, mcsa_expr w, mcsa_i
         mcsa_real_set(&ends[sign > 0], middle);
     }
     for (int side = 0; side < 2; side++)
-        mcsa_real_get_ball(ends[side].ball, &ends[side], MCSA_PRECISION);
-    arb_union(middle->ball, ends[0].ball, ends[1].ball, MCSA_PRECISION);
+        mcsa_real_get_ball(ends[side].ball, &ends[side], MOST_HALVINGS + MCSA_PRECISION);
+    arb_union(middle->ball, ends[0].ball, ends[1].ball, MOST_HALVINGS + MCSA_PRECISION);
     middle->is_rational = false;
     return middle;
 }
@@ -96,12 +114,29 @@ static bool is_root(mcsa_expr g, mcsa_expr w, mcsa_expr value, mcsa_interval whe
            mcsa_attempt(g->algebra, require_root, &(candidate){1, &g, &w, &value});
 }
 
+/* A statement about the error, such as sqrt(k) (w - log(2)), names the root. NULL if this one does
+ * not. */
+static mcsa_expr zero_of_subject(mcsa_proof *p)
+{
+    for (size_t i = 0; i < p->recursion->state_count; i++) {
+        mcsa_expr w = p->recursion->states[i].symbol, f = p->subject,
+                  slope = mcsa_linear_slope(f, w);
+        if (!slope)
+            slope = mcsa_linear_slope(f = mcsa_derivative(f, w), w);
+        if (slope && mcsa_sign_if_known(slope) != 0) {
+            mcsa_expr zero = mcsa_minus(w, mcsa_over(f, slope));
+            return mcsa_is_constant(zero) ? zero : NULL;
+        }
+    }
+    return NULL;
+}
+
 mcsa_expr mcsa_scalar_root(mcsa_proof *p, mcsa_expr g, mcsa_expr w, mcsa_interval where)
 {
     mcsa_expr slope = mcsa_linear_slope(g, w);
-    mcsa_expr guesses[] = {slope && !mcsa_is_zero(slope) ? mcsa_minus(w, mcsa_over(g, slope))
-                                                         : NULL,
-                           mcsa_is_constant(p->claimed) ? p->claimed : NULL, p->algebra->zero};
+    mcsa_expr guesses[] = {
+        slope && !mcsa_is_zero(slope) ? mcsa_minus(w, mcsa_over(g, slope)) : NULL,
+        mcsa_is_constant(p->claimed) ? p->claimed : NULL, p->algebra->zero, zero_of_subject(p)};
     for (size_t i = 0; i < MCSA_COUNT(guesses); i++)
         if (is_root(g, w, guesses[i], where))
             return guesses[i];

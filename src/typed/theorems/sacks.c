@@ -3,8 +3,9 @@
  * Sacks (1958) and Fabian (1968). Let w tend to the root almost surely, and g be twice
  * differentiable there, with g' > 0. Let the noise's variance be continuous at the root and
  * positive, with a bounded moment above the second. Let m and v be the mean and variance of the
- * error in the linearised recursion. If v outlasts the start, as it does for steps a/k only if 2 a
- * g' >= 1, and m is O(sqrt(v)), then (w - root - m) / sqrt(v) tends to the standard normal law.
+ * error in the linearised recursion. If v outlasts the start, as it does for steps a/k if 2 a g' >
+ * 1 (or is 1, by Major and Revesz, 1973), and m is O(sqrt(v)), then (w - root - m) / sqrt(v) tends
+ * to the standard normal law.
  *
  * A law says nothing of moments, which rare paths can carry. They follow too if every norm of the
  * error is below some power of k: what the linearisation leaves out is then O(error^2), which is
@@ -16,18 +17,31 @@ typedef struct {
     bool is_normal;
 } linearisation;
 
-static void require_smooth_at_root(mcsa_proof *p, mcsa_expr x, mcsa_expr e)
+/* x is smooth on each side of the root, and continuous. If `flat`, its slopes there agree too, so
+ * it is its tangent plus O(e^2). */
+static void require_regular_at_root(mcsa_proof *p, mcsa_expr x, mcsa_expr e, bool flat)
 {
+    mcsa_expr zero = p->algebra->zero, slopes[2];
     const bool *present = mcsa_atoms_in(x);
+    bool kinked = false;
     for (size_t i = 0, count = p->algebra->atom_count; i < count; i++) {
         const mcsa_atom *atom = &p->algebra->atoms[i];
-        if (!present[i] || !atom->a || !mcsa_involves(atom->self, e))
+        if (!present[i] || !atom->a || !mcsa_involves(atom->self, e) || atom->op == OP_FUNCTION)
             continue;
         MCSA_HYPOTHESIS(p, atom->op != OP_FLOOR);
-        if (atom->op != OP_FUNCTION)
-            MCSA_HYPOTHESIS(
-                p, mcsa_sign(mcsa_at(mcsa_is_switch(atom) ? mcsa_switch_of(atom).gap : atom->a, e,
-                                     p->algebra->zero)) != 0);
+        bool at_root = mcsa_sign(mcsa_at(mcsa_is_switch(atom) ? mcsa_switch_of(atom).gap : atom->a,
+                                         e, zero)) == 0;
+        MCSA_HYPOTHESIS(p, !at_root || atom->op == OP_ABS || atom->op == OP_MAX);
+        kinked |= at_root;
+    }
+    for (int side = 0; side < 2 && kinked && flat; side++) {
+        mcsa_expr piece =
+            mcsa_within(x, mcsa_box_with(MCSA_EVERYWHERE, e,
+                                         side ? mcsa_between(0, 1e-9) : mcsa_between(-1e-9, 0)));
+        slopes[side] = mcsa_derivative(piece, e);
+        MCSA_HYPOTHESIS(p, mcsa_is_continuous(slopes[side], ON_UNKNOWNS));
+        MCSA_HYPOTHESIS(p, side == 0 ||
+                               mcsa_same(mcsa_at(slopes[0], e, zero), mcsa_at(slopes[1], e, zero)));
     }
 }
 
@@ -39,16 +53,17 @@ static linearisation linearised(mcsa_proof *p, const mcsa_root_finding *found)
     mcsa_expr e = found->e, zero = algebra->zero,
               drift = mcsa_minus(*field->bias, mcsa_times(*field->alpha, *field->g));
     MCSA_HYPOTHESIS(p, found->root != field->ends[0] && found->root != field->ends[1] &&
-                           field->identically_drawn && field->moments_below > 2);
+                           field->identically_drawn && field->moments_below > 2 &&
+                           !field->any_steps && !field->any_noise);
     MCSA_HYPOTHESIS(p, mcsa_order_trend(mcsa_order_times(*field->alpha_order,
                                                          mcsa_order_power(0, algebra->one))) >= 0);
-    require_smooth_at_root(p, drift, e);
+    require_regular_at_root(p, drift, e, true);
     mcsa_expr slope = mcsa_at(mcsa_derivative(*field->g, e), e, zero);
     MCSA_HYPOTHESIS(p, mcsa_sign(slope) > 0);
     mcsa_expr noise = mcsa_minus(*field->increment, mcsa_mean_over_draws(r, *field->increment));
     mcsa_expr spread = mcsa_at(mcsa_mean_over_draws(r, mcsa_raised(noise, 2)),
                                r->states[found->state].symbol, mcsa_plus(found->root, e));
-    require_smooth_at_root(p, spread, e);
+    require_regular_at_root(p, spread, e, false);
     mcsa_asymptotic fed = mcsa_settled(mcsa_expansion(mcsa_at(spread, e, zero)));
     MCSA_HYPOTHESIS(
         p, fed.count > 0 &&
@@ -80,9 +95,9 @@ static bool has_sharp_moments(const mcsa_root_finding *found, slong degree)
 {
     mcsa_algebra *algebra = found->e->algebra;
     double q = found->field.moments_below;
-    return found->polynomial &&
-           (isinf(q) || (q > (double)degree &&
-                         mcsa_order_compare(found->rate, mcsa_order_vanishing(algebra)) < 0));
+    mcsa_order pace =
+        mcsa_order_times(*found->field.alpha_order, mcsa_order_power(0, algebra->one));
+    return found->polynomial && (isinf(q) || (q > (double)degree && mcsa_order_trend(pace) > 0));
 }
 
 /* E[(m + sqrt(v) Z)^n] = m E[..^(n-1)] + (n - 1) v E[..^(n-2)], with a relative error that

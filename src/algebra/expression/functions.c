@@ -111,6 +111,8 @@ static mcsa_expr logarithm(mcsa_expr a)
     }
     MCSA_REQUIRE(algebra, !mcsa_is_constant(a) || mcsa_sign(a) > 0, "it takes the logarithm of %s",
                  mcsa_text_of(a));
+    if (mcsa_is_rational(a) && mcsa_compare(a, algebra->one) < 0)
+        return mcsa_negated(logarithm(mcsa_raised(a, -1)));
     return mcsa_same(a, algebra->one) ? algebra->zero : atom_for(OP_FUNCTION, MCSA_LOG, a, NULL);
 }
 
@@ -205,6 +207,11 @@ static mcsa_expr function(mcsa_function f, mcsa_expr a)
     case MCSA_SIN:
     case MCSA_COS:
         return wave(a, f == MCSA_COS);
+    case MCSA_TANH: /* of a constant, it may simplify */
+        if (!mcsa_is_constant(a) || mcsa_is_rational(a))
+            return odd_about(0, f, a);
+        a = exponential(mcsa_scaled(a, 2, 1));
+        return mcsa_over(mcsa_plus_integer(a, -1), mcsa_plus_integer(a, 1));
     case MCSA_TAN:
         return mcsa_over(wave(a, 0), wave(a, 1));
     case MCSA_ASIN:

@@ -2,7 +2,7 @@
 #include "algebra/expression.h"
 #include "io/number.h"
 
-enum { DIGITS = 6, LONGEST_FRACTION_BITS = 10 };
+enum { DIGITS = 6, LONGEST_FRACTION_BITS = 10, MOST_NESTED = 4 };
 
 /* A short decimal, or else a short fraction, or else a rounded decimal. */
 static const char *number_text(mcsa_expr x)
@@ -41,6 +41,14 @@ static const char *atom_text(const mcsa_atom *atom)
         return number_text(atom->self);
     if (!atom->a)
         return atom->name;
+    /* Shared parts are written out each time, so a deep formula would have a text of exponential
+     * length. */
+    size_t inside = 0;
+    const bool *present = mcsa_atoms_in(atom->self);
+    for (size_t i = 0; i < atom->self->algebra->atom_count; i++)
+        inside += present[i] && atom->self->algebra->atoms[i].a;
+    if (inside > MOST_NESTED)
+        return "(...)";
     if (atom->op == OP_POWER)
         return mcsa_format(arena, "%s^%s", mcsa_operand_text(atom->a), mcsa_operand_text(atom->b));
     if (atom->op == OP_LESS)

@@ -12,8 +12,7 @@ static mcsa_interval range_in(mcsa_box box, mcsa_expr name)
     return box.ranges[mcsa_atom_number(name)];
 }
 
-/* Each kink or jump that the box does not cross is replaced by the side that it is on. */
-static mcsa_expr within(mcsa_expr x, mcsa_box box)
+mcsa_expr mcsa_within(mcsa_expr x, mcsa_box box)
 {
     mcsa_algebra *algebra = x->algebra;
     const bool *present = mcsa_atoms_in(x);
@@ -154,7 +153,7 @@ static bool holds(proof *p, mcsa_expr x, mcsa_box box, size_t turn)
     if (range.high < 0 || p->pieces_left-- <= 0)
         return false;
     if (!p->by_intervals) {
-        mcsa_expr simpler = within(x, box);
+        mcsa_expr simpler = mcsa_within(x, box);
         if (simpler != x)
             return holds(p, simpler, box, turn);
         int sign = mcsa_sign_if_known(x);
@@ -187,7 +186,7 @@ bool mcsa_is_positive_by_intervals(mcsa_expr x)
 static mcsa_interval bounds(mcsa_expr x, mcsa_expr name, mcsa_box box, int depth)
 {
     mcsa_interval range = range_in(box, name), pieces[3];
-    x = within(x, box);
+    x = mcsa_within(x, box);
     mcsa_interval y = mcsa_enclose(x, box);
     bool useful = mcsa_is_bounded(y) && y.low * y.high > 0;
     if (useful || depth == 0 || range.low == range.high || !mcsa_involves(x, name))
