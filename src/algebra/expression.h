@@ -201,7 +201,7 @@ static inline bool mcsa_atom_is(const mcsa_atom *atom, mcsa_function f)
 mcsa_expr mcsa_enclosed(mcsa_algebra *algebra, const mcsa_real *value, mcsa_interval range);
 
 /* A graph's nodes as expressions (translation.c). The caller fills in those of its names, but for
- * k. A constant that is NaN becomes 0: the caller shows that it is never used. */
+ * k. */
 typedef struct {
     mcsa_algebra *algebra;
     const formula_graph *graph;

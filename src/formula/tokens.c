@@ -1,6 +1,8 @@
 /* The words, numbers and signs of a formula, and what is said when they are wrong. */
+#include <float.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "formula/parse.h"
 #include "io/number.h"
@@ -135,6 +137,24 @@ void mcsa_parse_end(formula_parser *parser)
         mcsa_parse_unexpected(parser);
 }
 
+/* A double keeps 15 digits, and a constant of an exact graph stands for its shortest decimal. So a
+ * longer number, or one too small for a double, is put together digit by digit. */
+static node_id exact_number(formula_graph *graph, const char *word, double value)
+{
+    size_t length = strcspn(word, "eE"), zeros = strspn(word, "0."), point = strcspn(word, ".eE");
+    if (zeros >= length || (length - zeros <= DBL_DIG && isnormal(value)))
+        return mcsa_node_constant(graph, value);
+    node_id whole = ZERO;
+    for (const char *digit = word; digit < word + length; digit++)
+        if (*digit != '.')
+            whole = mcsa_node_from(graph, *digit - '0', 10, whole);
+    double exponent = (word[length] ? strtod(word + length + 1, NULL) : 0) -
+                      (double)(point < length ? length - point - 1 : 0);
+    node_id scale = mcsa_node(graph, OP_POWER, mcsa_node_constant(graph, 10),
+                              mcsa_node_constant(graph, exponent));
+    return mcsa_node(graph, OP_MULTIPLY, whole, scale);
+}
+
 node_id mcsa_parse_number(formula_parser *parser)
 {
     const char *start = parser->at, *end = start + 1;
@@ -149,5 +169,6 @@ node_id mcsa_parse_number(formula_parser *parser)
     double value;
     if (!mcsa_read_number(word, &value))
         return mcsa_parse_fail(parser, start, "'%.60s' is not a finite number", word);
-    return mcsa_node_constant(parser->graph, value);
+    return parser->graph->exact ? exact_number(parser->graph, word, value)
+                                : mcsa_node_constant(parser->graph, value);
 }

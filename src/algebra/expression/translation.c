@@ -17,7 +17,7 @@ mcsa_expr mcsa_translated_truth(mcsa_translation t, node_id id)
 static mcsa_expr translate(mcsa_translation t, formula_node node)
 {
     if (node.op == OP_CONSTANT)
-        return isnan(node.value) ? t.algebra->zero : mcsa_literal(t.algebra, node.value);
+        return mcsa_literal(t.algebra, node.value);
     if (node.op < OP_ADD) {
         MCSA_REQUIRE(t.algebra, node.op == OP_K && node.which == 0, "a name has no meaning");
         return t.algebra->k;

@@ -108,6 +108,8 @@ static void name_nodes(mcsa_recursion *r)
     for (node_id id = 0; id < graph->count; id++) {
         formula_node node = graph->nodes[id];
         mcsa_expr *name = &r->translation.nodes[id];
+        if (node.op == OP_CONSTANT && isnan(node.value)) /* for an index that is out of range */
+            *name = r->algebra->zero;
         if (node.op == OP_UNKNOWN)
             *name = r->states[node.which].symbol;
         if (node.op == OP_COLUMN)

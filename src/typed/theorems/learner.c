@@ -20,7 +20,7 @@ typedef struct {
     const formula_node *nodes;
     mcsa_learner learner;
     node_id table, place, value, old;
-    mcsa_recursion symbols;
+    mcsa_translation symbols;
     part *parts;
     mcsa_expr rest; /* what has no reading and no noise */
 
@@ -131,7 +131,7 @@ static void name_parts(reader *r, node_id id)
         name_parts(r, node.a);
         name_parts(r, node.b);
     }
-    mcsa_node_expression(&r->symbols, id);
+    mcsa_translated(r->symbols, id);
 }
 
 /* Algebra cancels n / n, so this is asked of the formula as it was typed. */
@@ -392,7 +392,7 @@ mcsa_learner mcsa_learner_of(const mcsa_proof *p, const mcsa_model_chain *c, siz
     mcsa_algebra *algebra = p->algebra;
     const mcsa_system *system = p->recursion->system;
     size_t size = mcsa_table_size(system->model, system->states[state].layout);
-    reader r = {algebra, system, system->graph->nodes, .symbols = {algebra, .system = system}};
+    reader r = {algebra, system, .nodes = system->graph->nodes};
     r.learner = (mcsa_learner){state,
                                size,
                                .stays_bounded = true,
@@ -400,7 +400,7 @@ mcsa_learner mcsa_learner_of(const mcsa_proof *p, const mcsa_model_chain *c, siz
                                .visits = MCSA_TAKE(algebra, mcsa_visits, size),
                                .targets = MCSA_TAKE(algebra, mcsa_target, size)};
     find_write(&r, state);
-    r.symbols.nodes = MCSA_TAKE(algebra, mcsa_expr, system->graph->count);
+    r.symbols = mcsa_translation_open(algebra, system->graph);
     r.ranges = MCSA_TAKE(algebra, mcsa_interval, system->graph->count);
     r.outcome = mcsa_outcomes_open(p);
     r.start = mcsa_outcomes_open(p);
