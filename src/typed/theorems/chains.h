@@ -6,7 +6,7 @@
 #include "typed/theorems/proof.h"
 
 /* Chains (markov.c). Where a move's probability depends on a table or on k, it is NULL. The move is
- * then `sure` if that probability never falls below some positive constant. */
+ * then `sure` if its probabilities at the visits to its vertex have an infinite sum. */
 typedef struct mcsa_edge {
     size_t from, to;
     mcsa_expr probability;
@@ -32,7 +32,7 @@ typedef struct {
 /* A move is from the start if `from` is SIZE_MAX. */
 void mcsa_add_edge(mcsa_chain *chain, mcsa_edge move);
 
-/* A path ends in one of the classes, and makes each sure move there with a positive frequency. It
+/* A path ends in one of the classes, and makes each sure move there infinitely often. It
  * gives up on a controlled chain, unless that has one class which no move leaves. */
 void mcsa_find_classes(mcsa_chain *chain);
 
@@ -56,9 +56,11 @@ typedef struct {
     size_t shared;         /* how many of them are as in the outcome before */
     mcsa_expr probability; /* of those draws, as for a move */
     bool sure;
+    bool fades;     /* one of them explores less and less */
+    bool has_faded; /* in any outcome so far. If not, a sure move has a positive frequency. */
 } mcsa_outcome;
 
-mcsa_outcome mcsa_outcomes_open(const mcsa_proof *p);
+mcsa_outcome mcsa_outcomes_open(mcsa_algebra *algebra, const mcsa_system *system);
 void mcsa_first_outcome(mcsa_outcome *o, const mcsa_expr *mode);
 bool mcsa_next_outcome(mcsa_outcome *o);
 
@@ -73,15 +75,30 @@ typedef struct {
 } mcsa_row;
 mcsa_row mcsa_row_at(mcsa_algebra *algebra, const mcsa_typed_model *model, size_t state);
 
+/* It gives up unless epsilon, a formula in the visits to the state at that place, is shown to keep
+ * exploring (exploration.c). */
+void mcsa_require_exploration(mcsa_outcome *o, node_id epsilon, node_id place);
+
+/* model_modes.c */
 typedef struct {
     mcsa_chain chain;
     const mcsa_expr **modes; /* by vertex */
+    bool fades;
 } mcsa_model_chain;
 
 mcsa_model_chain mcsa_model_chain_of(const mcsa_proof *p);
 
-/* Whether the state is a table that adds 1 to one entry at each step. */
-bool mcsa_is_visit_count(const mcsa_system *system, size_t state);
+/* If the node is the `next` of a move that may start afresh anywhere, its `done`; and else ZERO. */
+node_id mcsa_done_of(const formula_graph *graph, node_id next);
+
+/* If the state is a table that adds 1 to one entry at each step, that entry's place. */
+#define MCSA_NO_COUNT UINT32_MAX
+node_id mcsa_counted_place(const mcsa_system *system, size_t state);
+
+static inline bool mcsa_is_visit_count(const mcsa_system *system, size_t state)
+{
+    return mcsa_counted_place(system, state) != MCSA_NO_COUNT;
+}
 
 /* A table that learns (learner.c). The entry x that is visited moves by
  *
@@ -105,7 +122,7 @@ typedef enum { MCSA_NEVER_VISITED, MCSA_PERHAPS_VISITED, MCSA_VISITED_FOR_EVER }
 typedef struct {
     size_t state, size;
     mcsa_expr step; /* in k, which counts the entry's own visits if `by_visits` */
-    bool by_visits, is_noisy;
+    bool by_visits, is_noisy, exploration_fades;
     bool stays_bounded; /* no outcome leads out of a large box, once step * pull <= 1 */
     mcsa_expr greatest_pull;
     mcsa_visits *visits;

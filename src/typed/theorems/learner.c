@@ -37,11 +37,13 @@ static bool is_reading(formula_node node, const formula_node *nodes)
            nodes[node.a].depends & ON_UNKNOWNS;
 }
 
-static void mark_varying(reader *r)
+static void classify_nodes(reader *r)
 {
+    r->ranges = MCSA_TAKE(r->algebra, mcsa_interval, r->system->graph->count);
     r->varies = MCSA_TAKE(r->algebra, bool, r->system->graph->count);
     for (node_id id = 0; id < r->system->graph->count; id++) {
         formula_node node = r->nodes[id];
+        r->ranges[id] = mcsa_between(-INFINITY, INFINITY);
         if (node.op == OP_COLUMN)
             r->varies[id] = !mcsa_draw_values(r->system->draws[node.which]);
         else if (node.op == OP_TABLE)
@@ -71,8 +73,7 @@ static bool is_own_count(const reader *r, node_id id)
 {
     formula_node table = r->nodes[r->nodes[id].a];
     return is_entry_visited(r, id) && table.op == OP_UNKNOWN &&
-           mcsa_is_visit_count(r->system, table.which) &&
-           r->nodes[r->nodes[r->system->states[table.which].next].b].a == r->place;
+           mcsa_counted_place(r->system, table.which) == r->place;
 }
 
 static mcsa_expr first_count(reader *r, size_t place)
@@ -110,7 +111,8 @@ static void name_part(reader *r, node_id id)
         named->kind = r->nodes[id].op == OP_COLUMN ? NOISE : READ_FROM_TABLE;
     r->parts = named;
     r->symbols.nodes[id] = named->name;
-    r->ranges[id] = r->varies[id] ? everywhere : mcsa_between(INFINITY, -INFINITY);
+    if (!r->varies[id])
+        r->ranges[id] = mcsa_between(INFINITY, -INFINITY); /* no value has been seen */
 }
 
 static void name_parts(reader *r, node_id id)
@@ -239,9 +241,21 @@ static void add_weighted_row(reader *r, mcsa_target *target, formula_node node, 
                     weights ? mcsa_times(slope, mcsa_entry_in(o, weights, pair)) : slope);
 }
 
+/* Times 1 - done, the reading at a fresh start adds nothing. It is defined, so that start need not
+ * be drawn. */
+static bool is_idle(const reader *r, formula_node reading, mcsa_expr slope)
+{
+    const formula_graph *graph = r->system->graph;
+    return mcsa_is_zero(slope) && reading.a == r->table &&
+           mcsa_is_table_node(graph, reading.b, TABLE_STATE_PLACE) &&
+           mcsa_done_of(graph, r->nodes[reading.b].a);
+}
+
 static void add_part(reader *r, mcsa_target *target, node_id id, mcsa_expr slope)
 {
     formula_node node = r->nodes[id];
+    if (id != r->old && is_idle(r, node, slope))
+        return;
     if (id == r->old) {
         target->pull = mcsa_negated(slope);
     } else if (node.which == TABLE_ROW_SUM || node.which == TABLE_ROW_MEAN) {
@@ -262,7 +276,7 @@ static void add_noise(reader *r, mcsa_target *target, node_id id, mcsa_expr slop
 {
     mcsa_noise draw = r->system->draws[r->nodes[id].which];
     mcsa_interval support = mcsa_draw_support(draw);
-    MCSA_REQUIRE(r->algebra, !draw.at_start && mcsa_moments_below(draw) > 2,
+    MCSA_REQUIRE(r->algebra, !draw.at_start && mcsa_moments_below(draw) > 2 + MCSA_MODEL_RESOLUTION,
                  "the noise has no variance");
     slong twice_mean = draw.law.family == MCSA_EXPONENTIAL ? 2 : draw.law.family == MCSA_UNIFORM;
     target->constant = mcsa_plus(target->constant, mcsa_scaled(slope, twice_mean, 2));
@@ -340,8 +354,9 @@ static mcsa_target mean_target(reader *r, bool recurrent, bool *more)
         o->probability = algebra->one;
         mcsa_target target = target_of_outcome(r);
         MCSA_REQUIRE(algebra, o->probability, "the law of the target varies");
-        first = first.pull ? first : target;
-        if (recurrent && !r->learner.is_noisy && sum.pull != algebra->zero)
+        if (!first.pull)
+            first = target;
+        else if (recurrent && !r->learner.is_noisy)
             r->learner.is_noisy = !same_targets(first, target);
         note_bounds(&r->learner, target);
         add_target(&sum, o->probability, target);
@@ -401,16 +416,16 @@ mcsa_learner mcsa_learner_of(const mcsa_proof *p, const mcsa_model_chain *c, siz
                                .targets = MCSA_TAKE(algebra, mcsa_target, size)};
     find_write(&r, state);
     r.symbols = mcsa_translation_open(algebra, system->graph);
-    r.ranges = MCSA_TAKE(algebra, mcsa_interval, system->graph->count);
-    r.outcome = mcsa_outcomes_open(p);
-    r.start = mcsa_outcomes_open(p);
-    mark_varying(&r);
+    r.outcome = mcsa_outcomes_open(algebra, system);
+    r.start = mcsa_outcomes_open(algebra, system);
+    classify_nodes(&r);
     name_parts(&r, r.old);
     name_parts(&r, r.value);
     factor_out_step(&r);
     for (size_t v = 0; v < c->chain.count; v++)
         follow_mode(&r, c->modes[v], c->chain.vertices[v].class != MCSA_TRANSIENT);
     require_defined(&r);
+    r.learner.exploration_fades = c->fades || r.outcome.has_faded;
     for (size_t place = 0; place < size; place++)
         mcsa_entry_in(&r.start, system->states[state].start, place);
     MCSA_REQUIRE(algebra, r.start.depth == 0, "the table starts at random");

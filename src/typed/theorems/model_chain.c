@@ -1,13 +1,13 @@
 /* The theorem of finite_chain.c, for the states and actions of a block with a model.
  *
- * The policy may also depend on a table or on k. A move whose probability stays above a positive
- * constant is then still made infinitely often from any mode that recurs, by Levy's extension of
- * the Borel-Cantelli lemma. Of the other moves nothing is known, so no verdict may rest on them. */
+ * The policy may also depend on a table or on k. A move whose probabilities have an infinite
+ * sum is then still made infinitely often, by Levy's extension of the Borel-Cantelli lemma. Of the
+ * other moves nothing is known, so no verdict may rest on them. */
 #include "typed/theorems/chains.h"
 
 static bool satisfies(mcsa_proof *p, const mcsa_model_chain *c, bool surely)
 {
-    mcsa_outcome o = mcsa_outcomes_open(p);
+    mcsa_outcome o = mcsa_outcomes_open(p->algebra, p->recursion->system);
     bool *can_hold = MCSA_TAKE(p->algebra, bool, c->chain.count);
     bool *can_fail = MCSA_TAKE(p->algebra, bool, c->chain.count);
     for (size_t v = 0; v < c->chain.count; v++) {
@@ -32,7 +32,7 @@ static mcsa_interval constant_of(mcsa_outcome *o, node_id id)
 static void conclude_mean(mcsa_proof *p, const mcsa_model_chain *c)
 {
     const mcsa_statement *statement = p->statement;
-    mcsa_outcome o = mcsa_outcomes_open(p);
+    mcsa_outcome o = mcsa_outcomes_open(p->algebra, p->recursion->system);
     mcsa_expr *means = MCSA_TAKE(p->algebra, mcsa_expr, c->chain.count);
     double scale = 0;
     for (size_t v = 0; v < c->chain.count; v++) {

@@ -2,7 +2,7 @@
 #include "typed/theorems/chains.h"
 #include "typed/theorems/theorems.h"
 
-/* About half a second, and 300 MB at the most. */
+/* About half a second, and 320 MB at the most. */
 static const double BUDGET = 5e6;
 
 /* Names in the updates' formulas. */
@@ -79,6 +79,7 @@ mcsa_status mcsa_judge_on_model(mcsa_trial *exact, mcsa_judgement *judgement)
     if (p.verdict == MCSA_INCONCLUSIVE)
         return mcsa_ok();
     judgement->resolution = p.resolution;
+    judgement->entry = p.entry;
     mcsa_set_method(judgement, MCSA_BASIS_THEOREM, "%s", p.theorems);
     return mcsa_conclude(judgement, p.verdict, "%s", p.argument);
 }

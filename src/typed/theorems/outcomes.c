@@ -2,7 +2,7 @@
  * outcomes are counted off like an odometer, whose wheels are the draws in the order of need. */
 #include "typed/theorems/chains.h"
 
-enum { MOST_DRAWS = MCSA_SYSTEM_ROOM };
+enum { MOST_DRAWS = 32 }; /* in one step: each multiplies the outcomes */
 
 struct mcsa_draws_made {
     size_t taken[MOST_DRAWS], options[MOST_DRAWS];
@@ -10,6 +10,10 @@ struct mcsa_draws_made {
         const double *weights;
         mcsa_expr sum;
     } totals[MOST_DRAWS];
+    struct explored {
+        node_id epsilon;
+        size_t state;
+    } explored; /* the last that was shown to keep exploring */
     size_t wheels, serial, index;
     mcsa_expr *values; /* by node, for the outcome whose serial number is beside it */
     size_t *serials;
@@ -17,10 +21,8 @@ struct mcsa_draws_made {
     mcsa_interval *ranges; /* by node, over every k */
 };
 
-mcsa_outcome mcsa_outcomes_open(const mcsa_proof *p)
+mcsa_outcome mcsa_outcomes_open(mcsa_algebra *algebra, const mcsa_system *system)
 {
-    mcsa_algebra *algebra = p->algebra;
-    const mcsa_system *system = p->recursion->system;
     size_t nodes = system->graph->count;
     struct mcsa_draws_made *draws = MCSA_TAKE(algebra, struct mcsa_draws_made, 1);
     draws->values = MCSA_TAKE(algebra, mcsa_expr, nodes);
@@ -48,6 +50,7 @@ static void begin(mcsa_outcome *o, size_t wheels)
     o->depth = 0;
     o->probability = o->algebra->one;
     o->sure = true;
+    o->fades = false;
 }
 
 void mcsa_first_outcome(mcsa_outcome *o, const mcsa_expr *mode)
@@ -196,16 +199,33 @@ mcsa_row mcsa_row_at(mcsa_algebra *algebra, const mcsa_typed_model *model, size_
     return (mcsa_row){first[0], first[1]};
 }
 
-bool mcsa_is_visit_count(const mcsa_system *system, size_t state)
+node_id mcsa_counted_place(const mcsa_system *system, size_t state)
 {
     const formula_graph *graph = system->graph;
     const formula_node *nodes = graph->nodes;
     node_id next = system->states[state].next, table = nodes[next].a;
     formula_node write = nodes[nodes[next].b], sum = nodes[write.b];
-    return mcsa_is_table_node(graph, next, TABLE_WRITTEN) && nodes[table].op == OP_UNKNOWN &&
-           nodes[table].which == state && sum.op == OP_ADD && nodes[sum.a].op == OP_CONSTANT &&
-           nodes[sum.a].value == 1 && mcsa_is_table_node(graph, sum.b, TABLE_ENTRY) &&
-           nodes[sum.b].a == table && nodes[sum.b].b == write.a;
+    bool counts = mcsa_is_table_node(graph, next, TABLE_WRITTEN) && nodes[table].op == OP_UNKNOWN &&
+                  nodes[table].which == state && sum.op == OP_ADD &&
+                  nodes[sum.a].op == OP_CONSTANT && nodes[sum.a].value == 1 &&
+                  mcsa_is_table_node(graph, sum.b, TABLE_ENTRY) && nodes[sum.b].a == table &&
+                  nodes[sum.b].b == write.a;
+    return counts ? write.a : MCSA_NO_COUNT;
+}
+
+node_id mcsa_done_of(const formula_graph *graph, node_id next)
+{
+    const formula_node *nodes = graph->nodes;
+    formula_node when = nodes[nodes[next].a], unless = nodes[nodes[next].b], done = nodes[when.a];
+    bool is_choice = nodes[next].op == OP_ADD && when.op == OP_WHEN && unless.op == OP_UNLESS &&
+                     when.a == unless.a;
+    bool is_done = done.op == OP_EQUAL && mcsa_is_table_node(graph, done.a, TABLE_ENDS) &&
+                   nodes[done.b].op == OP_CONSTANT && nodes[done.b].value == 1;
+    bool goes_on =
+        mcsa_is_table_node(graph, unless.b, TABLE_ARRIVAL) && nodes[unless.b].a == nodes[done.a].a;
+    return is_choice && is_done && goes_on && mcsa_is_table_node(graph, when.b, TABLE_START)
+               ? when.a
+               : ZERO;
 }
 
 /* NULL unless the table is one of the model's fixed ones. */
@@ -236,6 +256,18 @@ static mcsa_expr action_of(const mcsa_outcome *o, size_t pair)
     return whole(o, model->actions.numbers[model->mdp.action[pair]]);
 }
 
+/* A move may rest on just one such draw, as the product of two fading chances may be summable. */
+static bool explores_by_visits(mcsa_outcome *o, node_id epsilon, node_id place)
+{
+    struct explored *last = &o->draws->explored;
+    MCSA_REQUIRE(o->algebra, !o->fades, "exploration fades twice in a step");
+    o->fades = o->has_faded = true;
+    if (last->epsilon != epsilon || last->state != mcsa_place_in(o, place))
+        mcsa_require_exploration(o, epsilon, place);
+    *last = (struct explored){epsilon, mcsa_place_in(o, place)};
+    return true;
+}
+
 static mcsa_expr draw_action(mcsa_outcome *o, node_id id)
 {
     const formula_graph *graph = o->system->graph;
@@ -250,7 +282,9 @@ static mcsa_expr draw_action(mcsa_outcome *o, node_id id)
     MCSA_REQUIRE(o->algebra, mcsa_is_table_node(graph, node.a, TABLE_GREEDY),
                  "the policy varies, and is not epsilon-greedy");
     require_comparable(o, policy.a);
-    bool explores = range_over_k(o, policy.b).low > 0;
+    bool explores = graph->nodes[policy.b].depends & ON_PATH
+                        ? explores_by_visits(o, policy.b, rest.a)
+                        : range_over_k(o, policy.b).low > 0;
     return action_of(o, row.first + (count > 1 ? draw_somehow(o, count, explores) : 0));
 }
 
@@ -401,74 +435,4 @@ mcsa_expr mcsa_value_in(mcsa_outcome *o, node_id id)
         draws->serials[id] = draws->serial;
     }
     return draws->values[id];
-}
-
-/* The chain of the modes */
-
-/* A learner may remember a pair and a little more. A state that counts has no end of values. */
-static size_t most_modes(const mcsa_typed_model *model)
-{
-    return 4 * model->mdp.shape.pairs + 256;
-}
-
-typedef struct {
-    mcsa_model_chain found;
-    size_t state_count, room;
-    size_t *slots; /* a hash table, twice the room: 1 more than a vertex, or 0 */
-} mode_list;
-
-static size_t vertex_of(mode_list *list, const mcsa_expr *mode)
-{
-    mcsa_chain *chain = &list->found.chain;
-    uint64_t key = 0;
-    for (size_t i = 0; i < list->state_count; i++) {
-        MCSA_REQUIRE(chain->algebra, !mode[i] || mcsa_is_rational(mode[i]),
-                     "a state is irrational");
-        key += mode[i] ? fmpz_fdiv_ui(fmpq_numref(mode[i]->fraction), UINT32_MAX) : 0;
-        key = mcsa_splitmix(&key);
-    }
-    size_t slot = key % (2 * list->room);
-    for (; list->slots[slot]; slot = (slot + 1) % (2 * list->room)) {
-        const mcsa_expr *known = list->found.modes[list->slots[slot] - 1];
-        size_t same = 0;
-        while (same < list->state_count && (!mode[same] || mcsa_same(mode[same], known[same])))
-            same++;
-        if (same == list->state_count)
-            return list->slots[slot] - 1;
-    }
-    MCSA_REQUIRE(chain->algebra, chain->count < list->room, "the states take too many values");
-    list->found.modes[chain->count] = mode;
-    list->slots[slot] = ++chain->count;
-    return chain->count - 1;
-}
-
-static void add_moves(mode_list *list, mcsa_outcome *o, size_t from)
-{
-    const mcsa_state *states = o->system->states;
-    mcsa_first_outcome(o, from == SIZE_MAX ? NULL : list->found.modes[from]);
-    do {
-        mcsa_expr *mode = MCSA_TAKE(o->algebra, mcsa_expr, list->state_count);
-        for (size_t i = 0; i < list->state_count; i++)
-            if (states[i].layout == MCSA_SCALAR)
-                mode[i] = mcsa_value_in(o, o->mode ? states[i].next : states[i].start);
-        mcsa_add_edge(&list->found.chain,
-                      (mcsa_edge){from, vertex_of(list, mode), o->probability, .sure = o->sure});
-    } while (mcsa_next_outcome(o));
-}
-
-mcsa_model_chain mcsa_model_chain_of(const mcsa_proof *p)
-{
-    mcsa_algebra *algebra = p->algebra;
-    mcsa_outcome o = mcsa_outcomes_open(p);
-    size_t room = most_modes(o.system->model);
-    mode_list list = {{{algebra, .vertices = MCSA_TAKE(algebra, mcsa_vertex, room)},
-                       MCSA_TAKE(algebra, const mcsa_expr *, room)},
-                      o.system->state_count,
-                      room,
-                      MCSA_TAKE(algebra, size_t, 2 * room)};
-    add_moves(&list, &o, SIZE_MAX);
-    for (size_t v = 0; v < list.found.chain.count; v++)
-        add_moves(&list, &o, v);
-    mcsa_find_classes(&list.found.chain);
-    return list.found;
 }

@@ -25,6 +25,7 @@ typedef struct {
     const char *argument, *theorems;
     mcsa_verdict verdict;
     double resolution, exponent;
+    size_t entry; /* of an array that is judged whole: the one to show */
 
     bool thorough;     /* longer series are kept, and constants are given their signs */
     bool nearly;       /* a thorough try might succeed */

@@ -126,9 +126,9 @@ static mcsa_interval residual(const target_map *F, size_t i, const double *x, bo
 }
 
 /* Gauss and Seidel's sweeps, until the weights have a margin, or the table is still. */
-static void iterate(const target_map *F, double *x, bool majorant)
+static void iterate(const target_map *F, double *x, bool majorant, double sweeps)
 {
-    for (bool moving = true; moving;) {
+    for (bool moving = true; moving && sweeps-- > 0;) {
         double change = 0, largest = 0;
         for (size_t i = 0; i < F->count; i++) {
             double value = estimate(F, i, x, majorant);
@@ -163,12 +163,12 @@ static double prove_contraction(mcsa_proof *p, const target_map *F)
                    margin > 1 - MCSA_MODEL_RESOLUTION ? 0 : 1 - margin);
         return 1 / margin;
     }
-    iterate(F, weights, true);
+    iterate(F, weights, true, INFINITY);
     margin = margin_of(F, weights);
     MCSA_HYPOTHESIS(p, margin > 0);
-    mcsa_argue(p, NULL,
-               "The mean target contracts in a weighted maximum norm, since every policy that it "
-               "can follow is proper.");
+    mcsa_argue(
+        p, NULL,
+        "The mean target contracts in a weighted maximum norm, as when every policy is proper.");
     return mcsa_reduce(TABLE_MAX, F->size, weights) / margin;
 }
 
@@ -179,6 +179,8 @@ static void check_steps(mcsa_proof *p, const mcsa_learner *learner)
     MCSA_HYPOTHESIS(p, steps.count > 0 && mcsa_final_sign(steps) == 1);
     mcsa_order order = steps.terms->order;
     MCSA_HYPOTHESIS(p, !mcsa_is_summable(order));
+    MCSA_HYPOTHESIS(p, learner->by_visits || !learner->exploration_fades ||
+                           mcsa_order_trend(order) == 0);
     const char *text = mcsa_order_text(algebra->one, order);
     const char *clock = learner->by_visits ? " at an entry's k-th visit" : "";
     if (mcsa_is_summable(mcsa_order_times(order, order))) {
@@ -200,10 +202,20 @@ static void describe_visits(mcsa_proof *p, const mcsa_learner *learner, size_t v
 {
     const char *name = p->recursion->system->states[learner->state].name;
     const char *which =
-        visited == learner->size ? "each" : mcsa_format(p->algebra->arena, "each of %zu", visited);
-    mcsa_argue(p, "Jaakkola, Jordan and Singh; Tsitsiklis",
-               "Of the %zu entries of %s, %s is visited for ever, with a positive frequency.",
-               learner->size, name, which);
+        visited == learner->size ? "All" : mcsa_format(p->algebra->arena, "%zu of the", visited);
+    mcsa_argue(
+        p, "contraction (Jaakkola, Jordan and Singh; Tsitsiklis)",
+        "%s %zu entries of %s are visited infinitely often%s.", which, learner->size, name,
+        learner->by_visits || learner->exploration_fades ? "" : ", each with a positive frequency");
+    size_t untouched = 0;
+    for (size_t place = 0; place < learner->size; place++)
+        untouched += learner->visits[place] == MCSA_NEVER_VISITED;
+    if (untouched > 0)
+        mcsa_argue(p, NULL, "%s start.",
+                   untouched == 1
+                       ? "One is never visited, and keeps its"
+                       : mcsa_format(p->algebra->arena,
+                                     "Another %zu are never visited, and keep their", untouched));
 }
 
 mcsa_interval *mcsa_limits_by_contraction(mcsa_proof *p, const mcsa_learner *learner)
@@ -214,7 +226,7 @@ mcsa_interval *mcsa_limits_by_contraction(mcsa_proof *p, const mcsa_learner *lea
     check_steps(p, learner);
     double amplification = prove_contraction(p, &F);
 
-    mcsa_outcome start = mcsa_outcomes_open(p);
+    mcsa_outcome start = mcsa_outcomes_open(p->algebra, p->recursion->system);
     mcsa_interval *limits = MCSA_TAKE(p->algebra, mcsa_interval, F.size);
     double *x = MCSA_TAKE(p->algebra, double, F.size), error = 0;
     for (size_t place = 0; place < F.size; place++) {
@@ -223,7 +235,8 @@ mcsa_interval *mcsa_limits_by_contraction(mcsa_proof *p, const mcsa_learner *lea
         limits[place].undefined = learner->visits[place] == MCSA_PERHAPS_VISITED;
         x[place] = learner->visits[place] == MCSA_NEVER_VISITED ? middle(limits[place]) : 0;
     }
-    iterate(&F, x, false);
+    /* So many sweeps shrink the error by exp(-64), which leaves only rounding. */
+    iterate(&F, x, false, 64 * amplification);
     for (size_t i = 0; i < F.count; i++)
         error = fmax(error, mcsa_magnitude(residual(&F, i, x, false)));
     /* A path only tends to its limit, so the interval must have room around that. */
@@ -233,6 +246,7 @@ mcsa_interval *mcsa_limits_by_contraction(mcsa_proof *p, const mcsa_learner *lea
             limits[place] = mcsa_widened(mcsa_between(x[place], x[place]), radius);
         limits[place] = mcsa_widened(limits[place], system->model->value_error);
     }
-    mcsa_argue(p, NULL, "So those entries tend to its fixed point, almost surely.");
+    mcsa_argue(p, NULL, "So %s to its fixed point, almost surely.",
+               F.count == F.size ? "the table tends" : "the entries that keep moving tend");
     return limits;
 }

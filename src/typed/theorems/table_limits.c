@@ -149,7 +149,7 @@ static void compare_entry(mcsa_proof *p, void *context)
     MCSA_HYPOTHESIS(p, mcsa_is_bounded(c->value) && mcsa_is_bounded(c->claimed));
     if (s->kind <= MCSA_EVENTUALLY || s->kind == MCSA_CONVERGES) {
         MCSA_HYPOTHESIS(p, s->kind == MCSA_CONVERGES || c->value.low == c->value.high);
-        c->holds = s->kind == MCSA_CONVERGES || c->value.nonzero;
+        c->holds = s->kind == MCSA_CONVERGES || c->value.low != 0;
         return;
     }
     c->value = s->variance ? mcsa_between(0, 0) : c->value;
@@ -188,6 +188,17 @@ static void explain(mcsa_proof *p, const comparison *c)
                    p->resolution);
 }
 
+/* The entry to show is the one that is furthest off or, if all hold, the largest. */
+static bool says_more(const comparison *c, const comparison *other)
+{
+    if (c->holds != other->holds)
+        return !c->holds;
+    if (c->holds)
+        return fabs(shown(c->value)) > fabs(shown(other->value));
+    return fabs(shown(c->value) - shown(c->claimed)) >
+           fabs(shown(other->value) - shown(other->claimed));
+}
+
 /* One entry that fails refutes the whole, even if others are not known. */
 static void conclude(mcsa_proof *p, comparison c)
 {
@@ -195,18 +206,12 @@ static void conclude(mcsa_proof *p, comparison c)
     size_t count = mcsa_is_table(s->shape) ? mcsa_table_size(c.limit.system->model, s->shape.layout)
                                            : mcsa_node_count(s->shape);
     comparison deciding = c;
-    bool all_known = true;
-    double furthest = -1;
-    for (c.entry = 0; c.entry < count; c.entry++) {
-        bool known = mcsa_try(p, compare_entry, &c);
-        double distance = c.holds ? -1 : fabs(shown(c.value) - shown(c.claimed));
-        all_known &= known;
-        if (known && distance >= furthest) {
-            furthest = distance;
+    size_t known = 0;
+    for (c.entry = 0; c.entry < count; c.entry++)
+        if (mcsa_try(p, compare_entry, &c) && (known++ == 0 || says_more(&c, &deciding)))
             deciding = c;
-        }
-    }
-    MCSA_HYPOTHESIS(p, all_known || furthest >= 0);
+    MCSA_HYPOTHESIS(p, known == count || (known > 0 && !deciding.holds));
+    p->entry = deciding.entry;
     explain(p, &deciding);
     mcsa_decide(p, deciding.holds);
 }
