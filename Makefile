@@ -1,6 +1,6 @@
 # mcsa: `make help` lists the targets. Each folder keeps its own rules in rules.mk.
 
-VERSION := 0.1.0
+VERSION := 0.3.0
 BUILD ?= build
 SEED ?= 20260725
 EFFORT ?= 1

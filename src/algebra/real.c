@@ -342,3 +342,17 @@ void mcsa_real_add_product(mcsa_real *sum, const mcsa_real *a, const mcsa_real *
     mcsa_real_operate(&product, OP_MULTIPLY, 0, a, b, precision);
     mcsa_real_operate(sum, OP_ADD, 0, sum, &product, precision);
 }
+
+void mcsa_constant_value(const formula_graph *graph, node_id id, mcsa_real *out)
+{
+    formula_node node = graph->nodes[id];
+    MCSA_REAL(second);
+    if (node.op == OP_CONSTANT) {
+        mcsa_real_set_literal(out, node.value, MCSA_PRECISION);
+        return;
+    }
+    mcsa_constant_value(graph, node.a, out);
+    mcsa_constant_value(graph, node.b, &second);
+    mcsa_real_operate(out, node.op, node.which, out, &second, MCSA_PRECISION);
+}
+

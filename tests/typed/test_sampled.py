@@ -45,6 +45,9 @@ class Sampled(CommandTest):
     def test_one_unclear_step_does_not_block_a_refutation(self):
         self.expect((f"E[if({VEIL}, veil, 0)/(k - 1)] <= 0.1 for k = 1 .. 3", "refuted", "k = 2"))
 
+    def test_the_one_path_of_a_recursion_with_no_draws_has_no_variance(self):
+        self.expect(("x[1] = 1; x[k+1] = tan(x); Var[x] = 0 at k = 3", "holds"))
+
     def test_counts_strictness_and_all_k(self):
         self.expect((f"{COUNTED}E[s - n/2] = 0 +- 0.05 for n = 0 .. 9", "holds"),
                     (f"{COUNTED}Var[s] = 1 +- 0.05 at n = 12", "holds"),

@@ -176,6 +176,7 @@ mcsa_recursion mcsa_recentred(const mcsa_recursion *r, const mcsa_expr *offsets,
             continue;
         moved.states[i].symbol =
             state_like(r->states[i].symbol, i, mcsa_between(-INFINITY, INFINITY));
+        r->algebra->atoms[mcsa_atom_number(moved.states[i].symbol)].name = mcsa_operand_text(mcsa_minus(r->states[i].symbol, offsets[i]));
         mcsa_let(*change, r->states[i].symbol, mcsa_plus(moved.states[i].symbol, offsets[i]));
     }
     for (size_t i = 0; i < r->state_count; i++) {

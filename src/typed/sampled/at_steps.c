@@ -25,10 +25,12 @@ typedef struct {
     double last_k; /* the last step that was needed */
 } measurement;
 
-/* The variance is the mean of half the squared difference of two paths. */
-static double observation(const double *row, size_t p, bool variance)
+/* The variance is the mean of half the squared difference of two paths. The one path of a recursion
+ * with no draws is its own partner. */
+static double observation(const double *row, size_t p, size_t paths, bool variance)
 {
-    return variance ? (row[p] - row[p ^ 1]) * (row[p] - row[p ^ 1]) / 2 : row[p];
+    double partner = row[p + 1 < paths ? p + 1 : p];
+    return variance ? (row[p] - partner) * (row[p] - partner) / 2 : row[p];
 }
 
 static tally tally_of(const measurement *m, size_t paths, double *const *rows)
@@ -37,9 +39,9 @@ static tally tally_of(const measurement *m, size_t paths, double *const *rows)
     size_t stride = s->variance || s->claims_variance ? 2 : 1, n = 0;
     double sample[MCSA_BLOCK] = {0}, right[MCSA_BLOCK] = {0};
     tally t = {.least = INFINITY, .greatest = -INFINITY, .tolerance = rows[TOLERANCE][0]};
-    for (size_t p = 0; p < paths; p += stride, n++) {
-        double left = observation(rows[LEFT], p, s->variance), error = rows[ERROR][p];
-        right[n] = observation(rows[RIGHT], p, s->claims_variance);
+    for (size_t p = 0; p == 0 || p + stride <= paths; p += stride, n++) {
+        double left = observation(rows[LEFT], p, paths, s->variance), error = rows[ERROR][p];
+        right[n] = observation(rows[RIGHT], p, paths, s->claims_variance);
         sample[n] = m->two_means ? left - right[n] : left;
         t.least = sample[n] < t.least ? sample[n] : t.least;
         t.greatest = sample[n] > t.greatest ? sample[n] : t.greatest;

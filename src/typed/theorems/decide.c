@@ -32,7 +32,7 @@ typedef struct {
     mcsa_recursion recursion;
     mcsa_expr parameters[MCSA_MOST_PARAMETERS];
     bool too_large;
-} hearing;
+} attempt;
 
 static mcsa_expr parameter_in(mcsa_algebra *algebra, size_t i, const char *name)
 {
@@ -48,20 +48,20 @@ static mcsa_expr parameter_in(mcsa_algebra *algebra, size_t i, const char *name)
 
 static void translate(void *context)
 {
-    hearing *h = context;
-    mcsa_proof *p = &h->proof;
-    for (size_t i = 0; h->instance && i < h->instance->parameter_count; i++)
-        if (h->cell.low[i].value)
-            h->parameters[i] = parameter_in(p->algebra, i, h->instance->parameters[i].name);
-    h->recursion = mcsa_recursion_of(p->algebra, h->trial->system, h->parameters);
-    p->subject = mcsa_node_expression(&h->recursion, p->statement->subject);
-    p->claimed = mcsa_node_expression(&h->recursion, p->statement->claimed);
-    p->tolerance = mcsa_node_expression(&h->recursion, p->statement->tolerance);
-    mcsa_node_expression(&h->recursion, p->statement->spread);
-    mcsa_node_expression(&h->recursion, p->statement->spread_tolerance);
-    p->is_defined = mcsa_is_defined(&h->recursion, p->statement->subject,
+    attempt *a = context;
+    mcsa_proof *p = &a->proof;
+    for (size_t i = 0; a->instance && i < a->instance->parameter_count; i++)
+        if (a->cell.low[i].value)
+            a->parameters[i] = parameter_in(p->algebra, i, a->instance->parameters[i].name);
+    a->recursion = mcsa_recursion_of(p->algebra, a->trial->system, a->parameters);
+    p->subject = mcsa_node_expression(&a->recursion, p->statement->subject);
+    p->claimed = mcsa_node_expression(&a->recursion, p->statement->claimed);
+    p->tolerance = mcsa_node_expression(&a->recursion, p->statement->tolerance);
+    mcsa_node_expression(&a->recursion, p->statement->spread);
+    mcsa_node_expression(&a->recursion, p->statement->spread_tolerance);
+    p->is_defined = mcsa_is_defined(&a->recursion, p->statement->subject,
                                     mcsa_between(MCSA_LATE, INFINITY), MCSA_EVERYWHERE);
-    p->in_progress = MCSA_TAKE(p->algebra, bool, h->recursion.state_count);
+    p->in_progress = MCSA_TAKE(p->algebra, bool, a->recursion.state_count);
 }
 
 static void apply(mcsa_proof *p, void *context)
@@ -71,31 +71,31 @@ static void apply(mcsa_proof *p, void *context)
     (*(mcsa_theorem **)context)(p);
 }
 
-static void account(hearing *h, double budget)
+static void account(attempt *a, double budget)
 {
-    mcsa_algebra *algebra = h->proof.algebra;
-    h->too_large |= algebra->work_left < 0;
-    h->spent += budget - algebra->work_left;
+    mcsa_algebra *algebra = a->proof.algebra;
+    a->too_large |= algebra->work_left < 0;
+    a->spent += budget - algebra->work_left;
     algebra->work_left = budget;
 }
 
 /* Each pass has an algebra of its own, since the room for atoms runs out. It stays in the arena. */
-static mcsa_status hear(mcsa_arena *arena, hearing *h, bool thorough)
+static mcsa_status try_theorems(mcsa_arena *arena, attempt *a, bool thorough)
 {
-    double budget = BUDGET * h->trial->settings.effort;
-    mcsa_algebra *algebra = mcsa_algebra_open(arena, mcsa_names_needed(h->trial->system), budget);
+    double budget = BUDGET * a->trial->settings.effort;
+    mcsa_algebra *algebra = mcsa_algebra_open(arena, mcsa_names_needed(a->trial->system), budget);
     if (!algebra)
         return mcsa_no_memory();
-    algebra->cell = h->cell;
-    algebra->cut_arena = h->keep;
-    mcsa_proof *p = &h->proof;
-    *p = (mcsa_proof){algebra,         &h->recursion,       &h->trial->statement,
+    algebra->cell = a->cell;
+    algebra->cut_arena = a->keep;
+    mcsa_proof *p = &a->proof;
+    *p = (mcsa_proof){algebra,         &a->recursion,       &a->trial->statement,
                       .argument = "",  .theorems = "",      .verdict = MCSA_INCONCLUSIVE,
                       .exponent = NAN, .thorough = thorough};
     int terms = thorough ? THOROUGH_TERMS : algebra->series_terms;
-    bool translated = mcsa_attempt(algebra, translate, h);
-    account(h, budget);
-    for (size_t i = 0; translated && i < (h->trial->is_general ? FOR_ANY : MCSA_COUNT(theorems)) &&
+    bool translated = mcsa_attempt(algebra, translate, a);
+    account(a, budget);
+    for (size_t i = 0; translated && i < (a->trial->is_general ? FOR_ANY : MCSA_COUNT(theorems)) &&
                        p->verdict == MCSA_INCONCLUSIVE && !algebra->cut.value;
          i++) {
         mcsa_theorem *theorem = theorems[i];
@@ -106,33 +106,33 @@ static mcsa_status hear(mcsa_arena *arena, hearing *h, bool thorough)
             mcsa_forget_atoms(algebra, atoms);
             p->centred = centred;
         }
-        account(h, budget);
+        account(a, budget);
     }
     return mcsa_arena_status(algebra->arena);
 }
 
-static mcsa_status argue(mcsa_arena *arena, hearing *h)
+static mcsa_status argue(mcsa_arena *arena, attempt *a)
 {
-    MCSA_TRY(hear(arena, h, false));
+    MCSA_TRY(try_theorems(arena, a, false));
     bool again =
-        h->proof.verdict == MCSA_INCONCLUSIVE && h->proof.nearly && !h->proof.algebra->cut.value;
-    return again ? hear(arena, h, true) : mcsa_ok();
+        a->proof.verdict == MCSA_INCONCLUSIVE && a->proof.nearly && !a->proof.algebra->cut.value;
+    return again ? try_theorems(arena, a, true) : mcsa_ok();
 }
 
 mcsa_status mcsa_judge_by_theorem(mcsa_trial *exact, mcsa_judgement *judgement)
 {
     MCSA_SCRATCH(scratch);
-    hearing h = {.trial = exact};
-    MCSA_TRY(argue(&scratch, &h));
-    judgement->cost += h.spent * MCSA_COST_OF_WORK;
-    judgement->too_large = h.too_large && h.proof.verdict == MCSA_INCONCLUSIVE;
-    if (h.proof.verdict == MCSA_INCONCLUSIVE)
+    attempt a = {.trial = exact};
+    MCSA_TRY(argue(&scratch, &a));
+    judgement->cost += a.spent * MCSA_COST_OF_WORK;
+    judgement->too_large = a.too_large && a.proof.verdict == MCSA_INCONCLUSIVE;
+    if (a.proof.verdict == MCSA_INCONCLUSIVE)
         return mcsa_ok();
-    judgement->resolution = h.proof.resolution;
-    judgement->exponent = h.proof.exponent;
+    judgement->resolution = a.proof.resolution;
+    judgement->exponent = a.proof.exponent;
     mcsa_set_method(judgement, MCSA_BASIS_THEOREM, "%s",
-                    *h.proof.theorems ? h.proof.theorems : "expansion in k");
-    return mcsa_conclude(judgement, h.proof.verdict, "%s", h.proof.argument);
+                    *a.proof.theorems ? a.proof.theorems : "expansion in k");
+    return mcsa_conclude(judgement, a.proof.verdict, "%s", a.proof.argument);
 }
 
 static const char *cut_text(mcsa_arena *arena, const mcsa_real *x)
@@ -147,29 +147,29 @@ static const char *cut_text(mcsa_arena *arena, const mcsa_real *x)
     return mcsa_format(arena, "%.10g", value);
 }
 
-static void add_region(mcsa_arena *arena, const hearing *h, mcsa_partition *partition)
+static void add_region(mcsa_arena *arena, const attempt *a, mcsa_partition *partition)
 {
     mcsa_range_part *region = &partition->regions[partition->count++];
     *region = (mcsa_range_part){
-        .verdict = h->proof.verdict,
-        .argument = mcsa_format(arena, "%s", h->proof.argument),
+        .verdict = a->proof.verdict,
+        .argument = mcsa_format(arena, "%s", a->proof.argument),
         .theorems =
-            mcsa_format(arena, "%s", *h->proof.theorems ? h->proof.theorems : "expansion in k")};
+            mcsa_format(arena, "%s", *a->proof.theorems ? a->proof.theorems : "expansion in k")};
     for (size_t i = 0; i < MCSA_MOST_PARAMETERS; i++)
-        if (h->cell.low[i].value) {
-            region->low[i] = mcsa_real_midpoint(h->cell.low[i].value);
-            region->high[i] = mcsa_real_midpoint(h->cell.high[i].value);
-            region->low_text[i] = cut_text(arena, h->cell.low[i].value);
-            region->high_text[i] = cut_text(arena, h->cell.high[i].value);
+        if (a->cell.low[i].value) {
+            region->low[i] = mcsa_real_midpoint(a->cell.low[i].value);
+            region->high[i] = mcsa_real_midpoint(a->cell.high[i].value);
+            region->low_text[i] = cut_text(arena, a->cell.low[i].value);
+            region->high_text[i] = cut_text(arena, a->cell.high[i].value);
         }
 }
 
 /* `open` counts the parameters whose ends have been taken off. *decided turns false at the first
  * failure. */
-static mcsa_status decide_cell(mcsa_arena *arena, hearing *h, size_t open,
+static mcsa_status decide_cell(mcsa_arena *arena, attempt *a, size_t open,
                                mcsa_partition *partition, bool *decided)
 {
-    mcsa_cell cell = h->cell;
+    mcsa_cell cell = a->cell;
     size_t i = open;
     while (i < MCSA_MOST_PARAMETERS && cell.low[i].value == cell.high[i].value)
         i++;
@@ -180,13 +180,13 @@ static mcsa_status decide_cell(mcsa_arena *arena, hearing *h, size_t open,
         open = i + 1;
     } else {
         MCSA_SCRATCH(scratch);
-        MCSA_TRY(argue(&scratch, h));
-        const mcsa_algebra *algebra = h->proof.algebra;
-        *decided = (algebra->cut.value || h->proof.verdict != MCSA_INCONCLUSIVE) &&
+        MCSA_TRY(argue(&scratch, a));
+        const mcsa_algebra *algebra = a->proof.algebra;
+        *decided = (algebra->cut.value || a->proof.verdict != MCSA_INCONCLUSIVE) &&
                    partition->count < MOST_REGIONS &&
-                   h->spent < RANGE_BUDGETS * BUDGET * h->trial->settings.effort;
+                   a->spent < RANGE_BUDGETS * BUDGET * a->trial->settings.effort;
         if (*decided && !algebra->cut.value)
-            add_region(arena, h, partition);
+            add_region(arena, a, partition);
         if (!algebra->cut.value)
             return mcsa_ok();
         i = algebra->cut_parameter;
@@ -195,32 +195,19 @@ static mcsa_status decide_cell(mcsa_arena *arena, hearing *h, size_t open,
         cuts[3] = cell.high[i];
     }
     for (size_t piece = 0; piece < 3 && *decided; piece++) {
-        h->cell = cell;
-        h->cell.low[i] = cuts[piece];
-        h->cell.high[i] = cuts[piece + 1];
-        MCSA_TRY(decide_cell(arena, h, open, partition, decided));
+        a->cell = cell;
+        a->cell.low[i] = cuts[piece];
+        a->cell.high[i] = cuts[piece + 1];
+        MCSA_TRY(decide_cell(arena, a, open, partition, decided));
     }
     return mcsa_ok();
-}
-
-static void evaluate_constant(const formula_graph *graph, node_id id, mcsa_real *out)
-{
-    formula_node node = graph->nodes[id];
-    MCSA_REAL(second);
-    if (node.op == OP_CONSTANT) {
-        mcsa_real_set_literal(out, node.value, MCSA_PRECISION);
-        return;
-    }
-    evaluate_constant(graph, node.a, out);
-    evaluate_constant(graph, node.b, &second);
-    mcsa_real_operate(out, node.op, node.which, out, &second, MCSA_PRECISION);
 }
 
 mcsa_status mcsa_decide_ranges(mcsa_arena *arena, const mcsa_trial *exact,
                                const mcsa_instance *instance, mcsa_partition *partition)
 {
     MCSA_SCRATCH(cuts);
-    hearing h = {exact, instance, .keep = &cuts};
+    attempt a = {exact, instance, .keep = &cuts};
     mcsa_real *ends = mcsa_reals(&cuts, (size_t)2 * MCSA_MOST_PARAMETERS);
     *partition = (mcsa_partition){0, MCSA_NEW(arena, mcsa_range_part, MOST_REGIONS)};
     if (!ends || !partition->regions)
@@ -229,14 +216,14 @@ mcsa_status mcsa_decide_ranges(mcsa_arena *arena, const mcsa_trial *exact,
         const mcsa_parameter *range = &instance->parameters[i];
         if (!range->is_range)
             continue;
-        evaluate_constant(instance->system->graph, range->ends[0], &ends[2 * i]);
-        evaluate_constant(instance->system->graph, range->ends[1], &ends[2 * i + 1]);
-        h.cell.low[i].value = &ends[2 * i];
-        h.cell.high[i].value =
+        mcsa_constant_value(instance->system->graph, range->ends[0], &ends[2 * i]);
+        mcsa_constant_value(instance->system->graph, range->ends[1], &ends[2 * i + 1]);
+        a.cell.low[i].value = &ends[2 * i];
+        a.cell.high[i].value =
             &ends[2 * i + (mcsa_real_compare(&ends[2 * i], &ends[2 * i + 1], MCSA_PRECISION) != 0)];
     }
     bool decided = true;
-    MCSA_TRY(decide_cell(arena, &h, 0, partition, &decided));
+    MCSA_TRY(decide_cell(arena, &a, 0, partition, &decided));
     partition->count = decided ? partition->count : 0;
     return mcsa_ok();
 }
