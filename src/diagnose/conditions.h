@@ -14,7 +14,7 @@ typedef struct {
     const char *reason;
 } mcsa_condition;
 
-mcsa_status mcsa_step_condition(mcsa_arena *arena, const mcsa_formula *step, mcsa_condition *found);
+mcsa_status mcsa_step_condition(mcsa_arena *arena, const char *step, mcsa_condition *found);
 
 /* All three, for steps given as a formula in k. */
 mcsa_status mcsa_check_conditions(const mcsa_study *study, const char *step, mcsa_condition *found);

@@ -47,6 +47,11 @@ static inline void mcsa_population_evaluate(const mcsa_population *population, m
     field.evaluate(field.context, &paths, out);
 }
 
+/* A formula whose outputs change sign wherever this one may jump, bend, peak or have a pole as its
+ * columns vary. NULL if there is no such place. */
+mcsa_status mcsa_formula_switches(mcsa_arena *arena, const mcsa_formula *formula,
+                                  mcsa_formula **switches);
+
 /* mcsa_population_mean, for a normal X. */
 mcsa_status mcsa_normal_mean(mcsa_population *population, mcsa_field field, size_t outputs,
                              const double *w, double *mean, double *variance);

@@ -120,7 +120,6 @@ static mcsa_status analyse(mcsa_problem *problem)
 {
     mcsa_arena *arena = problem->arena;
     mcsa_formula *typed = problem->g, *switches = NULL;
-    double largest = problem->spec.data ? problem->data.largest : INFINITY;
     mcsa_formula_attach(typed, problem->data.cells);
     if (problem->spec.is_loss) {
         problem->loss = typed;
@@ -130,10 +129,9 @@ static mcsa_status analyse(mcsa_problem *problem)
     if (problem->population.sample.family == MCSA_NORMAL)
         MCSA_TRY(mcsa_formula_switches(arena, typed, &switches));
     problem->population.switches = switches;
-    MCSA_TRY(mcsa_formula_shape(typed, largest, &problem->typed_shape));
+    MCSA_TRY(mcsa_find_shapes(problem));
     problem->population.loss_jumps = problem->loss && problem->typed_shape.jumps;
-    MCSA_TRY(mcsa_formula_shape(problem->g, largest, &problem->g_shape));
-    return mcsa_formula_shape(problem->slope, largest, &problem->slope_shape);
+    return mcsa_ok();
 }
 
 static mcsa_status check_spec(const mcsa_problem_spec *spec)
@@ -154,7 +152,7 @@ mcsa_status mcsa_problem_open(mcsa_arena *arena, mcsa_problem_spec spec, mcsa_pr
     MCSA_TRY(check_spec(&spec));
     if (spec.settings.step)
         MCSA_TRY(mcsa_steps_parse(arena, spec.settings.step, "the step", &spec.settings.alpha));
-    *problem = (mcsa_problem){spec, .arena = arena};
+    *problem = (mcsa_problem){spec, .arena = arena, .data.largest = spec.data ? 0 : INFINITY};
     problem->vocabulary = (mcsa_vocabulary){.label = spec.label,
                                             .unknowns = true,
                                             .column_count = spec.sample.family != MCSA_CONSTANT,

@@ -17,7 +17,6 @@
 
 #include "diagnose/expectation.h"
 #include "formula/formula.h"
-#include "formula/shape.h"
 #include "io/table.h"
 
 /* linear.c: in a formula, `linear` stands for w0 + w1*a + w2*b + ..., over the columns of numbers
@@ -79,8 +78,20 @@ typedef struct {
     const char **columns; /* the names of those in use */
     const char *summary;
     const double *cells;
-    double largest; /* no cell is larger in size */
+    double largest; /* no sample is larger in size; infinite if there is no table */
 } mcsa_data;
+
+/* Of all a formula's outputs, for every w, k and sample. A flag that is set says that the trouble
+ * was not ruled out. */
+typedef struct {
+    double low, high;    /* bounds, which need not be tight */
+    double degree;       /* as a polynomial in w; infinite if it is not one */
+    uint64_t columns;    /* bit c for each column used, with the last bit for any more */
+    bool undefined;      /* somewhere */
+    bool kinks, jumps;   /* as w varies; a jump is a kink too */
+    bool explosive;      /* it grows faster than any polynomial */
+    bool transcendental; /* in w: it is not made of polynomial pieces */
+} mcsa_traits;
 
 typedef struct {
     mcsa_problem_spec spec;
@@ -97,6 +108,9 @@ typedef struct {
 
 /* Reads the formula and the data, and checks that they make sense together. */
 mcsa_status mcsa_problem_open(mcsa_arena *arena, mcsa_problem_spec spec, mcsa_problem *problem);
+
+/* shape.c: fills in the three shapes. */
+mcsa_status mcsa_find_shapes(mcsa_problem *problem);
 
 /* The same root problem, with -g for g. */
 mcsa_status mcsa_problem_negate(mcsa_problem *problem);

@@ -141,6 +141,10 @@ MCSA_INLINE double mcsa_operate(formula_op op, uint32_t which, double a, double 
 
 formula_graph *mcsa_graph_open(mcsa_arena *arena);
 
+/* mcsa_formula_parse, into a new graph that may be exact. */
+mcsa_status mcsa_graph_parse(mcsa_arena *arena, formula_graph *graph, const char *text,
+                             mcsa_vocabulary vocabulary, node_id *output);
+
 /* These fold constants and simplify. Give ZERO as the second operand where there is none. */
 node_id mcsa_node_constant(formula_graph *graph, double value);
 node_id mcsa_node_name(formula_graph *graph, formula_op op, size_t which);

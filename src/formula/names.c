@@ -143,8 +143,8 @@ static bool is_variable(const formula_parser *parser, const char *name)
            columns_called(names_of(parser)->vocabulary, name, false, &place);
 }
 
-mcsa_status mcsa_formula_parse(mcsa_arena *arena, const char *text, mcsa_vocabulary vocabulary,
-                               mcsa_formula **formula)
+mcsa_status mcsa_graph_parse(mcsa_arena *arena, formula_graph *graph, const char *text,
+                             mcsa_vocabulary vocabulary, node_id *output)
 {
     const char *label = vocabulary.label ? vocabulary.label : "the formula";
     if (strnlen(text, MCSA_FORMULA_MOST_BYTES + 1) > MCSA_FORMULA_MOST_BYTES)
@@ -152,12 +152,11 @@ mcsa_status mcsa_formula_parse(mcsa_arena *arena, const char *text, mcsa_vocabul
     name_table names = {vocabulary, .columns = MCSA_NEW(arena, size_t, MCSA_FORMULA_MOST_COLUMNS)};
     formula_scope scope = {value_of, is_variable, .spaced_names = vocabulary.column_count > 1,
                            .context = &names};
-    formula_parser parser = {arena, mcsa_graph_open(arena), scope, .text = text, .at = text};
-    node_id *output = MCSA_NEW(arena, node_id, 1);
-    if (!parser.graph || !names.columns || !output)
+    formula_parser parser = {arena, graph, scope, .text = text, .at = text};
+    if (!names.columns)
         return mcsa_no_memory();
-    parser.graph->label = label;
-    parser.graph->uses.columns = names.columns;
+    graph->label = label;
+    graph->uses.columns = names.columns;
     *output = mcsa_parse_expression(&parser);
     mcsa_parse_end(&parser);
     order_unknowns(&parser);
@@ -165,7 +164,18 @@ mcsa_status mcsa_formula_parse(mcsa_arena *arena, const char *text, mcsa_vocabul
     if (parser.status.code != MCSA_OK)
         return mcsa_bad_input("%s, at character %zu: %s", label, parser.failed_at,
                               parser.status.message);
-    return mcsa_compile(arena, parser.graph, 1, output, formula);
+    return mcsa_ok();
+}
+
+mcsa_status mcsa_formula_parse(mcsa_arena *arena, const char *text, mcsa_vocabulary vocabulary,
+                               mcsa_formula **formula)
+{
+    formula_graph *graph = mcsa_graph_open(arena);
+    node_id *output = MCSA_NEW(arena, node_id, 1);
+    if (!graph || !output)
+        return mcsa_no_memory();
+    MCSA_TRY(mcsa_graph_parse(arena, graph, text, vocabulary, output));
+    return mcsa_compile(arena, graph, 1, output, formula);
 }
 
 mcsa_status mcsa_steps_parse(mcsa_arena *arena, const char *text, const char *label,

@@ -258,20 +258,30 @@ class Conditions(CommandTest):
 
     def test_slope(self):
         self.assert_standings(1, "--g", {
-            "met": ["3*w - 1", "(w - 1)/7", "w + 0.5*sin(w)", "w + tanh(w)", "2*w + atan(w)"],
+            "met": ["3*w - 1", "(w - 1)/7", "w + 0.5*sin(w)", "w + tanh(w)", "2*w + atan(w)",
+                    "w + 0.1*w/(1 + w^2)", "w + w^2 - w^2"],
             "violated": ["-w", "0*w", "w^3", "w + w^3", "tanh(w)", "w + 2*sin(w)", "exp(w) + w",
                          "cbrt(w)", "sign(w)", "max(w - 1, 0) + min(w + 1, 0)", "sqrt(w + 1)"],
             "unknown": ["w + sin(w)", "w + (w > 0)", "w + 1/k", "2*w + abs(w)",
-                        "w + 0.1*w/(1 + w^2)"]})
+                        "0.1*3*w + 0.3*sin(w) - 1"]})
+
+    def test_overflow_and_rounding_are_no_fault_of_g(self):
+        for g, never in [("w + log(exp(w) + exp(2*w))", "grows"), ("sqrt(w^2 + 1) + w", "between"),
+                         ("(w + 1e13) - 1e13 - 0.5*w + 0.1*abs(w)", "between")]:
+            done = subprocess.run([MCSA, "root", "--g", g, "--steps=5", "--paths=2", "--json"],
+                                  stdout=subprocess.PIPE)
+            self.assertNotIn(never, json.loads(done.stdout)["conditions"][0]["reason"], g)
 
     def test_steps(self):
         self.assert_standings(2, "--step", {
             "met": ["1/k", "5/(k+10)", "k^-0.51", "1/(1+0.01*k)^0.7", "log(k+1)/k", "min(0.1,9/k)",
                     "1/((k+1)*log(k+1))", "1/(sqrt(k)*log(k+1))", "1/ceil(k/10)", "k/(k^2+1)",
-                    "1/(k^0.3*k^0.7)", "(k<9)*0.1 + (k>=9)/k"],
+                    "1/(k^0.3*k^0.7)", "(k<9)*0.1 + (k>=9)/k", "k^-(1/3)*k^-(2/3)", "tanh(1/k)",
+                    "1/(k*log(k+1)*log(log(k+2)))"],
             "violated": ["0.1", "0", "1/sqrt(k)", "k^-1.01", "0.99^k", "exp(-k/9)", "1/log(k+1)",
-                         "max(0.01,1/k)", "1/(k*log(k+1)^2)", "1/k - 0.001"],
-            "unknown": ["(2+sin(k))/k", "1/k - 1/(k+1)"]})
+                         "max(0.01,1/k)", "1/(k*log(k+1)^2)", "1/k - 0.001", "1/k - 1/(k+1)",
+                         "k^-1.0000000000001", "1/(k*log(k+1)*log(log(k+2))^2)"],
+            "unknown": ["(2+sin(k))/k"]})
 
     def test_noise(self):
         self.assert_standings(3, "--noise", {"met": ["none", "t:2.5"], "violated": ["t:2", "t:1"]})

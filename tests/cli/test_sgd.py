@@ -195,6 +195,13 @@ class Sgd(CommandTest):
     def test_a_curvature_that_is_infinite_for_one_sample(self):
         self.assertAlmostEqual(self.sgd("abs(w - x)^1.5", "--sample", "normal:1,2")["root"], 1)
 
+    def test_a_convex_loss_that_overflows_is_not_said_to_fall(self):
+        for first in range(0, 8):
+            rows = "".join(f"{(first - i) % 8 / 2},{i % 3}\n" for i in range(200))
+            (self.folder / "counts.csv").write_text("a,y\n" + rows)
+            result = self.sgd("exp(linear) - y*linear", "--data", "counts.csv", "--paths", 16)
+            self.assertIn("grows without bound", result["conditions"][0]["reason"])
+
     def test_a_repeated_column_breaks_condition_one_but_not_the_fit(self):
         data, exact = self.line(0, 1)
         result = self.sgd("(w0 + w1*x + w2*x - y)^2", *data)

@@ -171,7 +171,7 @@ static mcsa_status mean(cli_call *call)
         return mcsa_no_memory();
     MCSA_TRY(mcsa_formula_parse(call->arena, cli_text(call, "step"),
                                 (mcsa_vocabulary){.label = "--step"}, &step));
-    MCSA_TRY(mcsa_step_condition(call->arena, step, &condition));
+    MCSA_TRY(mcsa_step_condition(call->arena, cli_text(call, "step"), &condition));
     MCSA_TRY(mcsa_plot_check(cli_text(call, "plot")));
     MCSA_TRY(cli_open_column(call, call->operand_count ? call->operands[0] : NULL, &in->table,
                              &in->column));

@@ -1,7 +1,7 @@
 /* A formula can only turn sharply where an operand of a nonlinear operation passes through zero,
  * or two operands that are compared pass each other. */
+#include "diagnose/expectation.h"
 #include "formula/graph.h"
-#include "formula/shape.h"
 
 static node_id switch_of(formula_graph *graph, formula_node node)
 {
