@@ -1,5 +1,6 @@
-/* The scanner that turns a manuscript's source into symbols. symbols.c has what the formats share,
- * markdown.c and tex.c have their own markup, and references.c has cross-references. */
+/* The scanner that turns a manuscript's source into symbols. scanner.c has what the formats share,
+ * markdown.c and tex.c their own markup, and references.c cross-references. symbols.c records them.
+ */
 #ifndef MCSA_MANUSCRIPT_SCANNER_H
 #define MCSA_MANUSCRIPT_SCANNER_H
 
@@ -27,6 +28,8 @@ void mcsa_scan_symbol(mcsa_scanner *scan, uint32_t code, size_t length);
 void mcsa_scan_mark(mcsa_scanner *scan, bool opens, size_t length);
 /* A mark that ends in a brace whose partner is no symbol either. */
 void mcsa_scan_group(mcsa_scanner *scan, size_t length);
+void mcsa_scan_open_brace(mcsa_scanner *scan);
+void mcsa_scan_close_brace(mcsa_scanner *scan);
 
 /* A hash of 24 bits. */
 uint32_t mcsa_name_hash(const char *name, size_t length);
