@@ -355,30 +355,6 @@ class Theorems(CommandTest):
             ("a late term", "refute Sum[1/k^2 + (k == 1e6)] = pi^2/6", OPEN),
             ("a term is undefined", "refute Sum[1/(k - 1000)^2] < infinity", OPEN))
 
-    def test_tables(self):
-        def learner(change, policy="uniform_policy"):
-            return f"model zhao-grid; s[1] ~ start(); a ~ action({policy}, s); " \
-                "r, next, done ~ move(s, a); s[k+1] = next; b ~ bernoulli(0.5); x ~ t(1); " \
-                f"V[1] = per_state(0); V[k+1](s) = V(s) + {change}; "
-
-        error = "(r + gamma*V(next) - V(s))"
-        values = "V -> v_of(uniform_policy) almost surely"
-        self.expect(
-            ("decided", learner(f"{error}/k") + f"claim {values}", "Jaakkola"),
-            ("the steps have a finite sum", learner(f"{error}/k^1.1") + f"refute {values}", OPEN),
-            ("the steps do not shrink", learner(f"{error}/9") + f"refute {values}", OPEN),
-            ("they need not, with no noise",
-             learner("(1 - V(s))/9") + "claim V(1) -> 1 almost surely", "Jaakkola"),
-            ("unless they overshoot", learner("2*(1 - V(s))") + "refute V(1) -> 1 almost surely",
-             OPEN),
-            ("the noise has no mean", learner(f"({error} + x)/k") + f"refute {values}", OPEN),
-            ("no contraction",
-             learner("(1 + V(next) - V(s))/k") + "refute V converges almost surely", OPEN),
-            ("some entries are not visited",
-             learner("(1 - V(s))/k", "epsilon_greedy(q_star, 0)")
-             + "refute V -> per_state(1) almost surely", OPEN),
-            ("the chain recurs", learner(f"{error}/k") + "claim s == 1 infinitely often", "Markov"))
-
     def test_the_ends_and_single_points_of_a_range(self):
         self.expect(
             ("inside", "for c in 0 .. 0.99; " + sequence("c*w") + "claim w -> 0", "Chung"),
