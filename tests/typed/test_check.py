@@ -3,7 +3,8 @@ import json
 import shutil
 import xml.etree.ElementTree as ElementTree
 
-from harness import ROOT, CommandTest
+from harness import MCSA, ROOT, CommandTest
+from tests.typed.grading import check
 
 WALK = "x ~ sign()\ns[1] = 0\ns[k+1] = s + x\n"
 TRUE, FALSE = "claim E[s^2] = k - 1 at k = 9", "claim E[s^2] = k at k = 9"
@@ -79,15 +80,18 @@ class Reporting(CommandTest):
 
     def test_the_exit_status_is_whether_the_text_is_right(self):
         for statement, status in [(TRUE, 0), (FALSE, 1), (FALSE.replace("claim", "refute"), 0),
-                                  (TRUE.replace("claim", "refute"), 1),
-                                  ("claim 1/log(k + 1) -> 0", 1), ("refute 1/log(k + 1) -> 0", 1)]:
-            self.mcsa("check", "-", "--steps", "1e4", input=WALK + statement, status=status)
+                                  (TRUE.replace("claim", "refute"), 1)]:
+            self.mcsa("check", "-", input=WALK + statement, status=status)
+        for word in "claim", "refute":
+            unclear = self.claim(word + " 1/log(k + 1) -> 0", "--no-theorems", "--steps", "1e4",
+                                 status=1)
+            self.assertEqual(unclear["verdict"], "inconclusive")
 
     def test_text_junit_and_report_agree(self):
         self.write("a.md", f"```{{.mcsa #a<b}}\n{WALK}{TRUE}\n{FALSE}\n```\n")
         shown = self.mcsa("check", "a.md", "--junit", "j.xml", "--report", "r.json", status=1)
-        self.assertIn("a.md:6: refuted: E[s^2] = k at k = 9\n    at k = 9, E[s^2] is 8, not 9",
-                      shown.stdout)
+        self.assertIn("a.md:6: refuted: E[s^2] = k at k = 9  [exact]\n"
+                      "    at k = 9, E[s^2] is 8, not 9", shown.stdout)
         cases = ElementTree.parse(self.folder / "j.xml").findall(".//testcase")
         self.assertEqual([case.find("failure") is None for case in cases], [True, False])
         first, second = json.loads((self.folder / "r.json").read_text())["claims"]
@@ -101,48 +105,51 @@ class Reporting(CommandTest):
 
     def test_each_basis(self):
         normal = "z ~ normal(0, 1)\nclaim "
-        for text, basis in [(normal + "E[z^4] = 3 at k = 1", "exact"),
+        for text, basis in [(WALK + "claim E[s^2] = O(k)", "theorem"),
+                            (normal + "E[z^4] = 3 at k = 1", "exact"),
                             (WALK + "claim E[abs(s)] = 1.5 at k = 5", "exact"),
-                            (normal + "P[z > 0] = 1/2 at k = 1", "bounded"),
-                            (normal + "E[sin(z)] <= 0.01 at k = 1", "bounded"),
-                            (normal + "E[abs(z)] <= 0.81 at k = 1", "trend")]:
+                            (normal + "P[z + sin(z) > 0] = 1/2 at k = 1", "bounded"),
+                            (normal + "E[atan(z)] <= 0.01 at k = 1", "bounded"),
+                            (normal + "E[sqrt(1 + z^2)] <= 1.4 at k = 1", "trend")]:
             self.assertEqual(self.claim(text)["basis"], basis, text)
+            first_line = self.mcsa("check", "-", input=text).stdout.splitlines()[0]
+            self.assertTrue(first_line.endswith(f"  [{basis}]"), first_line)
 
     def test_roots_of_squares_and_exponentials_of_normals_have_exact_moments(self):
         arch = "x[1] = 2\nx[k+1] = z*sqrt(1 + x^2/2)\n"
         for text, exact in [(arch + "claim E[x^4] = 3*(1 + 3 + 27/4) at k = 3", True),
                             ("claim E[exp(z)*exp(1 + 2*z - y)] = exp(6) at k = 1", True),
                             (arch + "claim E[sqrt(1 + x^2)] >= 1 at k = 3", False),
-                            ("claim E[z*exp(z/9)] >= 0.05 at k = 1", False)]:
+                            ("claim E[z*exp(z/9)] = exp(1/162)/9 at k = 1", True),
+                            ("claim E[z*exp(atan(z))] >= 0.05 at k = 1", False)]:
             claim = self.claim("y ~ normal(0, 1)\nz ~ normal(0, 1)\n" + text, "--effort", 0.25)
             self.assertEqual(claim["basis"] == "exact", exact, text)
 
-    def test_exact_sequences_with_slow_or_mixed_terms(self):
-        for statement, verdict in [("E[1 + 1/log(k + 1)] = Theta(1)", "holds"),
-                                   ("E[log(log(k + 2))] = O(1)", "inconclusive"),
-                                   ("E[1 + k^-0.1 + 2*k^-0.2] -> 1", "holds"),
-                                   ("E[1 + 0.015*k^-0.05 - 0.24*k^-0.4] -> 1", "inconclusive"),
-                                   ("0.0001 + k^-0.2 -> 0", "inconclusive")]:
-            claim = self.claim("claim " + statement, "--steps", "1e6",
-                               status=int(verdict != "holds"))
-            self.assertEqual(claim["verdict"], verdict, statement)
+    def test_slow_or_mixed_terms_are_decided_by_theorem_and_never_misread_without(self):
+        for statement in ["claim E[1 + 1/log(k + 1)] = Theta(1)",
+                          "refute E[log(log(k + 2))] = O(1)",
+                          "claim E[1 + k^-0.1 + 2*k^-0.2] -> 1",
+                          "claim E[1 + 0.015*k^-0.05 - 0.24*k^-0.4] -> 1",
+                          "refute 0.0001 + k^-0.2 -> 0"]:
+            with self.subTest(statement):
+                self.assertEqual(self.claim(statement)["basis"], "theorem")
+                read, = check(MCSA, "-", "--no-theorems", text=statement)
+                self.assertEqual(read["basis"], "trend")
+                self.assertIn(read["verdict"], [read["recorded"], "inconclusive"])
 
-    def test_an_unclear_limit_is_read_further_unless_the_steps_are_given(self):
-        text = "w[1] = 1\nw[k+1] = w - 1e-5*w\nclaim w -> 0"
-        self.assertIn("k = 10000000", self.claim(text)["evidence"])
-        self.assertEqual(self.claim(text, "--steps", "1e6", status=1)["verdict"], "inconclusive")
-
-    def test_a_chance_outside_its_range_sends_the_moments_back_to_simulation(self):
-        text = "u ~ uniform(0, 2)\nb ~ bernoulli(u)\nrefute E[b] = 1 at k = 1"
-        self.assertEqual(self.claim(text)["basis"], "bounded")
+    def test_a_chance_that_varies_is_held_to_its_range(self):
+        for law, mean in [("uniform(0, 2)", "3/4"), ("uniform(-1, 1)", "1/4")]:
+            text = f"u ~ {law}\nb ~ bernoulli(u)\nclaim E[b] = {mean} at k = 1"
+            self.assertEqual(self.claim(text)["basis"], "exact")
 
     def test_the_resolution_is_where_refutation_starts(self):
-        text = "z ~ normal(0, 1)\nw[1] = 1\nw[k+1] = w - (w + z)/k^0.6\nclaim E[k^0.6*w^2] -> "
-        resolution = self.claim(text + "0.5", "--steps", "1e5")["resolution"]
-        verdicts = [{self.claim(f"{text}{0.5 + sign * factor * resolution}", "--steps", "1e5",
-                                status=1)["verdict"] for sign in (1, -1)} for factor in (1.01, 0.9)]
-        self.assertEqual(verdicts[0], {"refuted"})
-        self.assertIn("inconclusive", verdicts[1])
+        text = "z ~ normal(0, 1)\nclaim E[atan(z)] = {} at k = 1"
+        resolution = self.claim(text.format(0), "--effort", 0.25)["resolution"]
+        self.assertLess(resolution, 0.02)
+        for factor, verdict in (2, "refuted"), (-2, "refuted"), (0.1, "holds"), (-0.1, "holds"):
+            claim = self.claim(text.format(f"{factor}*{resolution}"), "--effort", 0.25,
+                               status=int(verdict != "holds"))
+            self.assertEqual(claim["verdict"], verdict)
 
     def test_the_simplest_counterexample_is_given(self):
         for ranges, condition, expected in [
@@ -165,4 +172,6 @@ class Reporting(CommandTest):
         text = "\n".join(["~~~{.mcsa #../`x`}", "for p in 1 .. 2", WALK, *statements, "~~~"])
         claims = self.json("check", "-", "--steps", "1e3", "--figures", "out", input=text)["claims"]
         self.assertEqual(len(list(self.folder.glob("out/*.svg"))), len(statements))
-        self.assertIn("fitted: k^1.00", (self.folder / claims[2]["figure"]).read_text())
+        self.assertIn("claimed order", (self.folder / claims[2]["figure"]).read_text())
+        read = self.claim("claim E[3*k] = O(k)", "--no-theorems", "--figures", "read")
+        self.assertIn("fitted: k^1.00", (self.folder / read["figure"]).read_text())
