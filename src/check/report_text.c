@@ -58,26 +58,26 @@ const char *mcsa_verdict_colour(mcsa_verdict verdict)
     return colours[verdict];
 }
 
-static bool is_in_doubt(const mcsa_result *result)
+static bool has_changed_passage(const mcsa_result *result)
 {
     const mcsa_finding *finding = result->finding;
     return finding && mcsa_awaits_confirmation(finding->state, finding->confirmed);
 }
 
-static void print_doubts(FILE *out, const mcsa_run *run)
+static void print_changed_passages(FILE *out, const mcsa_run *run)
 {
     MCSA_SCRATCH(scratch);
-    size_t doubts = 0;
+    size_t printed = 0;
     for (const mcsa_result *result = run->results; result < run->results + run->count; result++) {
-        if (!is_in_doubt(result))
+        if (!has_changed_passage(result))
             continue;
-        fprintf(out, "%s  %s: %s is %s (%s)\n", doubts++ ? "" : "\nPassages that have changed\n",
+        fprintf(out, "%s  %s: %s is %s (%s)\n", printed++ ? "" : "\nPassages that have changed\n",
                 mcsa_describe_location(&scratch, result->finding), result->claim->id,
                 mcsa_passage_state_name(result->finding->state), mcsa_place_of(result->table));
         if (result->finding->quoted)
             mcsa_report_quotation(out, result->finding->quoted);
     }
-    if (doubts)
+    if (printed)
         fputs("  Compare each with `mcsa explain ID`, then vouch for it with `mcsa confirm`.\n",
               out);
 }
@@ -95,7 +95,7 @@ static void print_row(FILE *out, const mcsa_result *result, mcsa_report_style st
     if (applies && mcsa_limit_resolution(result))
         fprintf(out, " [%.2g]", *mcsa_limit_resolution(result));
     fputc('\n', out);
-    if (mcsa_is_surprise(result) && !is_in_doubt(result))
+    if (mcsa_is_surprise(result) && !has_changed_passage(result))
         fprintf(out, "    NOT AS RECORDED (%s)%s%s\n", mcsa_verdict_name(result->claim->recorded),
                 result->reason ? ": " : "", result->reason ? result->reason : "");
     if (applies &&
@@ -161,7 +161,7 @@ void mcsa_report_text(FILE *out, const mcsa_run *run, mcsa_report_style style)
         fputs("\nIn brackets: the smallest error in the limit that the check would notice.\n", out);
     if (run->coverage)
         mcsa_report_coverage(out, run->coverage);
-    print_doubts(out, run);
+    print_changed_passages(out, run);
     print_problems(out, run, MCSA_ERROR, style.remedies);
     if (style.remedies)
         print_problems(out, run, MCSA_CLARIFY, true);

@@ -143,7 +143,7 @@ static bool may_arrange_rows(const mcsa_log_rows *all, const unknown *column)
     return column->names_agents || !(proved || measured);
 }
 
-static bool is_in_doubt(const mcsa_log_rows *all, const unknown *column)
+static bool is_ambiguous(const mcsa_log_rows *all, const unknown *column)
 {
     return holds_marks(column) || may_arrange_rows(all, column);
 }
@@ -156,7 +156,7 @@ bool mcsa_unknown_columns_read(mcsa_log_rows *all, const mcsa_table *table)
         unknown *column = &all->unknown[i];
         if (all->count == 0)
             begin(column, table->names[all->roles.unknown[i]]);
-        if (is_in_doubt(all, column) &&
+        if (is_ambiguous(all, column) &&
             MCSA_GROW(table->arena, column->values, all->count, column->room))
             column->values[all->count] = value_of(column, table->row.cells[all->roles.unknown[i]]);
     }
@@ -378,7 +378,7 @@ bool mcsa_unknown_columns_try(mcsa_log_rows *all, const mcsa_episode_log *log,
     in.named = mcsa_log_has(all, MCSA_LOG_EPISODE);
     in.ended = in.named && mcsa_log_marks_end(&rows[count - 1]);
     for (size_t i = 0; i < all->roles.unknown_count; i++)
-        if (is_in_doubt(all, &all->unknown[i]))
+        if (is_ambiguous(all, &all->unknown[i]))
             try_column(&all->unknown[i], in);
     return true;
 }

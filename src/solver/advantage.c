@@ -34,9 +34,9 @@ static double bracket_states(const void *context, size_t first, size_t end)
     for (size_t s = first; s < end; s++) {
         for (size_t i = shape->first_pair[s]; i < shape->first_pair[s + 1]; i++) {
             double advantage = mcsa_advantage(job->mdp, job->v, s, i);
-            double doubt = slack(job->mdp, job->v, s, i);
-            job->low[i] = advantage - doubt;
-            job->high[i] = advantage + doubt;
+            double rounding = slack(job->mdp, job->v, s, i);
+            job->low[i] = advantage - rounding;
+            job->high[i] = advantage + rounding;
         }
         residual = mcsa_larger(residual, mcsa_backup(shape, job->question, s, job->high));
         residual = mcsa_larger(residual, -mcsa_backup(shape, job->question, s, job->low));

@@ -48,14 +48,14 @@ mcsa_expr mcsa_at_start(const mcsa_recursion *r, mcsa_expr f)
     return mcsa_substituted(start, f);
 }
 
-mcsa_mean_step mcsa_mean_step_of(const mcsa_recursion *r, mcsa_expr f)
+mcsa_expected_step mcsa_mean_step_of(const mcsa_recursion *r, mcsa_expr f)
 {
     mcsa_expr later = mcsa_mean_over_draws(r, mcsa_one_step_on(r, f)), factor = r->algebra->zero;
     mcsa_collection now = mcsa_collect(f, ON_UNKNOWNS), next = mcsa_collect(later, ON_UNKNOWNS);
     for (size_t i = 0; i < next.count && now.count > 0 && !mcsa_is_rational(*now.factors); i++)
         if (mcsa_same(next.factors[i], *now.factors))
             factor = mcsa_over(next.coefficients[i], *now.coefficients);
-    return (mcsa_mean_step){factor, mcsa_minus(later, mcsa_times(factor, f))};
+    return (mcsa_expected_step){factor, mcsa_minus(later, mcsa_times(factor, f))};
 }
 
 static bool is_within(mcsa_expr f, mcsa_box box, bool bounded, bool strictly)
@@ -176,7 +176,8 @@ mcsa_recursion mcsa_recentred(const mcsa_recursion *r, const mcsa_expr *offsets,
             continue;
         moved.states[i].symbol =
             state_like(r->states[i].symbol, i, mcsa_between(-INFINITY, INFINITY));
-        r->algebra->atoms[mcsa_atom_number(moved.states[i].symbol)].name = mcsa_operand_text(mcsa_minus(r->states[i].symbol, offsets[i]));
+        r->algebra->atoms[mcsa_atom_number(moved.states[i].symbol)].name =
+            mcsa_operand_text(mcsa_minus(r->states[i].symbol, offsets[i]));
         mcsa_let(*change, r->states[i].symbol, mcsa_plus(moved.states[i].symbol, offsets[i]));
     }
     for (size_t i = 0; i < r->state_count; i++) {

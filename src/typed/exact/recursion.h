@@ -53,9 +53,9 @@ mcsa_expr mcsa_at_start(const mcsa_recursion *r, mcsa_expr f);
  */
 typedef struct {
     mcsa_expr factor, rest;
-} mcsa_mean_step;
+} mcsa_expected_step;
 
-mcsa_mean_step mcsa_mean_step_of(const mcsa_recursion *r, mcsa_expr f);
+mcsa_expected_step mcsa_mean_step_of(const mcsa_recursion *r, mcsa_expr f);
 
 /* Whether f >= 0 at every step, and f <= 1 too if `bounded`, by induction. */
 bool mcsa_is_invariant(const mcsa_recursion *r, mcsa_expr f, bool bounded, bool strictly);

@@ -90,12 +90,12 @@ static node_id fails_unseen(const mcsa_error_tracked *rounded)
     formula_graph *graph = rounded->system->graph;
     node_id least = mcsa_node_from(graph, -sqrt(DBL_MIN), -1e-3,
                                    mcsa_node(graph, OP_ABS, rounded->nodes[2], ZERO));
-    return mcsa_node(graph, OP_WHEN, rounded->doubt,
+    return mcsa_node(graph, OP_WHEN, rounded->ambiguity,
                      mcsa_node(graph, OP_LESS, rounded->nodes[0], least));
 }
 
 /* Sides that have crept together, as 1 - 2^-k and 1 do, break nothing. Any other failure counts if
- * its sides are finite, and no comparison on the way was in doubt. */
+ * its sides are finite, and no comparison on the way was ambiguous. */
 static mcsa_status add_watch(mcsa_arena *arena, const mcsa_system *from, node_id condition,
                              mcsa_system **watched, mcsa_channel *channels)
 {
@@ -106,13 +106,13 @@ static mcsa_status add_watch(mcsa_arena *arena, const mcsa_system *from, node_id
     mcsa_system *system = *watched = rounded.system;
     formula_graph *graph = system->graph;
     node_id margin = rounded.nodes[0], size = mcsa_node(graph, OP_ABS, margin, ZERO);
-    node_id crept =
-        mcsa_node(graph, OP_MIN, rounded.doubt, mcsa_node(graph, OP_AT_MOST, size, rounded.error));
+    node_id crept = mcsa_node(graph, OP_MIN, rounded.ambiguity,
+                              mcsa_node(graph, OP_AT_MOST, size, rounded.error));
     node_id finite = mcsa_node(graph, OP_LESS, mcsa_node(graph, OP_ADD, size, rounded.error),
                                mcsa_node_constant(graph, INFINITY));
     node_id fails =
         mcsa_node(graph, OP_EQUAL, mcsa_node(graph, OP_MAX, rounded.nodes[1], crept), ZERO);
-    node_id clear = mcsa_node(graph, OP_UNLESS, first_step_of(system, rounded.doubt), finite);
+    node_id clear = mcsa_node(graph, OP_UNLESS, first_step_of(system, rounded.ambiguity), finite);
     node_id broken_at = first_step_of(system, mcsa_node(graph, OP_WHEN, clear, fails));
     channels[BROKEN_AT] = (mcsa_channel){MCSA_WINDOW_END, broken_at};
     channels[LEFT] =

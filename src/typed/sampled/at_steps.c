@@ -6,13 +6,13 @@
 #include "stats/tails.h"
 #include "typed/sampled/sampled.h"
 
-enum { LEFT, RIGHT, TOLERANCE, COUNTER, ERROR, DOUBT, RECORDS };
+enum { LEFT, RIGHT, TOLERANCE, COUNTER, ERROR, AMBIGUITY, RECORDS };
 enum { STEPS_BOUNDED = 256, MOST_ON_GRID = 128, MOST_COUNTS = 1000, RANDOM_SEARCH = 10000 };
 
 /* The sample at one step is of the left side, less the right if that is a mean too. */
 typedef struct {
     mcsa_moments sample, right;
-    double least, greatest, tolerance, rounding, doubts, last_k;
+    double least, greatest, tolerance, rounding, ambiguous, last_k;
 } tally;
 
 typedef struct {
@@ -46,7 +46,7 @@ static tally tally_of(const measurement *m, size_t paths, double *const *rows)
         t.least = sample[n] < t.least ? sample[n] : t.least;
         t.greatest = sample[n] > t.greatest ? sample[n] : t.greatest;
         t.rounding += s->variance ? error * (2 * error + 3 * sqrt(left)) : error;
-        t.doubts += rows[DOUBT][p] + rows[DOUBT][p + stride - 1] > 0;
+        t.ambiguous += rows[AMBIGUITY][p] + rows[AMBIGUITY][p + stride - 1] > 0;
     }
     t.sample = mcsa_moments_of(n, sample);
     t.right = mcsa_moments_of(n, right);
@@ -121,7 +121,7 @@ static void merge_tallies(void *context, const mcsa_block *block)
         t->least = fmin(t->least, more[i].least);
         t->greatest = fmax(t->greatest, more[i].greatest);
         t->rounding += more[i].rounding;
-        t->doubts += more[i].doubts;
+        t->ambiguous += more[i].ambiguous;
     }
     m->last_k = fmax(m->last_k, more[0].last_k);
 }
@@ -163,9 +163,9 @@ static mcsa_status measure(measurement *m, mcsa_judgement *judgement)
     for (size_t r = LEFT; r <= COUNTER; r++)
         mcsa_add_record(system, rounded.nodes[1 + r]);
     mcsa_add_record(system, rounded.error);
-    size_t doubt = mcsa_add_state(system, ZERO);
-    system->states[doubt].next =
-        mcsa_node(system->graph, OP_MAX, mcsa_state_node(system, doubt), rounded.doubt);
+    size_t ambiguity = mcsa_add_state(system, ZERO);
+    system->states[ambiguity].next =
+        mcsa_node(system->graph, OP_MAX, mcsa_state_node(system, ambiguity), rounded.ambiguity);
     mcsa_path_job job = {
         mcsa_affordable_paths(trial, INFINITY, MCSA_PATH_MULTIPLE, MCSA_PATH_MULTIPLE),
         m->count * sizeof(tally), run_to_steps, merge_tallies, m};
@@ -256,8 +256,8 @@ static const char *obstacle_to(const measurement *m, size_t i, mcsa_formula_boun
     if (!isfinite(t.sample.mean + t.right.mean))
         return m->counted ? "a path is undefined there, or does not get there within --steps"
                           : "a path overflows or is undefined";
-    /* The paths in doubt must be too few to move the mean by a tenth of its standard error. */
-    if (t.doubts > 0 && t.doubts * (t.greatest - t.least) >= sqrt(t.sample.squares) / 10)
+    /* The ambiguous paths must be too few to move the mean by a tenth of its standard error. */
+    if (t.ambiguous > 0 && t.ambiguous * (t.greatest - t.least) >= sqrt(t.sample.squares) / 10)
         return "a comparison is too close for floating point to call";
     if (bounds.moments <= 2)
         return "the formulas do not show that it has a mean and a variance";

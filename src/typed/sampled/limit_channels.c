@@ -104,7 +104,7 @@ mcsa_status mcsa_pose_limit(const mcsa_trial *trial, mcsa_posed_limit *q)
     watch(q, CHANNEL_CENTRE,
           (mcsa_channel){MCSA_WINDOW_MEAN, mcsa_node(graph, OP_ADD, q->rounded.nodes[0], lost)});
     watch(q, CHANNEL_ERROR, (mcsa_channel){MCSA_WINDOW_END, q->rounded.error});
-    watch(q, CHANNEL_TIE, (mcsa_channel){MCSA_WINDOW_MEAN, q->rounded.doubt});
+    watch(q, CHANNEL_TIE, (mcsa_channel){MCSA_WINDOW_MEAN, q->rounded.ambiguity});
     if (s->kind == MCSA_IN_DISTRIBUTION)
         watch_distribution(q);
     else if (!mcsa_is_of_mean(q) && s->kind >= MCSA_CONVERGES)

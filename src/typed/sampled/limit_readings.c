@@ -18,7 +18,7 @@ double mcsa_root_mean_square(mcsa_windowed series, size_t window)
 
 /* The scale of a quantity is the size of its limit. For a limit of 0, it is the largest size that
  * the quantity has had, but no more than 1. */
-static mcsa_target target_of(const mcsa_posed_limit *q, const mcsa_limit_reading *r)
+static mcsa_limit_target target_of(const mcsa_posed_limit *q, const mcsa_limit_reading *r)
 {
     double stated = constant(q, q->statement.tolerance), scale = fabs(q->limit);
     mcsa_windowed centre = r->sample.channels[CHANNEL_CENTRE];
@@ -27,7 +27,7 @@ static mcsa_target target_of(const mcsa_posed_limit *q, const mcsa_limit_reading
     if (q->limit == 0 && scale < r->rounding) /* it has never been more than rounding */
         scale = fmin(1, 2 * r->rounding / DEFAULT_TOLERANCE);
     double usual = DEFAULT_TOLERANCE * scale;
-    return (mcsa_target){0, stated > 0 ? stated : usual, stated > 0, MCSA_EQUAL};
+    return (mcsa_limit_target){0, stated > 0 ? stated : usual, stated > 0, MCSA_EQUAL};
 }
 
 static const char *describe_arrival(const mcsa_posed_limit *q, mcsa_arrival arrival,
@@ -68,7 +68,7 @@ static bool grows_without_bound(const mcsa_posed_limit *q, const mcsa_limit_read
                                 mcsa_windowed series)
 {
     mcsa_windowed exponents = mcsa_local_exponents(q->trial->arena, series, r->rounding);
-    mcsa_target bounded = {0, EXPONENT_TOLERANCE, .relation = MCSA_AT_MOST};
+    mcsa_limit_target bounded = {0, EXPONENT_TOLERANCE, .relation = MCSA_AT_MOST};
     return has_outgrown(q, mcsa_last_mean(series).value + q->limit) &&
            mcsa_compare_arrival(mcsa_arrival_of_exponent(exponents), bounded) == MCSA_REFUTED;
 }
@@ -76,7 +76,7 @@ static bool grows_without_bound(const mcsa_posed_limit *q, const mcsa_limit_read
 /* The rule for the mean of one channel. Of n paths, none may be of a kind that has probability 1/n,
  * so the error is never less than that share of the quantity's range, or else of its size. */
 static void read_mean(const mcsa_posed_limit *q, mcsa_limit_reading *r, mcsa_windowed series,
-                      mcsa_target target, const char *what, double offset)
+                      mcsa_limit_target target, const char *what, double offset)
 {
     r->arrival = mcsa_arrival_of(series, r->rounding);
     r->arrival.arrived &= mcsa_paths_forget(series);
@@ -127,8 +127,9 @@ void mcsa_read_distribution(const mcsa_posed_limit *q, mcsa_limit_reading *r)
     for (size_t i = 0; i < QUANTILES; i++) {
         double z = mcsa_compared_quantile(i), deviation = constant(q, s->spread);
         double shift = constant(q, s->tolerance) + fabs(z) * constant(q, s->spread_tolerance);
-        mcsa_target target = {mcsa_normal_tails(z).at_most,
-                              DEFAULT_TOLERANCE + 0.4 * shift / deviation, shift > 0, MCSA_EQUAL};
+        mcsa_limit_target target = {mcsa_normal_tails(z).at_most,
+                                    DEFAULT_TOLERANCE + 0.4 * shift / deviation, shift > 0,
+                                    MCSA_EQUAL};
         read_mean(q, r, r->sample.channels[CHANNEL_SQUARE + i], target,
                   mcsa_format(q->trial->arena, "P[%s <= %.4g], which should be %.3f,",
                               s->subject_text, q->limit + z * deviation, target.value),
@@ -146,8 +147,8 @@ void mcsa_read_order(const mcsa_posed_limit *q, mcsa_limit_reading *r)
 {
     const mcsa_statement *s = &q->statement;
     mcsa_windowed ratio = r->sample.channels[CHANNEL_CENTRE];
-    mcsa_target target = {0, EXPONENT_TOLERANCE, false,
-                          s->kind == MCSA_THETA ? MCSA_EQUAL : MCSA_AT_MOST};
+    mcsa_limit_target target = {0, EXPONENT_TOLERANCE, false,
+                                s->kind == MCSA_THETA ? MCSA_EQUAL : MCSA_AT_MOST};
     r->arrival =
         mcsa_arrival_of_exponent(mcsa_local_exponents(q->trial->arena, ratio, r->rounding));
     r->tolerance = target.tolerance;
@@ -236,7 +237,7 @@ void mcsa_read_paths(const mcsa_posed_limit *q, mcsa_limit_reading *r)
     const mcsa_statement *s = &q->statement;
     mcsa_arena *arena = q->trial->arena;
     mcsa_windowed centre = r->sample.channels[CHANNEL_CENTRE];
-    mcsa_target target = target_of(q, r);
+    mcsa_limit_target target = target_of(q, r);
     r->arrival = mcsa_arrival_of(centre, r->rounding);
     r->tolerance = target.tolerance;
     double spread = spread_in(q, r, centre.windows - 1, false).typical, at = r->arrival.at.value;

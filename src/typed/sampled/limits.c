@@ -42,13 +42,13 @@ static bool nears_threshold(const mcsa_posed_limit *q, const mcsa_limit_reading 
 }
 
 /* Random paths meet a few such ties by accident, and forget them. A lone path does neither. */
-static bool has_doubtful_ties(mcsa_windowed doubts)
+static bool has_ambiguous_ties(mcsa_windowed ties)
 {
     static const double ACCIDENTAL = 1e-3;
     bool any = false;
-    for (size_t j = 0; j < doubts.windows; j++)
-        any |= mcsa_window_mean(doubts, j).value > 0;
-    return doubts.paths > 1 ? mcsa_last_mean(doubts).value > ACCIDENTAL : any;
+    for (size_t j = 0; j < ties.windows; j++)
+        any |= mcsa_window_mean(ties, j).value > 0;
+    return ties.paths > 1 ? mcsa_last_mean(ties).value > ACCIDENTAL : any;
 }
 
 static void read_sample(const mcsa_posed_limit *q, mcsa_limit_reading *r)
@@ -68,7 +68,7 @@ static void read_sample(const mcsa_posed_limit *q, mcsa_limit_reading *r)
     else
         mcsa_read_paths(q, r);
     const char *obstacle = beyond_horizon(q, r->last_k);
-    if (has_doubtful_ties(r->sample.channels[CHANNEL_TIE]))
+    if (has_ambiguous_ties(r->sample.channels[CHANNEL_TIE]))
         obstacle = "a comparison is too close for floating point to call";
     if (nears_threshold(q, r))
         obstacle = "the paths are closing on a threshold that they have not yet crossed";

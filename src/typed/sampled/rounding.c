@@ -2,7 +2,7 @@
  *
  * So each quantity that is compared, rounded or tested for its sign is given a scale: the size of
  * the largest term that went into it. Sides that differ by no more than rounding at that scale are
- * tied. They may instead have crept together, as 1 - 2^-k and 1 do. A tie is therefore in doubt if
+ * tied. They may instead have crept together, as 1 - 2^-k and 1 do. A tie is therefore ambiguous if
  * the gap before it was small already, or if it comes from a function that saturates, like tanh. */
 #include <float.h>
 
@@ -24,7 +24,7 @@ typedef struct {
         node_id scale[2]; /* one more than each; 0 until it is needed */
     } * facts;
     size_t *scale_states; /* for each state, likewise */
-    node_id doubt;
+    node_id ambiguity;
     double typical; /* the least scale of a state that is not followed; 0 to follow each */
 } rewriter;
 
@@ -157,8 +157,9 @@ static node_id error_at(const rewriter *r, node_id scale)
     return mcsa_node_from(r->graph, DBL_MIN, 1, apply(r, OP_MULTIPLY, relative, scale));
 }
 
-/* A node that is 1 where the gap is a tie. It takes two marks to put that in doubt: one if rounding
- * took place, one if the gap before was small, and one more if that gap was about to underflow. */
+/* A node that is 1 where the gap is a tie. It takes two marks to make that ambiguous: one if
+ * rounding took place, one if the gap before was small, and one more if that gap was about to
+ * underflow. */
 static node_id tie_of(rewriter *r, node_id gap, node_id scale, bool saturating)
 {
     node_id size = absolute(r, gap), tie = apply(r, OP_LESS, size, error_at(r, scale));
@@ -169,7 +170,8 @@ static node_id tie_of(rewriter *r, node_id gap, node_id scale, bool saturating)
                           apply(r, OP_LESS, size, number(r, NEAR_UNDERFLOW)));
     r->system->states[state].next = mcsa_node_if(r->graph, tie, before, marks);
     marks = apply(r, OP_ADD, before, apply(r, OP_LESS, ZERO, scale));
-    r->doubt = larger(r, r->doubt, apply(r, OP_MIN, tie, apply(r, OP_LESS, number(r, 1), marks)));
+    r->ambiguity =
+        larger(r, r->ambiguity, apply(r, OP_MIN, tie, apply(r, OP_LESS, number(r, 1), marks)));
     return tie;
 }
 
@@ -236,14 +238,14 @@ mcsa_status mcsa_allow_for_rounding(mcsa_arena *arena, const mcsa_system *from, 
                   mcsa_copier_open(arena, system->graph, system->graph),
                   MCSA_NEW(arena, struct node_facts, end),
                   MCSA_NEW(arena, size_t, states + 1),
-                  .doubt = ZERO};
+                  .ambiguity = ZERO};
     MCSA_TRY(mcsa_arena_status(arena));
     find_kinds(&r);
     for (node_id id = 0; id < end; id++)
         rewrite(&r, id);
     r.typical = typical;
     rounded->error = error_at(&r, scale_of(&r, rounded->nodes[0], true));
-    rounded->doubt = r.doubt;
+    rounded->ambiguity = r.ambiguity;
     r.typical = 0;
     update_scales(&r, states);
     for (size_t i = 0; i < count; i++)

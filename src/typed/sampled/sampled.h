@@ -68,8 +68,8 @@ enum { MCSA_MOST_WATCHED = 6 };
 typedef struct {
     mcsa_system *system;
     node_id nodes[MCSA_MOST_WATCHED];
-    node_id error; /* how far rounding may have moved nodes[0] */
-    node_id doubt; /* 1 at a step where a tie may be no tie */
+    node_id error;     /* how far rounding may have moved nodes[0] */
+    node_id ambiguity; /* 1 at a step where a tie may be no tie */
 } mcsa_error_tracked;
 
 /* It is quicker to find the error from a `typical` size of the states than to follow their history.
@@ -140,9 +140,9 @@ typedef struct {
     double value, tolerance;
     bool stated; /* the tolerance is the claim's own */
     mcsa_relation relation;
-} mcsa_target;
+} mcsa_limit_target;
 
-mcsa_verdict mcsa_compare_arrival(mcsa_arrival arrival, mcsa_target target);
+mcsa_verdict mcsa_compare_arrival(mcsa_arrival arrival, mcsa_limit_target target);
 
 /* Whether a mean came nearer to 0 in the last decade, and may yet get there. */
 bool mcsa_is_closing(mcsa_windowed gap, double rounding);

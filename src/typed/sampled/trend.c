@@ -162,7 +162,7 @@ mcsa_arrival mcsa_arrival_of_exponent(mcsa_windowed exponents)
 
 /* A claim passes if both its distance and our uncertainty are within the tolerance, so it is never
  * off by more than twice that. With no tolerance of its own, it must not be visibly off either. */
-mcsa_verdict mcsa_compare_arrival(mcsa_arrival arrival, mcsa_target target)
+mcsa_verdict mcsa_compare_arrival(mcsa_arrival arrival, mcsa_limit_target target)
 {
     double excess = arrival.at.value - target.value, noise = MCSA_SIGNIFICANT * arrival.at.error;
     if (target.relation != MCSA_AT_MOST)

@@ -7,17 +7,17 @@
 
 /* Chains (markov.c). Where a move's probability depends on a table or on k, it is NULL. The move is
  * then `sure` if its probabilities at the visits to its vertex have an infinite sum. */
-typedef struct mcsa_edge {
+typedef struct mcsa_exact_edge {
     size_t from, to;
     mcsa_expr probability;
     bool sure;
-    const struct mcsa_edge *next_out, *next_in;
-} mcsa_edge;
+    const struct mcsa_exact_edge *next_out, *next_in;
+} mcsa_exact_edge;
 
 #define MCSA_TRANSIENT SIZE_MAX
 
 typedef struct {
-    const mcsa_edge *out, *in;
+    const mcsa_exact_edge *out, *in;
     bool reached;
     size_t class; /* one member of its recurrent class, or MCSA_TRANSIENT */
 } mcsa_vertex;
@@ -27,21 +27,21 @@ typedef struct {
     size_t count, class_count;
     bool is_controlled; /* some move has no fixed probability */
     mcsa_vertex start, *vertices;
-} mcsa_chain;
+} mcsa_exact_chain;
 
 /* A move is from the start if `from` is SIZE_MAX. */
-void mcsa_add_edge(mcsa_chain *chain, mcsa_edge move);
+void mcsa_add_edge(mcsa_exact_chain *chain, mcsa_exact_edge move);
 
 /* A path ends in one of the classes, and makes each sure move there infinitely often. It
  * gives up on a controlled chain, unless that has one class which no move leaves. */
-void mcsa_find_classes(mcsa_chain *chain);
+void mcsa_find_classes(mcsa_exact_chain *chain);
 
 /* Of a function of the vertices. It gives up if a class is periodic. */
-mcsa_expr mcsa_limit_of_mean(const mcsa_chain *chain, const mcsa_expr *f);
+mcsa_expr mcsa_limit_of_mean(const mcsa_exact_chain *chain, const mcsa_expr *f);
 
 /* Whether a condition is as the statement says, from the vertices where it can hold and can fail.
  */
-bool mcsa_chain_satisfies(mcsa_proof *p, const mcsa_chain *chain, const bool *can_hold,
+bool mcsa_chain_satisfies(mcsa_proof *p, const mcsa_exact_chain *chain, const bool *can_hold,
                           const bool *can_fail);
 
 /* The steps of a block with a model (outcomes.c). A mode is a value for each state that is not a
@@ -58,30 +58,30 @@ typedef struct {
     bool sure;
     bool fades;     /* one of them explores less and less */
     bool has_faded; /* in any outcome so far. If not, a sure move has a positive frequency. */
-} mcsa_outcome;
+} mcsa_step_outcome;
 
-mcsa_outcome mcsa_outcomes_open(mcsa_algebra *algebra, const mcsa_system *system);
-void mcsa_first_outcome(mcsa_outcome *o, const mcsa_expr *mode);
-bool mcsa_next_outcome(mcsa_outcome *o);
+mcsa_step_outcome mcsa_outcomes_open(mcsa_algebra *algebra, const mcsa_system *system);
+void mcsa_first_outcome(mcsa_step_outcome *o, const mcsa_expr *mode);
+bool mcsa_next_outcome(mcsa_step_outcome *o);
 
 /* These give up on what is undefined, or depends on k or on the values in a table that varies. */
-mcsa_expr mcsa_value_in(mcsa_outcome *o, node_id id);
-size_t mcsa_place_in(mcsa_outcome *o, node_id id);
-mcsa_expr mcsa_entry_in(mcsa_outcome *o, node_id table, size_t place);
+mcsa_expr mcsa_value_in(mcsa_step_outcome *o, node_id id);
+size_t mcsa_place_in(mcsa_step_outcome *o, node_id id);
+mcsa_expr mcsa_entry_in(mcsa_step_outcome *o, node_id table, size_t place);
 
 /* The pairs of the state at that place. It gives up if there are none. */
 typedef struct {
     size_t first, end;
-} mcsa_row;
-mcsa_row mcsa_row_at(mcsa_algebra *algebra, const mcsa_typed_model *model, size_t state);
+} mcsa_exact_row;
+mcsa_exact_row mcsa_row_at(mcsa_algebra *algebra, const mcsa_typed_model *model, size_t state);
 
 /* It gives up unless epsilon, a formula in the visits to the state at that place, is shown to keep
  * exploring (exploration.c). */
-void mcsa_require_exploration(mcsa_outcome *o, node_id epsilon, node_id place);
+void mcsa_require_exploration(mcsa_step_outcome *o, node_id epsilon, node_id place);
 
 /* model_modes.c */
 typedef struct {
-    mcsa_chain chain;
+    mcsa_exact_chain chain;
     const mcsa_expr **modes; /* by vertex */
     bool fades;
 } mcsa_model_chain;
@@ -127,14 +127,14 @@ typedef struct {
     mcsa_expr greatest_pull;
     mcsa_visits *visits;
     mcsa_target *targets;
-} mcsa_learner;
+} mcsa_table_learner;
 
 /* It gives up unless the table is of that form, and is defined at every step. */
-mcsa_learner mcsa_learner_of(const mcsa_proof *p, const mcsa_model_chain *c, size_t state);
+mcsa_table_learner mcsa_learner_of(const mcsa_proof *p, const mcsa_model_chain *c, size_t state);
 
 /* Where each entry tends, almost surely (table_contraction.c). The interval is `undefined` for one
  * that may be visited just a few times. */
-mcsa_interval *mcsa_limits_by_contraction(mcsa_proof *p, const mcsa_learner *learner);
+mcsa_interval *mcsa_limits_by_contraction(mcsa_proof *p, const mcsa_table_learner *learner);
 
 /* A model's numbers are doubles, each a few roundings from what was meant (on_models.c). */
 #define MCSA_MODEL_ROUNDING 0x1p-50
@@ -155,7 +155,7 @@ bool mcsa_agrees_to_rounding(mcsa_proof *p, mcsa_interval value, mcsa_interval c
 
 /* The last learner has size 0. */
 typedef void mcsa_model_theorem(mcsa_proof *p, const mcsa_model_chain *chain,
-                                const mcsa_learner *learners);
+                                const mcsa_table_learner *learners);
 mcsa_model_theorem mcsa_by_table_limits, mcsa_by_model_chain;
 
 #endif

@@ -102,7 +102,8 @@ static mcsa_asymptotic *solve(const mcsa_proof *p, const mcsa_closure *c)
     return mcsa_solve_recurrence(n, B, f, ranges);
 }
 
-static void explain_step(mcsa_proof *p, const mcsa_closure *c, const mcsa_asymptotic *moments, size_t m)
+static void explain_step(mcsa_proof *p, const mcsa_closure *c, const mcsa_asymptotic *moments,
+                         size_t m)
 {
     mcsa_algebra *algebra = p->algebra;
     mcsa_asymptotic factor = mcsa_big_o(algebra, NULL), gain = factor;
@@ -111,9 +112,12 @@ static void explain_step(mcsa_proof *p, const mcsa_closure *c, const mcsa_asympt
         if (next.moments[i] == m)
             factor = mcsa_expansion(next.coefficients[i]);
         else
-            gain = mcsa_series_plus(gain, mcsa_series_times(mcsa_expansion(next.coefficients[i]), moments[next.moments[i]]));
-    const char *name = mcsa_format(algebra->arena, c->recursion->draw_count ? "E[%s]" : "%s", mcsa_text_of(c->moments[m].monomial));
-    mcsa_argue(p, "Chung's lemma", "Each step multiplies %s by %s and adds %s, which is a case of Chung's lemma.", name,
+            gain = mcsa_series_plus(gain, mcsa_series_times(mcsa_expansion(next.coefficients[i]),
+                                                            moments[next.moments[i]]));
+    const char *name = mcsa_format(algebra->arena, c->recursion->draw_count ? "E[%s]" : "%s",
+                                   mcsa_text_of(c->moments[m].monomial));
+    mcsa_argue(p, "Chung's lemma",
+               "Each step multiplies %s by %s and adds %s, which is a case of Chung's lemma.", name,
                mcsa_series_text(factor), mcsa_series_text(gain));
 }
 
@@ -135,7 +139,8 @@ void mcsa_closed_means(mcsa_proof *p, const mcsa_recursion *r, size_t count, con
     }
     if (c.count == 1)
         mcsa_argue(p, "expansion in k", "%s", "");
-    else if (c.count <= 3 && count == 1 && !*p->argument && r->state_count == 1 && forms->count == 1 && *forms->moments > 0)
+    else if (c.count <= 3 && count == 1 && !*p->argument && r->state_count == 1 &&
+             forms->count == 1 && *forms->moments > 0)
         explain_step(p, &c, moments, *forms->moments);
     else if (r->draw_count == 0)
         mcsa_argue(p, "Chung's lemma",
@@ -195,7 +200,7 @@ static void as_its_own_moment(mcsa_proof *p, void *context)
     question *q = context;
     const mcsa_recursion *r = p->recursion;
     mcsa_closure c = mcsa_closure_open(r, MOST_MOMENTS);
-    mcsa_mean_step step = mcsa_mean_step_of(r, q->f);
+    mcsa_expected_step step = mcsa_mean_step_of(r, q->f);
     MCSA_HYPOTHESIS(p, mcsa_is_tame(&c, q->f) && !(step.rest->depends & ON_PATH) &&
                            !mcsa_enclose(q->f, MCSA_EVERYWHERE).undefined &&
                            !mcsa_enclose(step.factor, MCSA_EVERYWHERE).undefined);

@@ -7,7 +7,7 @@
 
 /* Gives a node of the formula its expression and its range, where k counts the visits to the state.
  */
-static void read_in_visits(mcsa_outcome *o, mcsa_translation symbols, mcsa_interval *ranges,
+static void read_in_visits(mcsa_step_outcome *o, mcsa_translation symbols, mcsa_interval *ranges,
                            node_id id, node_id place)
 {
     const formula_node *nodes = o->system->graph->nodes;
@@ -19,7 +19,7 @@ static void read_in_visits(mcsa_outcome *o, mcsa_translation symbols, mcsa_inter
                      node.which == TABLE_ENTRY && node.b == place && table.op == OP_UNKNOWN &&
                          mcsa_counted_place(o->system, table.which) == place,
                      "epsilon is not a formula in the state's visits");
-        mcsa_outcome start = mcsa_outcomes_open(o->algebra, o->system);
+        mcsa_step_outcome start = mcsa_outcomes_open(o->algebra, o->system);
         mcsa_expr first =
             mcsa_entry_in(&start, o->system->states[table.which].start, mcsa_place_in(o, place));
         MCSA_REQUIRE(o->algebra, start.depth == 0, "a count starts at random");
@@ -37,7 +37,7 @@ static void read_in_visits(mcsa_outcome *o, mcsa_translation symbols, mcsa_inter
     mcsa_translated(symbols, id);
 }
 
-void mcsa_require_exploration(mcsa_outcome *o, node_id epsilon, node_id place)
+void mcsa_require_exploration(mcsa_step_outcome *o, node_id epsilon, node_id place)
 {
     const formula_graph *graph = o->system->graph;
     size_t scalars = 0;

@@ -9,7 +9,7 @@ typedef struct {
     mcsa_proof *p;
     mcsa_recursion recursion;
     mcsa_modes modes;
-    mcsa_chain graph;
+    mcsa_exact_chain graph;
 } chain;
 
 static chain chain_of(mcsa_proof *p)
@@ -22,14 +22,14 @@ static chain chain_of(mcsa_proof *p)
     }
     c.modes = mcsa_modes_of(&c.recursion, MOST_MODES);
     size_t n = c.modes.count;
-    c.graph = (mcsa_chain){p->algebra, n, .vertices = MCSA_TAKE(p->algebra, mcsa_vertex, n)};
+    c.graph = (mcsa_exact_chain){p->algebra, n, .vertices = MCSA_TAKE(p->algebra, mcsa_vertex, n)};
     for (size_t m = 0; m <= n; m++) {
         const mcsa_mode *mode = m < n ? &c.modes.modes[m] : &c.modes.start;
         for (const mcsa_mode_move *move = mode->transitions; move < mode->transitions + mode->count;
              move++)
             if (mcsa_sign(move->probability) > 0)
-                mcsa_add_edge(&c.graph, (mcsa_edge){m < n ? m : SIZE_MAX, move->to,
-                                                    move->probability, .sure = true});
+                mcsa_add_edge(&c.graph, (mcsa_exact_edge){m < n ? m : SIZE_MAX, move->to,
+                                                          move->probability, .sure = true});
     }
     mcsa_find_classes(&c.graph);
     return c;

@@ -139,7 +139,7 @@ static mcsa_expr gap_of(mcsa_proof *p, mcsa_recursion *r)
 static void prove_mean_bound(mcsa_proof *p, const mcsa_recursion *r, mcsa_expr gap, bool strictly)
 {
     mcsa_algebra *algebra = p->algebra;
-    mcsa_mean_step step = mcsa_mean_step_of(r, gap);
+    mcsa_expected_step step = mcsa_mean_step_of(r, gap);
     mcsa_expr factor = step.factor, rest = step.rest,
               mean = mcsa_mean_over_draws(r, mcsa_at_start(r, gap));
     for (slong k = 1;; k++) {

@@ -18,7 +18,7 @@ typedef struct {
     mcsa_algebra *algebra;
     const mcsa_system *system;
     const formula_node *nodes;
-    mcsa_learner learner;
+    mcsa_table_learner learner;
     node_id table, place, value, old;
     mcsa_translation symbols;
     part *parts;
@@ -28,7 +28,7 @@ typedef struct {
     mcsa_interval *ranges; /* by node, of those in `symbols` */
     bool uses_k;
     node_id count; /* the entry of the table of visits; ZERO if there is none */
-    mcsa_outcome outcome, start;
+    mcsa_step_outcome outcome, start;
 } reader;
 
 static bool is_reading(formula_node node, const formula_node *nodes)
@@ -219,9 +219,9 @@ static node_id weights_in(const reader *r, node_id products)
 /* Under its own epsilon-greedy policy, a row's mean is (1 - epsilon) max + epsilon mean. */
 static void add_weighted_row(reader *r, mcsa_target *target, formula_node node, mcsa_expr slope)
 {
-    mcsa_outcome *o = &r->outcome;
+    mcsa_step_outcome *o = &r->outcome;
     size_t state = mcsa_place_in(o, node.b);
-    mcsa_row row = mcsa_row_at(r->algebra, r->system->model, state);
+    mcsa_exact_row row = mcsa_row_at(r->algebra, r->system->model, state);
     node_id weights = node.a == r->table ? ZERO : weights_in(r, node.a);
     bool is_mean = node.which == TABLE_ROW_MEAN;
     if (mcsa_is_table_node(r->system->graph, weights, TABLE_GREEDY)) {
@@ -306,7 +306,7 @@ static mcsa_target target_of_outcome(reader *r)
 
 /* The box |x| <= B holds for a large B if the readings weigh less than the pull, or if they weigh
  * as much and nothing is added. */
-static void note_bounds(mcsa_learner *learner, mcsa_target target)
+static void note_bounds(mcsa_table_learner *learner, mcsa_target target)
 {
     mcsa_expr margin = target.pull;
     for (const mcsa_reading *reading = target.readings; reading; reading = reading->next)
@@ -346,7 +346,7 @@ static bool same_targets(mcsa_target a, mcsa_target b)
 static mcsa_target mean_target(reader *r, bool recurrent, bool *more)
 {
     mcsa_algebra *algebra = r->algebra;
-    mcsa_outcome *o = &r->outcome;
+    mcsa_step_outcome *o = &r->outcome;
     mcsa_target first = {0}, sum = {algebra->zero, .pull = algebra->zero};
     size_t choosing_draws = o->depth;
     do {
@@ -367,7 +367,7 @@ static mcsa_target mean_target(reader *r, bool recurrent, bool *more)
 
 static void follow_mode(reader *r, const mcsa_expr *mode, bool recurrent)
 {
-    mcsa_learner *learner = &r->learner;
+    mcsa_table_learner *learner = &r->learner;
     mcsa_first_outcome(&r->outcome, mode);
     for (bool more = true; more;) {
         size_t place = mcsa_place_in(&r->outcome, r->place);
@@ -402,18 +402,18 @@ static void find_write(reader *r, size_t state)
     r->old = mcsa_table_node(graph, TABLE_ENTRY, r->table, r->place);
 }
 
-mcsa_learner mcsa_learner_of(const mcsa_proof *p, const mcsa_model_chain *c, size_t state)
+mcsa_table_learner mcsa_learner_of(const mcsa_proof *p, const mcsa_model_chain *c, size_t state)
 {
     mcsa_algebra *algebra = p->algebra;
     const mcsa_system *system = p->recursion->system;
     size_t size = mcsa_table_size(system->model, system->states[state].layout);
     reader r = {algebra, system, .nodes = system->graph->nodes};
-    r.learner = (mcsa_learner){state,
-                               size,
-                               .stays_bounded = true,
-                               .greatest_pull = algebra->zero,
-                               .visits = MCSA_TAKE(algebra, mcsa_visits, size),
-                               .targets = MCSA_TAKE(algebra, mcsa_target, size)};
+    r.learner = (mcsa_table_learner){state,
+                                     size,
+                                     .stays_bounded = true,
+                                     .greatest_pull = algebra->zero,
+                                     .visits = MCSA_TAKE(algebra, mcsa_visits, size),
+                                     .targets = MCSA_TAKE(algebra, mcsa_target, size)};
     find_write(&r, state);
     r.symbols = mcsa_translation_open(algebra, system->graph);
     r.outcome = mcsa_outcomes_open(algebra, system);

@@ -2,11 +2,11 @@
 #include "algebra/matrix.h"
 #include "typed/theorems/chains.h"
 
-void mcsa_add_edge(mcsa_chain *chain, mcsa_edge move)
+void mcsa_add_edge(mcsa_exact_chain *chain, mcsa_exact_edge move)
 {
     bool starts = move.from == SIZE_MAX;
     mcsa_vertex *from = starts ? &chain->start : &chain->vertices[move.from];
-    mcsa_edge *kept = MCSA_TAKE(chain->algebra, mcsa_edge, 1);
+    mcsa_exact_edge *kept = MCSA_TAKE(chain->algebra, mcsa_exact_edge, 1);
     *kept = move;
     kept->next_out = from->out;
     from->out = kept;
@@ -23,14 +23,14 @@ typedef struct {
     size_t count, *found, *levels;
 } search;
 
-static search search_open(const mcsa_chain *chain, enum way way)
+static search search_open(const mcsa_exact_chain *chain, enum way way)
 {
     return (search){way, 0, MCSA_TAKE(chain->algebra, size_t, chain->count),
                     MCSA_TAKE(chain->algebra, size_t, chain->count)};
 }
 
 /* False if the root had been found before. */
-static bool spread(const mcsa_chain *chain, search *s, size_t root)
+static bool spread(const mcsa_exact_chain *chain, search *s, size_t root)
 {
     if (s->levels[root])
         return false;
@@ -39,7 +39,7 @@ static bool spread(const mcsa_chain *chain, search *s, size_t root)
     s->found[s->count++] = root;
     for (size_t i = s->count - 1; i < s->count; i++) {
         const mcsa_vertex *here = &chain->vertices[s->found[i]];
-        for (const mcsa_edge *move = forward ? here->out : here->in; move;
+        for (const mcsa_exact_edge *move = forward ? here->out : here->in; move;
              move = forward ? move->next_out : move->next_in) {
             size_t there = forward ? move->to : move->from;
             if (!s->levels[there] && (s->way == FORWARD || move->sure)) {
@@ -53,12 +53,12 @@ static bool spread(const mcsa_chain *chain, search *s, size_t root)
 
 /* Searching backward from each vertex in turn gives roots, none of which leads to an earlier one.
  * Those that lead to no later one either are recurrent, and there is one for each class. */
-void mcsa_find_classes(mcsa_chain *chain)
+void mcsa_find_classes(mcsa_exact_chain *chain)
 {
     search reach = search_open(chain, FORWARD), members = search_open(chain, SURELY_FORWARD);
     search first = search_open(chain, SURELY_BACKWARD),
            second = search_open(chain, SURELY_BACKWARD);
-    for (const mcsa_edge *move = chain->start.out; move; move = move->next_out)
+    for (const mcsa_exact_edge *move = chain->start.out; move; move = move->next_out)
         spread(chain, &reach, move->to);
     for (size_t v = 0; v < chain->count; v++) {
         chain->vertices[v].reached = reach.levels[v];
@@ -76,33 +76,33 @@ void mcsa_find_classes(mcsa_chain *chain)
     }
     bool closed = chain->class_count == 1;
     for (size_t i = 0; i < members.count; i++)
-        for (const mcsa_edge *move = chain->vertices[members.found[i]].out; move;
+        for (const mcsa_exact_edge *move = chain->vertices[members.found[i]].out; move;
              move = move->next_out)
             closed &= members.levels[move->to] > 0;
     MCSA_REQUIRE(chain->algebra, closed || !chain->is_controlled, "the policy may stop exploring");
 }
 
 /* The period divides level(i) + 1 - level(j) for every move of the class. */
-static ulong period_of(const mcsa_chain *chain, size_t class)
+static ulong period_of(const mcsa_exact_chain *chain, size_t class)
 {
     search members = search_open(chain, FORWARD);
     ulong period = 0;
     spread(chain, &members, class);
     for (size_t i = 0; i < members.count; i++)
-        for (const mcsa_edge *move = chain->vertices[members.found[i]].out; move;
+        for (const mcsa_exact_edge *move = chain->vertices[members.found[i]].out; move;
              move = move->next_out)
             period = n_gcd(period, members.levels[move->from] + 1 - members.levels[move->to]);
     return period;
 }
 
-static size_t unknown_for_limit(const mcsa_chain *chain, size_t v)
+static size_t unknown_for_limit(const mcsa_exact_chain *chain, size_t v)
 {
     return chain->vertices[v].class == MCSA_TRANSIENT ? v : chain->vertices[v].class;
 }
 
 /* The unknown is the limit g from each vertex. In a class, f = g + h - P h, with h = 0 at the
  * member that names it, whose place g takes. Elsewhere g = P g. */
-mcsa_expr mcsa_limit_of_mean(const mcsa_chain *chain, const mcsa_expr *f)
+mcsa_expr mcsa_limit_of_mean(const mcsa_exact_chain *chain, const mcsa_expr *f)
 {
     mcsa_algebra *algebra = chain->algebra;
     size_t n = chain->count;
@@ -111,7 +111,8 @@ mcsa_expr mcsa_limit_of_mean(const mcsa_chain *chain, const mcsa_expr *f)
     for (size_t v = 0; v < n; v++) {
         mcsa_vertex vertex = chain->vertices[v];
         bool recurrent = vertex.class != MCSA_TRANSIENT;
-        for (const mcsa_edge *move = vertex.out; move && vertex.reached; move = move->next_out) {
+        for (const mcsa_exact_edge *move = vertex.out; move && vertex.reached;
+             move = move->next_out) {
             size_t j = recurrent ? move->to : unknown_for_limit(chain, move->to);
             MCSA_ENTRY(A, v, j) = mcsa_minus(MCSA_ENTRY(A, v, j), move->probability);
         }
@@ -125,13 +126,13 @@ mcsa_expr mcsa_limit_of_mean(const mcsa_chain *chain, const mcsa_expr *f)
     mcsa_exact_matrix x = mcsa_matrix_solve(A, b);
     MCSA_REQUIRE(algebra, x.entries, "the chain's equations are singular");
     mcsa_expr limit = algebra->zero;
-    for (const mcsa_edge *move = chain->start.out; move; move = move->next_out)
+    for (const mcsa_exact_edge *move = chain->start.out; move; move = move->next_out)
         limit = mcsa_plus(
             limit, mcsa_times(move->probability, x.entries[unknown_for_limit(chain, move->to)]));
     return limit;
 }
 
-bool mcsa_chain_satisfies(mcsa_proof *p, const mcsa_chain *chain, const bool *can_hold,
+bool mcsa_chain_satisfies(mcsa_proof *p, const mcsa_exact_chain *chain, const bool *can_hold,
                           const bool *can_fail)
 {
     mcsa_statement_kind kind = p->statement->kind;

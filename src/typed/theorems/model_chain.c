@@ -7,7 +7,7 @@
 
 static bool satisfies(mcsa_proof *p, const mcsa_model_chain *c, bool surely)
 {
-    mcsa_outcome o = mcsa_outcomes_open(p->algebra, p->recursion->system);
+    mcsa_step_outcome o = mcsa_outcomes_open(p->algebra, p->recursion->system);
     bool *can_hold = MCSA_TAKE(p->algebra, bool, c->chain.count);
     bool *can_fail = MCSA_TAKE(p->algebra, bool, c->chain.count);
     for (size_t v = 0; v < c->chain.count; v++) {
@@ -21,7 +21,7 @@ static bool satisfies(mcsa_proof *p, const mcsa_model_chain *c, bool surely)
     return mcsa_chain_satisfies(p, &c->chain, can_hold, can_fail);
 }
 
-static mcsa_interval constant_of(mcsa_outcome *o, node_id id)
+static mcsa_interval constant_of(mcsa_step_outcome *o, node_id id)
 {
     MCSA_REQUIRE(o->algebra, !o->system->graph->nodes[id].depends, "the limit is not a constant");
     return mcsa_enclose(mcsa_value_in(o, id), MCSA_EVERYWHERE);
@@ -32,7 +32,7 @@ static mcsa_interval constant_of(mcsa_outcome *o, node_id id)
 static void conclude_mean(mcsa_proof *p, const mcsa_model_chain *c)
 {
     const mcsa_statement *statement = p->statement;
-    mcsa_outcome o = mcsa_outcomes_open(p->algebra, p->recursion->system);
+    mcsa_step_outcome o = mcsa_outcomes_open(p->algebra, p->recursion->system);
     mcsa_expr *means = MCSA_TAKE(p->algebra, mcsa_expr, c->chain.count);
     double scale = 0;
     for (size_t v = 0; v < c->chain.count; v++) {
@@ -55,7 +55,8 @@ static void conclude_mean(mcsa_proof *p, const mcsa_model_chain *c)
                                                constant_of(&o, statement->tolerance), scale));
 }
 
-void mcsa_by_model_chain(mcsa_proof *p, const mcsa_model_chain *c, const mcsa_learner *learners)
+void mcsa_by_model_chain(mcsa_proof *p, const mcsa_model_chain *c,
+                         const mcsa_table_learner *learners)
 {
     (void)learners;
     const mcsa_statement *statement = p->statement;

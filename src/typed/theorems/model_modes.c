@@ -19,7 +19,7 @@ typedef struct {
 
 static size_t vertex_of(mode_list *list, const mcsa_expr *mode)
 {
-    mcsa_chain *chain = &list->found.chain;
+    mcsa_exact_chain *chain = &list->found.chain;
     uint64_t key = 0;
     for (size_t i = 0; i < list->state_count; i++) {
         MCSA_REQUIRE(chain->algebra, !mode[i] || mcsa_is_rational(mode[i]),
@@ -43,7 +43,7 @@ static size_t vertex_of(mode_list *list, const mcsa_expr *mode)
 }
 
 /* The moves from one mode that end an episode, taken together. */
-static void add_fresh_starts(mode_list *list, const mcsa_outcome *o, mcsa_edge ending)
+static void add_fresh_starts(mode_list *list, const mcsa_step_outcome *o, mcsa_exact_edge ending)
 {
     const mcsa_typed_model *model = o->system->model;
     if (ending.probability)
@@ -56,10 +56,10 @@ static void add_fresh_starts(mode_list *list, const mcsa_outcome *o, mcsa_edge e
     }
 }
 
-static void add_moves(mode_list *list, mcsa_outcome *o, size_t from)
+static void add_moves(mode_list *list, mcsa_step_outcome *o, size_t from)
 {
     const mcsa_state *states = o->system->states;
-    mcsa_edge ending = {from, .probability = o->algebra->zero};
+    mcsa_exact_edge ending = {from, .probability = o->algebra->zero};
     mcsa_first_outcome(o, from == SIZE_MAX ? NULL : list->found.modes[from]);
     do {
         if (o->mode && !mcsa_is_zero(mcsa_value_in(o, list->done))) {
@@ -72,8 +72,8 @@ static void add_moves(mode_list *list, mcsa_outcome *o, size_t from)
         for (size_t i = 0; i < list->state_count; i++)
             if (states[i].layout == MCSA_SCALAR)
                 mode[i] = mcsa_value_in(o, o->mode ? states[i].next : states[i].start);
-        mcsa_add_edge(&list->found.chain,
-                      (mcsa_edge){from, vertex_of(list, mode), o->probability, .sure = o->sure});
+        mcsa_add_edge(&list->found.chain, (mcsa_exact_edge){from, vertex_of(list, mode),
+                                                            o->probability, .sure = o->sure});
     } while (mcsa_next_outcome(o));
     if (!ending.probability || !mcsa_is_zero(ending.probability))
         add_fresh_starts(list, o, ending);
@@ -92,7 +92,7 @@ static void find_lone_state(mode_list *list, const mcsa_system *system)
 mcsa_model_chain mcsa_model_chain_of(const mcsa_proof *p)
 {
     mcsa_algebra *algebra = p->algebra;
-    mcsa_outcome o = mcsa_outcomes_open(p->algebra, p->recursion->system);
+    mcsa_step_outcome o = mcsa_outcomes_open(p->algebra, p->recursion->system);
     size_t room = most_modes(o.system->model);
     mode_list list = {{{algebra, .vertices = MCSA_TAKE(algebra, mcsa_vertex, room)},
                        .modes = MCSA_TAKE(algebra, const mcsa_expr *, room)},

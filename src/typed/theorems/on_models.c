@@ -36,7 +36,7 @@ bool mcsa_agrees_to_rounding(mcsa_proof *p, mcsa_interval value, mcsa_interval c
 
 typedef struct {
     mcsa_model_chain chain;
-    mcsa_learner *learners;
+    mcsa_table_learner *learners;
     mcsa_model_theorem *theorem;
 } attempt;
 
@@ -45,7 +45,8 @@ static void read_block(mcsa_proof *p, void *context)
     attempt *a = context;
     const mcsa_system *system = p->recursion->system;
     a->chain = mcsa_model_chain_of(p);
-    mcsa_learner *next = a->learners = MCSA_TAKE(p->algebra, mcsa_learner, system->state_count + 1);
+    mcsa_table_learner *next = a->learners =
+        MCSA_TAKE(p->algebra, mcsa_table_learner, system->state_count + 1);
     for (size_t i = 0; i < system->state_count; i++)
         if (system->states[i].layout != MCSA_SCALAR && !mcsa_is_visit_count(system, i))
             *next++ = mcsa_learner_of(p, &a->chain, i);

@@ -21,7 +21,7 @@ struct mcsa_draws_made {
     mcsa_interval *ranges; /* by node, over every k */
 };
 
-mcsa_outcome mcsa_outcomes_open(mcsa_algebra *algebra, const mcsa_system *system)
+mcsa_step_outcome mcsa_outcomes_open(mcsa_algebra *algebra, const mcsa_system *system)
 {
     size_t nodes = system->graph->count;
     struct mcsa_draws_made *draws = MCSA_TAKE(algebra, struct mcsa_draws_made, 1);
@@ -38,12 +38,12 @@ mcsa_outcome mcsa_outcomes_open(mcsa_algebra *algebra, const mcsa_system *system
         else
             draws->ranges[id] = mcsa_node_interval(system->graph, id, draws->ranges);
     }
-    mcsa_outcome o = {algebra, system, .draws = draws};
+    mcsa_step_outcome o = {algebra, system, .draws = draws};
     mcsa_first_outcome(&o, NULL);
     return o;
 }
 
-static void begin(mcsa_outcome *o, size_t wheels)
+static void begin(mcsa_step_outcome *o, size_t wheels)
 {
     o->draws->serial++;
     o->draws->wheels = wheels;
@@ -53,13 +53,13 @@ static void begin(mcsa_outcome *o, size_t wheels)
     o->fades = false;
 }
 
-void mcsa_first_outcome(mcsa_outcome *o, const mcsa_expr *mode)
+void mcsa_first_outcome(mcsa_step_outcome *o, const mcsa_expr *mode)
 {
     o->mode = mode;
     begin(o, 0);
 }
 
-bool mcsa_next_outcome(mcsa_outcome *o)
+bool mcsa_next_outcome(mcsa_step_outcome *o)
 {
     struct mcsa_draws_made *draws = o->draws;
     for (o->shared = o->depth; o->shared-- > 0;)
@@ -72,7 +72,7 @@ bool mcsa_next_outcome(mcsa_outcome *o)
 
 /* Draws */
 
-static size_t take_option(mcsa_outcome *o, size_t options)
+static size_t take_option(mcsa_step_outcome *o, size_t options)
 {
     MCSA_REQUIRE(o->algebra, o->depth < MOST_DRAWS, "a step has too many draws");
     mcsa_spend(o->algebra, 1);
@@ -82,18 +82,18 @@ static size_t take_option(mcsa_outcome *o, size_t options)
     return o->draws->taken[o->depth++];
 }
 
-static void weigh(mcsa_outcome *o, mcsa_expr probability)
+static void weigh(mcsa_step_outcome *o, mcsa_expr probability)
 {
     o->probability = o->probability ? mcsa_times(o->probability, probability) : NULL;
 }
 
-static size_t draw_evenly(mcsa_outcome *o, size_t options)
+static size_t draw_evenly(mcsa_step_outcome *o, size_t options)
 {
     weigh(o, mcsa_ratio(o->algebra, 1, options));
     return take_option(o, options);
 }
 
-static size_t draw_somehow(mcsa_outcome *o, size_t options, bool sure)
+static size_t draw_somehow(mcsa_step_outcome *o, size_t options, bool sure)
 {
     o->probability = NULL;
     o->sure &= sure;
@@ -101,7 +101,7 @@ static size_t draw_somehow(mcsa_outcome *o, size_t options, bool sure)
 }
 
 /* Whether two numbers differ must not rest on rounding. */
-static void require_clear(const mcsa_outcome *o, mcsa_expr a, mcsa_expr b)
+static void require_clear(const mcsa_step_outcome *o, mcsa_expr a, mcsa_expr b)
 {
     mcsa_expr gap = mcsa_minus(a, b);
     if (mcsa_is_zero(gap) || mcsa_is_integer(gap))
@@ -113,7 +113,7 @@ static void require_clear(const mcsa_outcome *o, mcsa_expr a, mcsa_expr b)
 }
 
 /* The sum of a law's doubles is only nearly 1. Outcomes come in runs that need the same few. */
-static mcsa_expr total_of(mcsa_outcome *o, const double *weights, size_t count)
+static mcsa_expr total_of(mcsa_step_outcome *o, const double *weights, size_t count)
 {
     struct total *last = &o->draws->totals[o->depth - 1];
     if (last->weights != weights) {
@@ -125,7 +125,8 @@ static mcsa_expr total_of(mcsa_outcome *o, const double *weights, size_t count)
 }
 
 /* A policy's weight that is nearly 0 may be the rounding of 0. */
-static size_t draw_by_weights(mcsa_outcome *o, const double *weights, size_t count, bool computed)
+static size_t draw_by_weights(mcsa_step_outcome *o, const double *weights, size_t count,
+                              bool computed)
 {
     size_t options = 0, drawn = 0;
     for (size_t i = 0; i < count; i++)
@@ -140,7 +141,7 @@ static size_t draw_by_weights(mcsa_outcome *o, const double *weights, size_t cou
     return drawn;
 }
 
-static void use_draw(const mcsa_outcome *o, node_id column, node_id user)
+static void use_draw(const mcsa_step_outcome *o, node_id column, node_id user)
 {
     size_t draw = o->system->graph->nodes[column].which;
     node_id *known = &o->draws->users[draw];
@@ -151,7 +152,7 @@ static void use_draw(const mcsa_outcome *o, node_id column, node_id user)
 }
 
 /* The range of a formula in k alone. */
-static mcsa_interval range_over_k(const mcsa_outcome *o, node_id id)
+static mcsa_interval range_over_k(const mcsa_step_outcome *o, node_id id)
 {
     MCSA_REQUIRE(o->algebra,
                  !(o->system->graph->nodes[id].depends & ON_PATH) &&
@@ -160,7 +161,7 @@ static mcsa_interval range_over_k(const mcsa_outcome *o, node_id id)
     return o->draws->ranges[id];
 }
 
-static mcsa_expr event(mcsa_outcome *o, node_id chance_node)
+static mcsa_expr event(mcsa_step_outcome *o, node_id chance_node)
 {
     mcsa_algebra *algebra = o->algebra;
     if (o->system->graph->nodes[chance_node].depends == ON_K) {
@@ -179,7 +180,7 @@ static mcsa_expr event(mcsa_outcome *o, node_id chance_node)
     return happens ? algebra->one : algebra->zero;
 }
 
-static mcsa_expr plain_draw(mcsa_outcome *o, node_id id)
+static mcsa_expr plain_draw(mcsa_step_outcome *o, node_id id)
 {
     mcsa_noise draw = o->system->draws[o->system->graph->nodes[id].which];
     use_draw(o, id, id);
@@ -192,11 +193,11 @@ static mcsa_expr plain_draw(mcsa_outcome *o, node_id id)
 
 /* Tables and the model */
 
-mcsa_row mcsa_row_at(mcsa_algebra *algebra, const mcsa_typed_model *model, size_t state)
+mcsa_exact_row mcsa_row_at(mcsa_algebra *algebra, const mcsa_typed_model *model, size_t state)
 {
     const size_t *first = model->mdp.shape.first_pair + state;
     MCSA_REQUIRE(algebra, first[0] < first[1], "a terminal state has no actions");
-    return (mcsa_row){first[0], first[1]};
+    return (mcsa_exact_row){first[0], first[1]};
 }
 
 node_id mcsa_counted_place(const mcsa_system *system, size_t state)
@@ -229,7 +230,7 @@ node_id mcsa_done_of(const formula_graph *graph, node_id next)
 }
 
 /* NULL unless the table is one of the model's fixed ones. */
-static const double *fixed_entries(const mcsa_outcome *o, node_id table)
+static const double *fixed_entries(const mcsa_step_outcome *o, node_id table)
 {
     const formula_graph *graph = o->system->graph;
     if (!mcsa_is_table_node(graph, table, TABLE_FIXED))
@@ -238,26 +239,26 @@ static const double *fixed_entries(const mcsa_outcome *o, node_id table)
 }
 
 /* Every theorem here shows that each table which learns is defined, so it has a greatest entry. */
-static void require_comparable(const mcsa_outcome *o, node_id table)
+static void require_comparable(const mcsa_step_outcome *o, node_id table)
 {
     formula_node node = o->system->graph->nodes[table];
     bool learns = node.op == OP_UNKNOWN && !mcsa_is_visit_count(o->system, node.which);
     MCSA_REQUIRE(o->algebra, learns || fixed_entries(o, table), "it is greedy for a formula");
 }
 
-static mcsa_expr whole(const mcsa_outcome *o, double number)
+static mcsa_expr whole(const mcsa_step_outcome *o, double number)
 {
     return mcsa_integer(o->algebra, (slong)number);
 }
 
-static mcsa_expr action_of(const mcsa_outcome *o, size_t pair)
+static mcsa_expr action_of(const mcsa_step_outcome *o, size_t pair)
 {
     const mcsa_typed_model *model = o->system->model;
     return whole(o, model->actions.numbers[model->mdp.action[pair]]);
 }
 
 /* A move may rest on just one such draw, as the product of two fading chances may be summable. */
-static bool explores_by_visits(mcsa_outcome *o, node_id epsilon, node_id place)
+static bool explores_by_visits(mcsa_step_outcome *o, node_id epsilon, node_id place)
 {
     struct explored *last = &o->draws->explored;
     MCSA_REQUIRE(o->algebra, !o->fades, "exploration fades twice in a step");
@@ -268,12 +269,12 @@ static bool explores_by_visits(mcsa_outcome *o, node_id epsilon, node_id place)
     return true;
 }
 
-static mcsa_expr draw_action(mcsa_outcome *o, node_id id)
+static mcsa_expr draw_action(mcsa_step_outcome *o, node_id id)
 {
     const formula_graph *graph = o->system->graph;
     formula_node node = graph->nodes[id], policy = graph->nodes[node.a],
                  rest = graph->nodes[node.b];
-    mcsa_row row = mcsa_row_at(o->algebra, o->system->model, mcsa_place_in(o, rest.a));
+    mcsa_exact_row row = mcsa_row_at(o->algebra, o->system->model, mcsa_place_in(o, rest.a));
     const double *weights = fixed_entries(o, node.a);
     size_t count = row.end - row.first;
     use_draw(o, rest.b, id);
@@ -289,7 +290,7 @@ static mcsa_expr draw_action(mcsa_outcome *o, node_id id)
 }
 
 /* Its value is the number of the transition. */
-static mcsa_expr draw_move(mcsa_outcome *o, node_id id)
+static mcsa_expr draw_move(mcsa_step_outcome *o, node_id id)
 {
     formula_node node = o->system->graph->nodes[id];
     const mcsa_mdp *mdp = &o->system->model->mdp;
@@ -299,9 +300,9 @@ static mcsa_expr draw_move(mcsa_outcome *o, node_id id)
     return whole(o, (double)(*first + drawn));
 }
 
-static mcsa_expr reduce_row(mcsa_outcome *o, formula_node node)
+static mcsa_expr reduce_row(mcsa_step_outcome *o, formula_node node)
 {
-    mcsa_row row = mcsa_row_at(o->algebra, o->system->model, mcsa_place_in(o, node.b));
+    mcsa_exact_row row = mcsa_row_at(o->algebra, o->system->model, mcsa_place_in(o, node.b));
     const double *entries = fixed_entries(o, node.a);
     size_t count = row.end - row.first;
     if (!entries) {
@@ -314,25 +315,25 @@ static mcsa_expr reduce_row(mcsa_outcome *o, formula_node node)
                                           : mcsa_literal(o->algebra, result);
 }
 
-static double whole_value(mcsa_outcome *o, node_id id)
+static double whole_value(mcsa_step_outcome *o, node_id id)
 {
     mcsa_expr x = mcsa_value_in(o, id);
     MCSA_REQUIRE(o->algebra, mcsa_is_integer(x), "an index is not a whole number");
     return fmpz_get_d(fmpq_numref(x->fraction));
 }
 
-size_t mcsa_place_in(mcsa_outcome *o, node_id id)
+size_t mcsa_place_in(mcsa_step_outcome *o, node_id id)
 {
     return (size_t)whole_value(o, id);
 }
 
-static mcsa_expr found_place(const mcsa_outcome *o, size_t place)
+static mcsa_expr found_place(const mcsa_step_outcome *o, size_t place)
 {
     MCSA_REQUIRE(o->algebra, place != SIZE_MAX, "an index is out of range");
     return whole(o, (double)place);
 }
 
-mcsa_expr mcsa_entry_in(mcsa_outcome *o, node_id table, size_t place)
+mcsa_expr mcsa_entry_in(mcsa_step_outcome *o, node_id table, size_t place)
 {
     const formula_graph *graph = o->system->graph;
     formula_node node = graph->nodes[table], write = graph->nodes[node.b];
@@ -350,7 +351,7 @@ mcsa_expr mcsa_entry_in(mcsa_outcome *o, node_id table, size_t place)
     return entry;
 }
 
-static mcsa_expr table_value(mcsa_outcome *o, node_id id)
+static mcsa_expr table_value(mcsa_step_outcome *o, node_id id)
 {
     const mcsa_typed_model *model = o->system->model;
     const mcsa_mdp *mdp = &model->mdp;
@@ -387,7 +388,7 @@ static mcsa_expr table_value(mcsa_outcome *o, node_id id)
     }
 }
 
-static mcsa_expr operation_value(mcsa_outcome *o, formula_node node)
+static mcsa_expr operation_value(mcsa_step_outcome *o, formula_node node)
 {
     mcsa_algebra *algebra = o->algebra;
     mcsa_expr a = mcsa_value_in(o, node.a);
@@ -406,7 +407,7 @@ static mcsa_expr operation_value(mcsa_outcome *o, formula_node node)
     return value;
 }
 
-static mcsa_expr node_value(mcsa_outcome *o, node_id id)
+static mcsa_expr node_value(mcsa_step_outcome *o, node_id id)
 {
     formula_node node = o->system->graph->nodes[id];
     switch (node.op) {
@@ -425,7 +426,7 @@ static mcsa_expr node_value(mcsa_outcome *o, node_id id)
     }
 }
 
-mcsa_expr mcsa_value_in(mcsa_outcome *o, node_id id)
+mcsa_expr mcsa_value_in(mcsa_step_outcome *o, node_id id)
 {
     struct mcsa_draws_made *draws = o->draws;
     unsigned depends = o->system->graph->nodes[id].depends;

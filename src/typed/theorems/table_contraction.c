@@ -21,7 +21,7 @@
 
 typedef struct {
     size_t which;
-    mcsa_row places;
+    mcsa_exact_row places;
     mcsa_interval coefficient;
 } term;
 
@@ -53,10 +53,10 @@ static mcsa_interval rounded_ratio(mcsa_expr above, mcsa_expr below, double size
                         MCSA_MODEL_ROUNDING * fmax(mcsa_magnitude(ratio), size / least_below));
 }
 
-static term term_of(mcsa_proof *p, const mcsa_learner *learner, const mcsa_reading *reading,
+static term term_of(mcsa_proof *p, const mcsa_table_learner *learner, const mcsa_reading *reading,
                     mcsa_expr pull)
 {
-    mcsa_row places = {reading->place, reading->place + 1};
+    mcsa_exact_row places = {reading->place, reading->place + 1};
     if (reading->which != TABLE_ENTRY)
         places = mcsa_row_at(p->algebra, p->recursion->system->model, reading->place);
     for (size_t place = places.first; place < places.end; place++)
@@ -64,7 +64,7 @@ static term term_of(mcsa_proof *p, const mcsa_learner *learner, const mcsa_readi
     return (term){reading->which, places, rounded_ratio(reading->coefficient, pull, 0)};
 }
 
-static target_map map_of(mcsa_proof *p, const mcsa_learner *learner)
+static target_map map_of(mcsa_proof *p, const mcsa_table_learner *learner)
 {
     mcsa_algebra *algebra = p->algebra;
     size_t size = learner->size, terms = 0;
@@ -172,7 +172,7 @@ static double prove_contraction(mcsa_proof *p, const target_map *F)
     return mcsa_reduce(TABLE_MAX, F->size, weights) / margin;
 }
 
-static void check_steps(mcsa_proof *p, const mcsa_learner *learner)
+static void check_steps(mcsa_proof *p, const mcsa_table_learner *learner)
 {
     mcsa_algebra *algebra = p->algebra;
     mcsa_asymptotic steps = mcsa_settled(mcsa_expansion(learner->step));
@@ -198,7 +198,7 @@ static void check_steps(mcsa_proof *p, const mcsa_learner *learner)
                text, clock);
 }
 
-static void describe_visits(mcsa_proof *p, const mcsa_learner *learner, size_t visited)
+static void describe_visits(mcsa_proof *p, const mcsa_table_learner *learner, size_t visited)
 {
     const char *name = p->recursion->system->states[learner->state].name;
     const char *which =
@@ -218,7 +218,7 @@ static void describe_visits(mcsa_proof *p, const mcsa_learner *learner, size_t v
                                      "Another %zu are never visited, and keep their", untouched));
 }
 
-mcsa_interval *mcsa_limits_by_contraction(mcsa_proof *p, const mcsa_learner *learner)
+mcsa_interval *mcsa_limits_by_contraction(mcsa_proof *p, const mcsa_table_learner *learner)
 {
     const mcsa_system *system = p->recursion->system;
     target_map F = map_of(p, learner);
@@ -226,7 +226,7 @@ mcsa_interval *mcsa_limits_by_contraction(mcsa_proof *p, const mcsa_learner *lea
     check_steps(p, learner);
     double amplification = prove_contraction(p, &F);
 
-    mcsa_outcome start = mcsa_outcomes_open(p->algebra, p->recursion->system);
+    mcsa_step_outcome start = mcsa_outcomes_open(p->algebra, p->recursion->system);
     mcsa_interval *limits = MCSA_TAKE(p->algebra, mcsa_interval, F.size);
     double *x = MCSA_TAKE(p->algebra, double, F.size), error = 0;
     for (size_t place = 0; place < F.size; place++) {

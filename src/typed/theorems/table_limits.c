@@ -46,7 +46,7 @@ static mcsa_interval entry_at(evaluator *e, node_id table, size_t place)
 }
 
 /* The action whose entry is clearly the greatest. */
-static mcsa_interval best_action(evaluator *e, node_id table, mcsa_row row)
+static mcsa_interval best_action(evaluator *e, node_id table, mcsa_exact_row row)
 {
     const mcsa_typed_model *model = e->system->model;
     if (!e->limits)
@@ -79,7 +79,7 @@ static mcsa_interval reduction(evaluator *e, formula_node node)
         [TABLE_ROW_MEAN] = OP_ADD};
     const mcsa_typed_model *model = e->system->model;
     MCSA_HYPOTHESIS(e->p, node.which >= TABLE_MAX && node.which <= TABLE_ROW_ARGMAX);
-    mcsa_row row = {0, mcsa_table_size(model, mcsa_layout_of(e->system, node.a))};
+    mcsa_exact_row row = {0, mcsa_table_size(model, mcsa_layout_of(e->system, node.a))};
     if (node.which >= TABLE_ROW_MAX)
         row = mcsa_row_at(e->p->algebra, model, place_at(e, node.b, 0));
     if (node.which == TABLE_ROW_ARGMAX)
@@ -217,7 +217,7 @@ static void conclude(mcsa_proof *p, comparison c)
 }
 
 void mcsa_by_table_limits(mcsa_proof *p, const mcsa_model_chain *chain,
-                          const mcsa_learner *learners)
+                          const mcsa_table_learner *learners)
 {
     const mcsa_system *system = p->recursion->system;
     mcsa_statement_kind kind = p->statement->kind;
@@ -226,7 +226,7 @@ void mcsa_by_table_limits(mcsa_proof *p, const mcsa_model_chain *chain,
     MCSA_HYPOTHESIS(p, chain->chain.class_count == 1 && learners->size > 0);
     mcsa_interval **limits = MCSA_TAKE(p->algebra, mcsa_interval *, system->state_count);
     comparison c = {evaluator_open(p, limits), evaluator_open(p, NULL), .bounded = true};
-    for (const mcsa_learner *learner = learners; learner->size > 0; learner++) {
+    for (const mcsa_table_learner *learner = learners; learner->size > 0; learner++) {
         limits[learner->state] = mcsa_limits_by_contraction(p, learner);
         c.bounded &= learner->stays_bounded;
         for (size_t place = 0; place < learner->size; place++)
