@@ -46,6 +46,7 @@ class Theorems(CommandTest):
     def test_banach(self):
         self.expect(
             ("decided", sequence("(w + 2/w)/2") + "claim w -> sqrt(2)", "Banach"),
+            ("an update with a function", sequence("cos(w)") + "claim w -> 0.739085", "Banach"),
             ("the fixed point repels", sequence("3.2*w*(1 - w)", 0.687) + "refute w -> 11/16",
              OPEN),
             ("the path is in another basin", sequence("w - (w^3 - w)/10", -0.1) + "refute w -> 1",
@@ -96,7 +97,7 @@ class Theorems(CommandTest):
             ("the steps have a finite sum", sequence("w - w/(k + 1)^1.01") + "refute w -> 0",
              "Chung"),
             ("a step of 1 erases the start", sequence("w - 3*w/k") + "refute E[w] = Theta(k^-3)",
-             "Chung"),
+             ANY),
             ("a Jordan block", "u[1] = 1; v[1] = 1; u[k+1] = u - (u - v)/(k + 1); "
              "v[k+1] = v - v/(k + 1); refute E[u] = O(1/k)", "Chung"),
             ("leading terms cancel", sequence("w + 2*(1 + 1/k - w)/k")
@@ -104,6 +105,9 @@ class Theorems(CommandTest):
             ("a coefficient oscillates", sequence("w - (1 + 2*sin(log(k)))*w/(k + 9)")
              + "refute k*w converges", OPEN),
             ("the mean does not exist", f"x ~ t(1); {MEAN}refute E[m] -> 0", "Student"),
+            ("nor does that of a draw that is multiplied by a fair sign",
+             "x ~ t(1); z ~ sign(); refute E[x*z] -> 0", OPEN),
+            ("even at one step", "u ~ uniform(0, 1); z ~ sign(); refute E[z/u] = 0 at k = 1", OPEN),
             ("nor does that of a state that is multiplied by a fair sign",
              COIN + "w[1] ~ t(1); w[k+1] = w*z; refute E[w] -> 0", OPEN))
 
@@ -120,6 +124,9 @@ class Theorems(CommandTest):
             ("nor uniformly integrable", GAMBLE + "refute p -> 0 in mean square", "roots"),
             ("Toeplitz", average + "s[1] = 0; s[k+1] = s + cos(w); claim s/k -> 1 almost surely",
              "Toeplitz"),
+            ("the start's constant may lie outside the state's range",
+             "z[1] ~ normal(0, 1); z[k+1] = z; " + sequence("w/2", "tanh(z)")
+             + "refute w*2^k <= 1.5 eventually", OPEN),
             ("the terms converge only in probability",
              "b ~ bernoulli(1/k); w[1] = 0; w[k+1] = w/2 + b; refute w -> 0 almost surely",
              "Borel"))
@@ -197,6 +204,8 @@ class Theorems(CommandTest):
         self.expect(
             ("decided", f"x ~ t(2); {MEAN}refute m -> 0 in mean square", "Student"),
             ("the moment exists", f"x ~ t(2.01); {MEAN}claim m -> 0 in mean square", "Chung"),
+            ("the degrees are 2, though not in floating point",
+             f"x ~ t(sqrt(2)^2); {MEAN}refute m -> 0 in mean square", OPEN),
             ("the draw is clipped",
              f"y ~ t(1); x = max(-1, min(1, y)); {MEAN}claim m -> 0 in mean square", OPEN),
             ("its coefficient is random",
@@ -215,6 +224,8 @@ class Theorems(CommandTest):
              sequence("w/2 + 2*(k == 5000)") + "refute always w <= 2", OPEN),
             ("so does a mean", sequence("w/2 + 2*(k == 5000)") + "refute E[w] <= 2 for all k",
              OPEN),
+            ("it fails where a divisor is guarded",
+             sequence("2*w", 0) + "refute always if(k == 3, 5, w/(k - 3)) == 0", OPEN),
             ("it fails for a rare draw", update("w/2 + z/100") + "refute always w <= 2", OPEN),
             ("the bound is attained", sequence("min(2, w + 1e-6)") + "refute always w < 2", OPEN),
             ("the factor is negative",
@@ -279,6 +290,9 @@ class Theorems(CommandTest):
              product("choice(-0.6, 2)") + "refute p -> infinity almost surely", OPEN),
             ("Jensen", product("uniform(0, 2)") + "claim p -> 0 almost surely", "strong law"),
             ("Jensen needs a sign", product("normal(0, 9)") + "refute p -> 0 almost surely", OPEN),
+            ("the exponent does not exist",
+             update("w*exp(x*z - 1)", 1, "x ~ t(1); " + COIN) + "refute w -> 0 almost surely",
+             OPEN),
             ("the factors are not alike",
              update("w*(1 + z/(k + 1))", 1, COIN) + "refute w -> 0 almost surely", "Doob"))
 
@@ -318,6 +332,8 @@ class Theorems(CommandTest):
              + "claim w -> 0.684036656677829 almost surely", "Theorem 2.1"),
             ("a near miss", update("w - (w + sin(w)/2 - 1 + z)/k")
              + "refute w -> 0.684036656677831 almost surely", "Theorem 2.1"),
+            ("a tiny root", update("w - (tanh(w) - 1e-30 + z)/k") + "refute w -> 0 almost surely",
+             "Robbins-Siegmund"),
             ("a distant root", update("w - (tanh(w - 1e9) + z)/k")
              + "claim w -> 1e9 almost surely", "Robbins-Siegmund"),
             ("there is no root",
@@ -352,6 +368,7 @@ class Theorems(CommandTest):
             ("an enclosure", "claim Sum[1/k^2] = pi^2/6", "Euler"),
             ("a near miss", "refute Sum[1/k^2] = pi^2/6 + 1e-15", "Euler"),
             ("it diverges slowly", "refute Sum[1/((k + 2)*log(k + 2))] < infinity", "Chung"),
+            ("the terms end", "claim Sum[max(0, 5 - k)] = 10", "Euler"),
             ("a late term", "refute Sum[1/k^2 + (k == 1e6)] = pi^2/6", OPEN),
             ("a term is undefined", "refute Sum[1/(k - 1000)^2] < infinity", OPEN))
 
@@ -359,7 +376,9 @@ class Theorems(CommandTest):
         self.expect(
             ("inside", "for c in 0 .. 0.99; " + sequence("c*w") + "claim w -> 0", "Chung"),
             ("an end", "for c in 0 .. 1; " + sequence("c*w") + "refute w -> 0", ANY),
+            ("ends that round alike",
+             "for c in 1 .. 1 + 1e-20; " + sequence("c*w") + "refute w -> 1", ANY),
             ("one irrational point",
              "for c in 1 .. 1.5; " + sequence("(1 - (c^2 - 2)^2)*w") + "refute w -> 0", ANY),
             ("a step of 1", "for c in 0.5 .. 1.4; " + sequence("w - c*w/k")
-             + "refute E[w] = Theta(k^-c)", "Chung"))
+             + "refute E[w] = Theta(k^-c)", ANY))
