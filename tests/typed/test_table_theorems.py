@@ -161,6 +161,7 @@ class Hypotheses(Theorems):
                     refuted=["Q > 2.001 infinitely often", "Q -> infinity almost surely"],
                     undecided=["floor(Q) -> 2 almost surely", "Q <= 2 eventually",
                                "1e-20*sign(Q - 2) -> 0 almost surely",
+                               "if(Q - 2, 1, 0) converges almost surely",
                                "k*(Q - 2) -> 0 in probability", "Sum[Q - 2] < infinity"])
 
 
@@ -179,6 +180,12 @@ class Findings(Theorems):
     def test_a_refutation_gives_the_fixed_point(self):
         report, = self.judge(learner("coin"), "Q -> 1.9 almost surely")
         self.assertIn('entry ("a", "x") of Q is 2, and not 1.9', report["evidence"])
+
+    def test_rounding_refutes_nothing(self):
+        self.write("thirds.csv", HEAD + "a,x,a,0,1\na,y,a,0,1\na,z,a,0,1\n")
+        zero = "3*uniform_policy(s, a) - 1"
+        self.expect(learner("thirds", target=zero),
+                    undecided=["Q -> 0 almost surely", f"E[{zero}] -> 0", f"always {zero} == 0"])
 
     def test_a_greedy_policy_written_by_hand(self):
         block = learner("stay").replace(

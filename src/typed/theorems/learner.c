@@ -243,12 +243,13 @@ static void add_weighted_row(reader *r, mcsa_target *target, formula_node node, 
 
 /* Times 1 - done, the reading at a fresh start adds nothing. It is defined, so that start need not
  * be drawn. */
-static bool is_idle(const reader *r, formula_node reading, mcsa_expr slope)
+static bool is_idle(reader *r, formula_node reading, mcsa_expr slope)
 {
     const formula_graph *graph = r->system->graph;
-    return mcsa_is_zero(slope) && reading.a == r->table &&
-           mcsa_is_table_node(graph, reading.b, TABLE_STATE_PLACE) &&
-           mcsa_done_of(graph, r->nodes[reading.b].a);
+    if (!mcsa_is_zero(slope) || reading.a != r->table ||
+        !mcsa_is_table_node(graph, reading.b, TABLE_STATE_PLACE))
+        return false;
+    return !mcsa_is_zero(mcsa_value_in(&r->outcome, mcsa_done_of(graph, r->nodes[reading.b].a)));
 }
 
 static void add_part(reader *r, mcsa_target *target, node_id id, mcsa_expr slope)
@@ -295,7 +296,7 @@ static mcsa_target target_of_outcome(reader *r)
             *seen = seen->low > seen->high ? range : mcsa_hull(*seen, range);
             mcsa_let(outcome, x->name, value);
         }
-    mcsa_target target = {.constant = mcsa_substituted(outcome, r->rest)};
+    mcsa_target target = {mcsa_substituted(outcome, r->rest), .pull = r->algebra->zero};
     target.size = mcsa_magnitude(mcsa_enclose(target.constant, MCSA_EVERYWHERE));
     for (const part *x = r->parts; x; x = x->next)
         if (x->kind != DECIDED_BY_OUTCOME)
@@ -349,17 +350,19 @@ static mcsa_target mean_target(reader *r, bool recurrent, bool *more)
     mcsa_step_outcome *o = &r->outcome;
     mcsa_target first = {0}, sum = {algebra->zero, .pull = algebra->zero};
     size_t choosing_draws = o->depth;
+    bool is_first = true;
     do {
         mcsa_place_in(o, r->place);
         o->probability = algebra->one;
         mcsa_target target = target_of_outcome(r);
         MCSA_REQUIRE(algebra, o->probability, "the law of the target varies");
-        if (!first.pull)
+        if (is_first)
             first = target;
         else if (recurrent && !r->learner.is_noisy)
             r->learner.is_noisy = !same_targets(first, target);
         note_bounds(&r->learner, target);
         add_target(&sum, o->probability, target);
+        is_first = false;
         *more = mcsa_next_outcome(o);
     } while (*more && o->shared >= choosing_draws);
     return sum;

@@ -13,8 +13,8 @@ mcsa_interval mcsa_widened(mcsa_interval x, double radius)
     return radius > 0 ? mcsa_interval_operate(OP_ADD, 0, x, mcsa_between(-radius, radius)) : x;
 }
 
-/* The claimed value may have been worked out in doubles too, so a refutation needs room to spare.
- */
+/* The claimed value may have been worked out in doubles too, and a probability's rounding may be
+ * all that is left of a difference. So a refutation needs room to spare. */
 bool mcsa_agrees_to_rounding(mcsa_proof *p, mcsa_interval value, mcsa_interval claimed,
                              mcsa_interval tolerance, double scale)
 {
@@ -24,7 +24,7 @@ bool mcsa_agrees_to_rounding(mcsa_proof *p, mcsa_interval value, mcsa_interval c
         mcsa_interval_operate(OP_ADD, 0, value, mcsa_between(-claimed.high, -claimed.low));
     double width = gap.high - gap.low, nearest = fmax(gap.low, -gap.high);
     MCSA_HYPOTHESIS(p, mcsa_is_bounded(gap) && mcsa_is_bounded(tolerance));
-    if (nearest > tolerance.high + ROOM * width)
+    if (nearest > tolerance.high + ROOM * fmax(width, MCSA_MODEL_ROUNDING))
         return false;
     bool is_sharp = width <= MCSA_MODEL_RESOLUTION * fmax(scale, mcsa_magnitude(claimed));
     MCSA_REQUIRE(p->algebra,

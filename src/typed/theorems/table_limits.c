@@ -98,9 +98,9 @@ static mcsa_interval operation(evaluator *e, node_id id, size_t index)
     if (node.op == OP_CONSTANT)
         return mcsa_node_interval(e->system->graph, id, e->values);
     mcsa_interval a = value_at(e, node.a, index), b = value_at(e, node.b, index);
-    e->values[node.a] = a; /* a reduction in b may have used it at another index */
-    e->values[node.b] = b;
-    mcsa_interval y = mcsa_node_interval(e->system->graph, id, e->values);
+    mcsa_interval y = node.op == OP_MULTIPLY && node.a == node.b
+                          ? mcsa_interval_power(a, 2)
+                          : mcsa_interval_operate(node.op, node.which, a, b);
     if (e->limits && (node.op == OP_WHEN || node.op == OP_UNLESS))
         y.undefined |= a.low <= 0 && a.high >= 0 && a.low < a.high;
     if (e->limits &&
