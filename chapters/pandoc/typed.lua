@@ -14,8 +14,8 @@ end
 -- A block's own plot takes the place of its first statement's picture.
 local function illustration(book, claim, plot)
     if plot then
-        return picture(book, plot.figure, "The curves that the block above asks for, with "
-                       .. "one for each value of its parameters. " .. claim.evidence)
+        return picture(book, plot.figure, "The curves that the plot line above asks for. "
+                       .. claim.verdict .. ": " .. claim.evidence)
     end
     return claim.figure and picture(book, claim.figure, claim.verdict .. ": " .. claim.evidence)
 end

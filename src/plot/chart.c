@@ -299,7 +299,7 @@ static void write_margin(FILE *script, char side, double inches, const char *pag
 
 mcsa_status mcsa_labelled_chart_save(mcsa_chart chart, mcsa_canvas canvas, const char *path)
 {
-    static const double LETTER = 0.076, LEADER = 0.28, LEFT = 0.75, BELOW = 0.52;
+    static const double LETTER = 0.076, LEADER = 0.28, LEFT = 0.9, BELOW = 0.52;
     MCSA_SCRATCH(scratch);
     FILE *script;
     MCSA_TRY(mcsa_draft_open(&scratch, &script));
