@@ -355,4 +355,3 @@ void mcsa_constant_value(const formula_graph *graph, node_id id, mcsa_real *out)
     mcsa_constant_value(graph, node.b, &second);
     mcsa_real_operate(out, node.op, node.which, out, &second, MCSA_PRECISION);
 }
-

@@ -62,7 +62,8 @@ static bool misreads_a_constant(const formula_graph *exact)
     MCSA_REAL(value);
     for (node_id id = 0; id < exact->count; id++) {
         formula_node node = exact->nodes[id];
-        if (node.depends || !((node.op >= OP_LESS && node.op <= OP_EQUAL) || node.op == OP_FLOOR || node.op == OP_SIGN))
+        if (node.depends || !((node.op >= OP_LESS && node.op <= OP_EQUAL) || node.op == OP_FLOOR ||
+                              node.op == OP_SIGN))
             continue;
         mcsa_constant_value(exact, id, &value);
         if (value.is_rational && mcsa_real_midpoint(&value) != node.value)
@@ -84,7 +85,8 @@ static mcsa_status judge(mcsa_trial *trial, mcsa_judgement *judgement)
         return mcsa_ok();
     }
     if (trial->exact && misreads_a_constant(trial->exact->system->graph))
-        return mcsa_cannot_tell(judgement, "rounding changes a comparison of constants, so it cannot be simulated; write the result in its place");
+        return mcsa_cannot_tell(judgement, "rounding changes a comparison of constants, so it "
+                                           "cannot be simulated; write the result in its place");
     trial->exact = NULL;
     MCSA_TRY(mcsa_sample_entries(trial, mcsa_judge_by_sampling, judgement));
     judgement->cost += sure.cost;

@@ -23,7 +23,9 @@ static const char *number_text(mcsa_expr x)
 const char *mcsa_operand_text(mcsa_expr x)
 {
     const char *text = mcsa_text_of(x);
-    return strpbrk(text, " */^") && !(mcsa_as_atom(x) && !mcsa_as_atom(x)->a) ? mcsa_format(x->algebra->arena, "(%s)", text) : text;
+    return strpbrk(text, " */^") && !(mcsa_as_atom(x) && !mcsa_as_atom(x)->a)
+               ? mcsa_format(x->algebra->arena, "(%s)", text)
+               : text;
 }
 
 static const char *atom_text(const mcsa_atom *atom)
