@@ -9,7 +9,7 @@ static mcsa_order order_with(mcsa_algebra *algebra, size_t count, const mcsa_sca
 
 mcsa_order mcsa_order_one(mcsa_algebra *algebra)
 {
-    return order_with(algebra, 0, NULL);
+    return order_with(algebra, 0, MCSA_TAKE(algebra, mcsa_scale, 0));
 }
 
 /* The scale has all its powers 0. */

@@ -335,7 +335,7 @@ static table solve_two_scales(table B, size_t n, mcsa_order gamma, table f)
         algebra,
         is_above_spectrum(mcsa_characteristic(fast), mcsa_order_trend(gamma) == 0, algebra->zero),
         "the matrix of the moments is not stable");
-    table L = zeros(algebra, n, m), later = L;
+    table L = zeros(algebra, n, m), later;
     mcsa_order error = NULL;
     for (int terms = 0;; terms++) {
         table change = difference_of(L);

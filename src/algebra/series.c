@@ -26,8 +26,9 @@ mcsa_asymptotic mcsa_series_plus(mcsa_asymptotic a, mcsa_asymptotic b)
     mcsa_series_term *terms = MCSA_TAKE(algebra, mcsa_series_term, a.count + b.count);
     mcsa_asymptotic sum = {algebra, 0, terms, mcsa_larger_order(a.remainder, b.remainder)};
     for (size_t i = 0, j = 0; i < a.count || j < b.count;) {
-        int larger = mcsa_order_compare(i < a.count ? a.terms[i].order : NULL,
-                                        j < b.count ? b.terms[j].order : NULL);
+        int larger = i == a.count ? -1 : 1;
+        if (i < a.count && j < b.count)
+            larger = mcsa_order_compare(a.terms[i].order, b.terms[j].order);
         mcsa_series_term term = larger >= 0 ? a.terms[i++] : b.terms[j++];
         if (mcsa_order_compare(term.order, sum.remainder) <= 0)
             break;

@@ -104,10 +104,11 @@ static mcsa_recursion with_room(mcsa_algebra *algebra, size_t states, size_t dra
 static void name_nodes(mcsa_recursion *r)
 {
     const formula_graph *graph = r->system->graph;
-    r->translation = mcsa_translation_open(r->algebra, graph);
+    mcsa_translation translation = mcsa_translation_open(r->algebra, graph);
+    r->translation = translation;
     for (node_id id = 0; id < graph->count; id++) {
         formula_node node = graph->nodes[id];
-        mcsa_expr *name = &r->translation.nodes[id];
+        mcsa_expr *name = &translation.nodes[id];
         if (node.op == OP_CONSTANT && isnan(node.value)) /* for an index that is out of range */
             *name = r->algebra->zero;
         if (node.op == OP_UNKNOWN)

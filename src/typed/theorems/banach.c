@@ -37,8 +37,8 @@ mcsa_asymptotic mcsa_path_by_banach(mcsa_proof *p, size_t state, bool surely)
          k++, x = mcsa_value_at(s.next, 1, &s.symbol, x, PATH_PRECISION)) {
         if (k & (k - 1))
             continue;
-        mcsa_interval region,
-            step = mcsa_real_interval(mcsa_value_at(g, 1, &s.symbol, x, PATH_PRECISION));
+        mcsa_interval region = mcsa_real_interval(x);
+        mcsa_interval step = mcsa_real_interval(mcsa_value_at(g, 1, &s.symbol, x, PATH_PRECISION));
         double L = contraction_near(slope, s.symbol, mcsa_real_interval(x), size_of(step), &region);
         if (!(L < 1) || mcsa_enclose(g, mcsa_box_with(MCSA_EVERYWHERE, s.symbol, region)).undefined)
             continue;

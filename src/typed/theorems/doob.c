@@ -2,7 +2,6 @@
  * finite limit. So does a quasimartingale with a bounded mean square, which is an f with sum
  * E|E[f(k + 1) - f(k) | past]| finite.
  *
- *
  * A martingale keeps its mean. If it is bounded in mean square, its variance never falls and tends
  * to that of the limit, so the limit is random as soon as one step is. */
 #include "typed/theorems/proof.h"

@@ -26,13 +26,14 @@ static mcsa_exact_matrix lyapunov_solution(mcsa_proof *p, mcsa_exact_matrix M)
     size_t n = M.rows;
     mcsa_exact_matrix equations = mcsa_zero_matrix(p->algebra, n * n, n * n),
                       identity = mcsa_identity(p->algebra, n);
-    for (size_t row = 0; row < n * n; row++)
-        for (size_t l = 0, i = row / n, j = row % n; l < n; l++) {
-            MCSA_ENTRY(equations, row, i * n + l) =
-                mcsa_plus(MCSA_ENTRY(equations, row, i * n + l), MCSA_ENTRY(M, l, j));
-            MCSA_ENTRY(equations, row, l * n + j) =
-                mcsa_plus(MCSA_ENTRY(equations, row, l * n + j), MCSA_ENTRY(M, l, i));
-        }
+    for (size_t i = 0, row = 0; i < n; i++)
+        for (size_t j = 0; j < n; j++, row++)
+            for (size_t l = 0; l < n; l++) {
+                MCSA_ENTRY(equations, row, i * n + l) =
+                    mcsa_plus(MCSA_ENTRY(equations, row, i * n + l), MCSA_ENTRY(M, l, j));
+                MCSA_ENTRY(equations, row, l * n + j) =
+                    mcsa_plus(MCSA_ENTRY(equations, row, l * n + j), MCSA_ENTRY(M, l, i));
+            }
     mcsa_exact_matrix P =
         mcsa_matrix_solve(equations, (mcsa_exact_matrix){p->algebra, n * n, 1, identity.entries});
     MCSA_HYPOTHESIS(p, P.entries);
