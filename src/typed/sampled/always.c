@@ -178,9 +178,8 @@ static mcsa_status conclude(const mcsa_trial *trial, search found, bool extreme,
         return mcsa_conclude(judgement, MCSA_INCONCLUSIVE,
                              "no path breaks it, but its margin is still shrinking; more --steps "
                              "may settle it");
-    if (truth.low < 1 &&
-        !mcsa_coefficients_have_settled(trial->arena, trial->system, (double)trial->settings.steps,
-                                        BEYOND_LOGARITHMS))
+    if (truth.low < 1 && !mcsa_coefficients_have_settled(
+                             trial->system, (double)trial->settings.steps, BEYOND_LOGARITHMS))
         return mcsa_conclude(judgement, MCSA_INCONCLUSIVE,
                              "no path breaks it, but a coefficient changes its form after the last "
                              "step; more --steps may settle it");

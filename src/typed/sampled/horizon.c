@@ -1,6 +1,7 @@
 /* A run speaks for later steps only if the formulas have nothing new in store. They may have, if a
  * constant is very large or small, or if a coefficient has not taken its final form, as with
  * 1/k + 1e-9, if(k < 5e6, a, b) or any power of log k. */
+#include "algebra/series.h"
 #include "typed/sampled/sampled.h"
 
 /* A factor of 1 - 1e-9 acts as slowly as one of 1e-9. */
@@ -31,57 +32,90 @@ double mcsa_sequence_at(mcsa_arena *arena, const mcsa_system *system, node_id id
     return graph->nodes[mcsa_copy(&copier, id)].value;
 }
 
-/* A node at the present step, half a decade before, and at two steps that are far ahead. */
-enum { NOW, EARLIER, FAR, FARTHER, TIMES };
-
+/* A node at the present step, and half a decade before. */
 typedef struct {
-    double at[TIMES];
+    double now, earlier;
     bool free; /* it is random or periodic, so it has no final power */
 } coefficient;
 
-static const double FAR_K = 1e20;
+/* How a formula in k ends. */
+typedef struct {
+    mcsa_translation translation;
+    node_id id;
+    bool is_known, grows;
+    bool has_exponent; /* it lies between two powers of k */
+    double c, p;       /* it ends as c k^p; c is 0 if it ends as no plain power */
+} final_form;
 
-static bool has_final_power(coefficient c, double k, double factor)
+static void expand(void *context)
 {
-    if (!isnormal(c.at[FAR]) || !isnormal(c.at[FARTHER])) /* it ends as no power, but as 0 or inf */
-        return !isnormal(c.at[NOW]);
-    double power = mcsa_log(c.at[FARTHER] / c.at[FAR]) / mcsa_log(FAR_K);
-    double ratio = c.at[NOW] / (c.at[FAR] * mcsa_pow(k / FAR_K, power));
+    final_form *form = context;
+    mcsa_asymptotic x = mcsa_settled(mcsa_expansion(mcsa_translated(form->translation, form->id)));
+    mcsa_order order = mcsa_size_of(x);
+    mcsa_expr exponent = order ? mcsa_order_exponent(order) : NULL;
+    form->grows = mcsa_order_trend(order) > 0;
+    form->has_exponent = exponent != NULL;
+    if (x.count && exponent && mcsa_order_compare(order, mcsa_order_power(0, exponent)) == 0) {
+        form->p = mcsa_real_midpoint(mcsa_value(exponent));
+        form->c = mcsa_real_midpoint(mcsa_value(x.terms->coefficient));
+    }
+}
+
+static final_form final_form_of(mcsa_translation translation, node_id id)
+{
+    final_form form = {translation, .id = id};
+    form.is_known = mcsa_attempt(translation.algebra, expand, &form);
+    return form;
+}
+
+/* What ends as no power, but as 0, infinite or undefined, must already be that. */
+static bool has_final_power(final_form form, double now, double k, double factor)
+{
+    if (!form.is_known)
+        return isnan(now);
+    if (!form.has_exponent)
+        return form.grows ? isinf(now) : !isnormal(now);
+    double ratio = now / (form.c * mcsa_pow(k, form.p));
     return ratio <= factor && ratio >= 1 / factor;
 }
 
 /* How far the argument of a periodic function moved in the last window, if it grows for ever. */
-static double turned_in_last_window(formula_node node, coefficient a, coefficient b)
+static double turned_in_last_window(mcsa_translation t, formula_node node, const coefficient *known)
 {
     bool trigonometric =
         node.op == OP_FUNCTION &&
         (node.which == MCSA_SIN || node.which == MCSA_COS || node.which == MCSA_TAN);
-    bool alternates = node.op == OP_POWER && a.at[NOW] < 0;
-    coefficient angle = alternates ? b : a;
-    bool grows = fabs(angle.at[FARTHER]) > 1.01 * fabs(angle.at[FAR]);
-    if (!grows || !(trigonometric || alternates || node.op == OP_FLOOR))
+    bool alternates = node.op == OP_POWER && known[node.a].now < 0;
+    node_id angle = alternates ? node.b : node.a;
+    if (!(trigonometric || alternates || node.op == OP_FLOOR) || !final_form_of(t, angle).grows)
         return 0;
-    return fabs(angle.at[NOW] - angle.at[EARLIER]);
+    return fabs(known[angle].now - known[angle].earlier);
 }
 
-bool mcsa_coefficients_have_settled(mcsa_arena *arena, const mcsa_system *system, double k,
-                                    double factor)
+bool mcsa_coefficients_have_settled(const mcsa_system *system, double k, double factor)
 {
+    static const double WORK = 5e6; /* about half a second */
+    MCSA_SCRATCH(scratch);
     const formula_graph *graph = system->graph;
-    coefficient *known = MCSA_NEW(arena, coefficient, graph->count);
-    for (node_id id = 0; known && id < graph->count; id++) {
+    coefficient *known = MCSA_NEW(&scratch, coefficient, graph->count);
+    mcsa_translation t = {mcsa_algebra_open(&scratch, 0, WORK), graph,
+                          MCSA_NEW(&scratch, mcsa_expr, graph->count)};
+    if (!known || !t.algebra || !t.nodes)
+        return false;
+    for (node_id id = 0; id < graph->count; id++) {
         formula_node node = graph->nodes[id];
-        coefficient a = known[node.a], b = known[node.b];
-        coefficient c = {{k, round(k / sqrt(10)), FAR_K, FAR_K * FAR_K},
-                         .free = (node.depends & (ON_PATH | ON_INDEX)) || a.free || b.free};
-        for (size_t t = 0; t < TIMES && node.op != OP_K && !c.free; t++)
-            c.at[t] =
-                node.depends ? mcsa_operate(node.op, node.which, a.at[t], b.at[t]) : node.value;
-        double turned = c.free ? 0 : turned_in_last_window(node, a, b);
-        c.free |= turned > 0;
-        if (c.free ? turned > 0 && turned < 2 * M_PI : !has_final_power(c, k, factor))
+        coefficient a = known[node.a], b = known[node.b], *c = &known[id];
+        *c = (coefficient){node.value, node.value,
+                           .free = (node.depends & (ON_PATH | ON_INDEX)) || a.free || b.free};
+        if (c->free || !node.depends)
+            continue;
+        c->now = node.op == OP_K ? k : mcsa_operate(node.op, node.which, a.now, b.now);
+        c->earlier = node.op == OP_K ? round(k / sqrt(10))
+                                     : mcsa_operate(node.op, node.which, a.earlier, b.earlier);
+        double turned = turned_in_last_window(t, node, known);
+        c->free = turned > 0;
+        if (c->free ? turned < 2 * M_PI : !has_final_power(final_form_of(t, id), c->now, k, factor))
             return false;
-        known[id] = c;
     }
     return true;
 }

@@ -22,7 +22,7 @@ static const char *beyond_horizon(const mcsa_posed_limit *q, uint64_t last_k)
         return mcsa_format(q->trial->arena,
                            "its constants differ by a factor of %.1g, so they may act only later",
                            span);
-    return mcsa_coefficients_have_settled(q->trial->arena, q->system, k, WITHIN_LOGARITHMS)
+    return mcsa_coefficients_have_settled(q->system, k, WITHIN_LOGARITHMS)
                ? NULL
                : "a coefficient is not yet a plain power of k, so later steps may differ";
 }

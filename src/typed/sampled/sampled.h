@@ -58,8 +58,7 @@ mcsa_extent mcsa_extent_of_constants(const mcsa_system *system);
 double mcsa_sequence_at(mcsa_arena *arena, const mcsa_system *system, node_id id, double k);
 
 /* Whether each coefficient is within this factor of the power of k that it ends as. */
-bool mcsa_coefficients_have_settled(mcsa_arena *arena, const mcsa_system *system, double k,
-                                    double factor);
+bool mcsa_coefficients_have_settled(const mcsa_system *system, double k, double factor);
 
 /* rounding.c: a system that compares as exact arithmetic would, or knows that it may not. */
 
