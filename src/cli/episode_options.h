@@ -3,6 +3,7 @@
 #define MCSA_CLI_EPISODE_OPTIONS_H
 
 #include "cli/model_options.h"
+#include "mc/learner.h"
 #include "mc/returns.h"
 #include "solver/termination.h"
 
@@ -57,5 +58,19 @@ mcsa_status cli_check_samples(double episodes, uint64_t horizon, double most_rew
 
 /* One line on the horizon: where it came from, and the most that it cuts off. */
 void cli_print_horizon(const mcsa_mdp *mdp, cli_horizon horizon);
+
+/* learn_options.c: what `mcsa learn` was asked to run. */
+
+typedef struct {
+    const char *method; /* its name */
+    mcsa_learning_plan plan;
+    cli_horizon horizon;
+} cli_learning;
+
+mcsa_status cli_read_learning(const cli_call *call, const mcsa_model *model,
+                              cli_learning *learning);
+
+/* The command that runs another method on the same model with the same seed, quoted for a shell. */
+const char *cli_learn_command(const cli_call *call, const char *method, bool keep_horizon);
 
 #endif

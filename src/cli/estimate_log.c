@@ -1,4 +1,3 @@
-#include "cli/estimate_log.h"
 
 #include <inttypes.h>
 #include <math.h>

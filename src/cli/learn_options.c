@@ -1,9 +1,9 @@
-#include "cli/learn_options.h"
+#include "cli/episode_options.h"
 
 #include "base/nearest.h"
 #include "formula/formula.h"
 #include "io/row.h"
-#include "learn/certainty_equivalence.h"
+#include "learn/learn.h"
 
 typedef struct {
     const char *name;

@@ -4,6 +4,7 @@
 #define MCSA_CLI_MODEL_OUTPUT_H
 
 #include "cli/model_options.h"
+#include "io/lines.h"
 #include "io/sheet.h"
 
 enum { CLI_ROWS_SHOWN = 200, CLI_POINTS_DRAWN = 1000, CLI_MOST_VALUE_COLUMNS = 3 };
@@ -50,5 +51,10 @@ mcsa_status cli_save_csv(const cli_call *call, mcsa_sheet sheet);
 /* Arrows and values on a grid; a map where the states' labels give two coordinates; and for any
  * other model, values by state. */
 mcsa_status cli_plot_policy(cli_policy_report report, const char *title, const char *path);
+
+/* estimate_log.c: `mcsa estimate` on logged episodes. */
+
+/* The file is open and unread. */
+mcsa_status cli_estimate_log(const cli_call *call, mcsa_lines lines);
 
 #endif

@@ -1,4 +1,4 @@
-#include "diagnose/conditions.h"
+#include "diagnose/run.h"
 
 #include "algebra/series.h"
 

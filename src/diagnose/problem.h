@@ -8,8 +8,7 @@
  *     roots.h        the roots of g
  *     minimum.h      the minimiser of a loss
  *     study.h        all that is known before any path is run
- *     conditions.h   the hypotheses of Theorem 2.1
- *     run.h          the paths, whether they arrived, and the default descent
+ *     run.h          the paths, whether they arrived, Theorem 2.1's conditions, the default descent
  *     diagnose.h     all of those in turn, and a change of options that was seen to work
  */
 #ifndef MCSA_DIAGNOSE_PROBLEM_H

@@ -4,7 +4,6 @@
 #define MCSA_DIAGNOSE_RUN_H
 
 #include "base/status.h"
-#include "diagnose/conditions.h"
 #include "diagnose/study.h"
 #include "sa/bands.h"
 #include "sa/descent.h"
@@ -65,6 +64,22 @@ typedef struct {
     mcsa_coordinates coordinates; /* with no stages, for the literal recursion */
     mcsa_point pilot_sd;          /* with them: the final spread of trial paths */
 } mcsa_plan;
+
+/* conditions.c: the hypotheses of Theorem 2.1: on the slope of g, on the steps and on the noise. A
+ * numerical probe can show that one is violated, but only the form of the problem can show that it
+ * is met. */
+
+enum { MCSA_CONDITIONS = 3 };
+
+typedef struct {
+    enum { MCSA_UNKNOWN, MCSA_MET, MCSA_VIOLATED } status;
+    const char *reason;
+} mcsa_condition;
+
+mcsa_status mcsa_step_condition(mcsa_arena *arena, const char *step, mcsa_condition *found);
+
+/* All three, for steps given as a formula in k. */
+mcsa_status mcsa_check_conditions(const mcsa_study *study, const char *step, mcsa_condition *found);
 
 typedef enum { MCSA_NEAR_ROOT, MCSA_NOT_YET, MCSA_DIVERGED } mcsa_run_status;
 

@@ -1,4 +1,4 @@
-#include "learn/certainty_equivalence.h"
+#include "learn/learn.h"
 
 #include <math.h>
 

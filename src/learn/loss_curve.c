@@ -1,4 +1,4 @@
-#include "learn/loss_curve.h"
+#include "learn/learn.h"
 
 #include <math.h>
 

@@ -11,7 +11,7 @@ enum { MOST_JUDGED_ALONE = 16, SUSPECTS = 3, MOST_LOOKS = 32 };
 /* In the units of mcsa_step_cost: a second or so, as for one judge. */
 static const double BUDGET = 2e9;
 
-size_t mcsa_entry_count(const mcsa_trial *trial)
+static size_t entry_count(const mcsa_trial *trial)
 {
     formula_value shape = trial->statement.shape;
     return mcsa_is_table(shape) ? mcsa_table_size(trial->system->model, shape.layout)
@@ -105,7 +105,7 @@ static mcsa_status conclude(const verdicts *v, const char *scope, mcsa_judgement
 
 static mcsa_status judge_the_rest(verdicts *v, mcsa_judgement *judgement)
 {
-    for (size_t i = v->judged; i < mcsa_entry_count(v->trial) && !is_refuted(v); i++)
+    for (size_t i = v->judged; i < entry_count(v->trial) && !is_refuted(v); i++)
         if (!is_repeat(&v->trial->statement, i))
             MCSA_TRY(judge_entry(v, i));
     return conclude(v, "every entry holds", judgement);
@@ -117,8 +117,7 @@ mcsa_status mcsa_judge_entries(mcsa_trial *trial, mcsa_scalar_judge judge,
     if (!trial->statement.entries)
         return judge(trial, judgement);
     verdicts v = {trial, judge, .blank = *judgement};
-    for (size_t i = 0; i < mcsa_entry_count(trial) && (i == 0 || v.deciding.verdict == MCSA_HOLDS);
-         i++)
+    for (size_t i = 0; i < entry_count(trial) && (i == 0 || v.deciding.verdict == MCSA_HOLDS); i++)
         if (!is_repeat(&trial->statement, i))
             MCSA_TRY(judge_entry(&v, i));
     return conclude(&v, "every entry holds", judgement);
@@ -204,7 +203,7 @@ static mcsa_status simulate_entries(const mcsa_trial *trial, pilot *run, double 
 {
     static const double FEWEST_PATHS = 64, MOST_PATHS = 1 << 20, MOST_CELLS = 1 << 16;
     const mcsa_statement *statement = &trial->statement;
-    *run = (pilot){.count = mcsa_entry_count(trial),
+    *run = (pilot){.count = entry_count(trial),
                    .is_table = mcsa_is_table(statement->shape),
                    .looks = 1,
                    .until = -INFINITY};
@@ -319,7 +318,7 @@ mcsa_status mcsa_sample_entries(mcsa_trial *trial, mcsa_scalar_judge judge,
     if (!statement->entries)
         return judge(trial, judgement);
     verdicts v = {trial, judge, .blank = *judgement};
-    size_t count = mcsa_entry_count(trial);
+    size_t count = entry_count(trial);
     bool is_table = mcsa_is_table(statement->shape);
     if (!is_table || (count <= MOST_JUDGED_ALONE && !statement->has_whole)) {
         MCSA_TRY(judge_entry(&v, 0));

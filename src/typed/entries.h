@@ -8,8 +8,6 @@
 /* Each entry starts as a copy of the judgement that is passed in. */
 typedef mcsa_status (*mcsa_scalar_judge)(mcsa_trial *trial, mcsa_judgement *judgement);
 
-size_t mcsa_entry_count(const mcsa_trial *trial);
-
 /* The trial of entry i alone. It has randomness of its own. */
 mcsa_status mcsa_entry_trial(mcsa_arena *arena, const mcsa_trial *whole, size_t i,
                              mcsa_trial *trial);

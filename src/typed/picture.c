@@ -1,4 +1,4 @@
-#include "typed/picture.h"
+#include "typed/report.h"
 
 #include "plot/band_chart.h"
 #include "typed/curves.h"

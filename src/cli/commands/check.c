@@ -4,7 +4,6 @@
 #include "cli/listings.h"
 #include "io/output.h"
 #include "typed/curves.h"
-#include "typed/picture.h"
 #include "typed/report.h"
 
 static const double LEAST_EFFORT = 0.25, MOST_EFFORT = 100;

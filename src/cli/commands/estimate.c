@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "cli/episode_options.h"
-#include "cli/estimate_log.h"
 #include "cli/model_output.h"
 #include "io/episode_log.h"
 #include "io/terminal.h"

@@ -1,11 +1,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "cli/learn_options.h"
+#include "cli/episode_options.h"
 #include "cli/model_output.h"
 #include "io/terminal.h"
-#include "learn/certainty_equivalence.h"
-#include "learn/loss_curve.h"
+#include "learn/learn.h"
 #include "mdp/simulator.h"
 #include "mdp/truncation.h"
 #include "plot/chart.h"

@@ -1,10 +1,11 @@
-/* How much a learner's greedy policy loses against the optimal one, exactly, as samples are used.
- */
-#ifndef MCSA_LEARN_LOSS_CURVE_H
-#define MCSA_LEARN_LOSS_CURVE_H
+/* What `learn` adds to the chapter. */
+#ifndef MCSA_LEARN_LEARN_H
+#define MCSA_LEARN_LEARN_H
 
 #include "mc/learner.h"
 #include "mdp/model.h"
+
+/* loss_curve.c: how much a greedy policy loses against the optimal one, exactly, as it learns. */
 
 enum { MCSA_MOST_LOSSES = 256 };
 
@@ -37,5 +38,14 @@ mcsa_optimality mcsa_loss_verdict(const mcsa_loss_curve *curve);
  * it ended at the optimum; 0 if it did not, or would take long. */
 mcsa_status mcsa_try_plan(const mcsa_loss_curve *curve, mcsa_learning_plan plan, mcsa_source source,
                           uint64_t *rewards);
+
+/* certainty_equivalence.c: sample N single moves from each pair,
+ * take their frequencies and mean rewards for the model, and solve that model exactly.
+ *
+ * This is not Monte Carlo control, since it builds a model. A return carries the noise of a whole
+ * episode, and a move only its own, so it tells apart actions that returns cannot. */
+
+/* The plan's `episodes` is N. Earlier iterations use N/4, N/16, ..., to show the progress. */
+mcsa_learning_plan mcsa_certainty_plan(double gamma, size_t pairs);
 
 #endif
