@@ -272,6 +272,15 @@ static void find_suspects(const mcsa_trial *trial, const pilot *run, size_t *sus
     }
 }
 
+/* The largest distance passes from entry to entry, which can blur what one entry shows plainly. */
+static mcsa_status try_to_refute(verdicts *v, size_t suspect, mcsa_judgement *judgement)
+{
+    v->cost = judgement->cost;
+    MCSA_TRY(judge_entry(v, suspect));
+    judgement->cost = v->cost;
+    return is_refuted(v) ? conclude(v, "", judgement) : mcsa_ok();
+}
+
 static mcsa_status judge_whole(verdicts *v, mcsa_judgement *judgement)
 {
     mcsa_trial *trial = v->trial, whole = *trial;
@@ -280,12 +289,14 @@ static mcsa_status judge_whole(verdicts *v, mcsa_judgement *judgement)
     MCSA_TRY(mcsa_isolate(trial->arena, trial->system, &whole.statement, &whole.system));
     MCSA_TRY(v->judge(&whole, judgement));
     judgement->cost += v->cost;
-    if (judgement->verdict != MCSA_REFUTED || !mcsa_is_convergence(&trial->statement))
+    if (judgement->verdict == MCSA_HOLDS || !mcsa_is_convergence(&trial->statement))
         return mcsa_ok();
     pilot run;
     size_t suspects[SUSPECTS] = {0};
     MCSA_TRY(simulate_entries(trial, &run, &judgement->cost));
     find_suspects(trial, &run, suspects);
+    if (judgement->verdict == MCSA_INCONCLUSIVE)
+        return try_to_refute(v, *suspects, judgement);
     judgement->entry = *suspects;
     return mcsa_conclude(judgement, MCSA_REFUTED,
                          "%s; entry %s is furthest off, by about %.3g on average at k = %" PRIu64,
@@ -418,6 +429,6 @@ mcsa_status mcsa_check_indices(const mcsa_listing *listing, const mcsa_instance 
                                       : NULL;
     if (!cause)
         return mcsa_ok();
-    return mcsa_bad_text(listing->file, guard.line, guard.column, "at k = %" PRIu64 ", %s",
-                         watch.first.k, cause);
+    return mcsa_bad_line(listing, guard.line, guard.column,
+                         mcsa_format(&scratch, "at k = %" PRIu64 ", %s", watch.first.k, cause));
 }

@@ -156,6 +156,13 @@ class Arrays(CommandTest):
                            "plot[k+1] = plot*[sum + 1] + Phi(2, 1) + max(max, 0) + min[5, 6]")
         self.assertEqual(final["plot"]["mean"], 17)
 
+    def test_a_line_goes_on_after_a_comma(self):
+        text = "A = [[1, 2],  # a row\n\n     [3, {}]]\nw[1] = sum(A)\nw[k+1] = w"
+        self.assertEqual(self.final(text.format(4))["w"]["mean"], 10)
+        for entry, place in ("oops", ":3:10: unknown"), ("[4, 5](k + 2)", ":3:16: at k = 1"):
+            wrong = text.format(entry).replace("sum(A)", "0") + " + sum(A)"
+            self.assertIn(place, self.mcsa("simulate", "-", input=wrong, status=2).stderr)
+
     def test_mistakes_are_explained_with_their_lines(self):
         start = "w[1] = [1, 2]\n"
         for text, cause in [
@@ -165,6 +172,7 @@ class Arrays(CommandTest):
                 ("w[k+1] = [[1, 2], [3]]*w", "do not fit"), ("w[k+1] = w(0)", "from 1 to 2"),
                 ("w[k+1](1.5) = 0", "index 1.5"), ("w[k+1] = w(1, 1)", "one index"),
                 ("w[k+1] = w[2]", "round brackets"), ("w[k+1] = w(k)", "at k = 3, the index 3"),
+                ("w[k+1][2] = 1", "round brackets"),
                 ("w[k+1](k - 1) = 1", "at k = 1, the index 0"),
                 ("w[k+1] = inv([[0.1, 0.3], [0.2, 0.6]])*w", "no inverse"),
                 ("w[k+1] = zeros(k)", "a size"), ("w[k+1] = zeros(1e9)", "at most 1024"),

@@ -35,7 +35,7 @@ class Plot(CommandTest):
     def test_a_plot_that_cannot_be_drawn_is_refused(self):
         for line, cause in [("plot w", "which steps"), ("plot w for k = 1 .. 9; grid", "xlabel"),
                             ("plot w for k = 1 .. 9\nplot w for k = 1 .. 9", "one plot"),
-                            ("plot zeros(7) for k = 1 .. 9", "at most 6"),
+                            ("plot zeros(13) for k = 1 .. 9", "at most 12"),
                             ("for a in 1, 2, 3\nplot zeros(5) for k = 1 .. 9", "has 15")]:
             self.assertIn(cause, self.mcsa("check", "-", input="w[1] = 0\nw[k+1] = w\n" + line,
                                            status=2).stderr)

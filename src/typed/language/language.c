@@ -2,6 +2,7 @@
  * for, and the statements. So only quantities and draws have to come in order. */
 #include "typed/language/language.h"
 
+#include "io/text.h"
 #include "typed/language/scope.h"
 
 typedef enum { BLANK, PARAMETER, MODEL, DEFINITION, CLAIM, REFUTE, PLOT } line_kind;
@@ -74,6 +75,8 @@ static void declare(mcsa_block_reader *r)
     char next = mcsa_parse_peek(parser);
     if (next == '(' && !of_state)
         mcsa_parse_fail(parser, where, "only an entry of a state can be set, as in w[k+1](2) = 1");
+    if (next == '[')
+        mcsa_parse_fail(parser, parser->at, "an entry takes round brackets, as in w[k+1](2) = 1");
     if (next != '=' && next != '~' && next != '(')
         mcsa_parse_fail(parser, parser->at,
                         "expected '=' or '~' after '%.60s'; a statement "
@@ -233,22 +236,55 @@ static void read_line(mcsa_block_reader *r, reading wanted)
         mcsa_read_plot(r);
 }
 
+static bool ends_with_comma(const char *text)
+{
+    const char *comma = strrchr(text, ',');
+    return comma && !comma[1 + strspn(comma + 1, MCSA_SPACE)];
+}
+
+/* A line that ends with a comma goes on in the next. This moves *i past them all. */
+static const char *take_lines(mcsa_arena *arena, const mcsa_listing *listing, size_t *i)
+{
+    size_t first = *i, bytes = 0;
+    for (bool goes_on = true; goes_on && *i < listing->line_count; ++*i) {
+        const char *line = listing->lines[*i];
+        bytes += strlen(line) + 1;
+        goes_on = line[strspn(line, MCSA_SPACE)] ? ends_with_comma(line) : *i > first;
+    }
+    char *text = MCSA_NEW(arena, char, bytes), *end = text;
+    for (size_t j = first; text && j < *i; j++)
+        end = stpcpy(stpcpy(end, j > first ? " " : ""), listing->lines[j]);
+    return text ? text : "";
+}
+
+mcsa_status mcsa_bad_line(const mcsa_listing *listing, size_t line, size_t column,
+                          const char *cause)
+{
+    for (size_t i = line - listing->first_line; i + 1 < listing->line_count; i++, line++) {
+        formula_parser parser = {.text = listing->lines[i]};
+        size_t end = mcsa_parse_position(&parser, strchr(parser.text, '\0'));
+        if (column <= end)
+            break;
+        column -= end;
+    }
+    return mcsa_bad_text(listing->file, line, column, "%s", cause);
+}
+
 /* Gives the first failure. Definitions are read on after it, for the shapes of their starts. */
 static mcsa_status read_lines(mcsa_block_reader *r, const mcsa_listing *listing, reading wanted)
 {
     formula_parser *parser = &r->parser;
     mcsa_status first = mcsa_ok();
-    for (size_t i = 0; i < listing->line_count; i++) {
+    for (size_t i = 0; i < listing->line_count;) {
         r->line = listing->first_line + i;
-        parser->text = parser->at = listing->lines[i];
+        parser->text = parser->at = take_lines(parser->arena, listing, &i);
         read_line(r, wanted);
         if (parser->graph->full)
             mcsa_parse_fail(parser, parser->text, "a block may take at most %d operations",
                             MOST_NODES);
         MCSA_TRY(mcsa_arena_status(parser->arena));
         if (parser->status.code != MCSA_OK && first.code == MCSA_OK)
-            first = mcsa_bad_text(listing->file, r->line, parser->failed_at, "%s",
-                                  parser->status.message);
+            first = mcsa_bad_line(listing, r->line, parser->failed_at, parser->status.message);
         if (first.code != MCSA_OK && (wanted != DEFINITIONS || parser->graph->full))
             break;
         parser->status.code = MCSA_OK;

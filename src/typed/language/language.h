@@ -13,7 +13,7 @@ enum {
     MCSA_MOST_COMBINATIONS = 256,
     MCSA_MOST_STATEMENTS = 100,
     MCSA_MOST_STATED_ENTRIES = 256, /* of a vector or a matrix that a statement is about */
-    MCSA_MOST_PLOTTED = 6,
+    MCSA_MOST_PLOTTED = 12,
     MCSA_MOST_ANY = 8,
     MCSA_MOST_GUARDS = 100,
     MCSA_MOST_STATED_STEPS = 100000,
@@ -132,6 +132,10 @@ typedef struct {
     size_t size, line, column;
     const char *where;
 } mcsa_guard;
+
+/* An error at a column that may be past the line's end, in one of the lines that continue it. */
+mcsa_status mcsa_bad_line(const mcsa_listing *listing, size_t line, size_t column,
+                          const char *cause);
 
 /* A line with any_steps() or any_noise(). */
 typedef struct {

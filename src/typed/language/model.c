@@ -61,6 +61,10 @@ static mcsa_status load(mcsa_arena *arena, const char *manuscript, const char *n
     model->mdp = *mdp;
     for (size_t pair = 0; pair < mdp->shape.pairs; pair++)
         actions = mcsa_max(actions, mdp->action[pair] + 1);
+    for (size_t t = 0; t < mdp->first_transition[mdp->shape.pairs]; t++) {
+        model->least_reward = fmin(model->least_reward, mdp->reward[t]);
+        model->greatest_reward = fmax(model->greatest_reward, mdp->reward[t]);
+    }
     MCSA_TRY(number_labels(arena, states, mdp->state_names, &model->states));
     MCSA_TRY(number_labels(arena, actions, mdp->action_names, &model->actions));
     model->starts = MCSA_NEW(arena, double, states);
@@ -101,7 +105,10 @@ void mcsa_read_model(mcsa_block_reader *r)
     mcsa_model_options options = {.gamma = has_gamma ? &gamma.value : NULL};
     if (mcsa_parse_keyword(parser, "terminal"))
         options.terminal = take_text(parser);
-    mcsa_parse_end(parser);
+    if (mcsa_parse_peek(parser))
+        mcsa_parse_fail(parser, parser->at,
+                        "a model's name may be followed by just gamma and then terminal, as in "
+                        "model \"m.csv\" gamma 0.9 terminal \"A,B\"");
     if (r->names->system->model)
         mcsa_parse_fail(parser, where, "a block may have only one model");
     mcsa_typed_model *model = MCSA_NEW(parser->arena, mcsa_typed_model, 1);
@@ -340,7 +347,7 @@ node_id mcsa_policy_table(formula_parser *parser, const char *where, formula_val
 {
     if (!is_table_of_pairs(parser, where, policy))
         return ZERO;
-    if (mcsa_is_fixed(parser->graph, policy.node))
+    if (mcsa_is_fixed(parser->arena, parser->graph, policy.node))
         policy = fixed(parser, where, MCSA_PER_PAIR, fixed_policy(parser, where, policy));
     return mcsa_table_of(parser->graph, policy);
 }
@@ -351,7 +358,7 @@ formula_value mcsa_values_of_policy(formula_parser *parser, formula_call call)
     const double *v = NULL, *q = NULL;
     if (!is_table_of_pairs(parser, call.where, *call.at))
         return mcsa_scalar(ZERO);
-    if (!mcsa_is_fixed(parser->graph, call.at->node))
+    if (!mcsa_is_fixed(parser->arena, parser->graph, call.at->node))
         return mcsa_fail_value(parser, call.where, "%s needs a policy that does not vary",
                                call.name);
     policy.probability = fixed_policy(parser, call.where, *call.at);
@@ -371,7 +378,7 @@ formula_value mcsa_greedy_policy(formula_parser *parser, formula_call call)
     if (call.at[1].layout != MCSA_SCALAR ||
         (!epsilon.depends && !(epsilon.value >= 0 && epsilon.value <= 1)))
         return mcsa_fail_value(parser, call.where, "epsilon must be a number from 0 to 1");
-    if (epsilon.depends || !mcsa_is_fixed(graph, call.at->node))
+    if (epsilon.depends || !mcsa_is_fixed(parser->arena, graph, call.at->node))
         return mcsa_formula_of(
             system,
             mcsa_table_node(graph, TABLE_GREEDY, mcsa_table_of(graph, *call.at), call.at[1].node));
@@ -417,7 +424,7 @@ node_id mcsa_reduce_table(formula_parser *parser, const char *where, size_t whic
     if (count == 0)
         return mcsa_parse_fail(parser, where, MCSA_IS_TERMINAL,
                                model->mdp.state_names[(size_t)row.value]);
-    if (row.depends || !mcsa_is_fixed(graph, value.node)) {
+    if (row.depends || !mcsa_is_fixed(parser->arena, graph, value.node)) {
         node_id result = mcsa_table_node(graph, which, mcsa_table_of(graph, value), value.row);
         if (row.depends)
             mcsa_add_guard(parser, where, (mcsa_guard){MCSA_EMPTY_ROW, result, .state = value.row});

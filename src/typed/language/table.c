@@ -109,6 +109,35 @@ node_id mcsa_formula_at_place(mcsa_arena *arena, const mcsa_system *system, node
     return copier.copies ? substitute(arena, system, &copier, formula, place) : ZERO;
 }
 
+/* Marks the nodes of a formula's arithmetic, down to what it reads from tables. */
+static bool *mark_arithmetic(mcsa_arena *arena, const formula_graph *graph, node_id formula)
+{
+    bool *needed = MCSA_NEW(arena, bool, formula + 1);
+    if (!needed)
+        return NULL;
+    needed[formula] = true;
+    for (node_id id = formula + 1; id-- > 0;) {
+        formula_node node = graph->nodes[id];
+        if (needed[id] && node.depends && node.op != OP_TABLE)
+            needed[node.a] = needed[node.b] = true;
+    }
+    return needed;
+}
+
+bool mcsa_is_fixed(mcsa_arena *arena, const formula_graph *graph, node_id formula)
+{
+    MCSA_SCRATCH(scratch);
+    const bool *needed = mark_arithmetic(&scratch, graph, formula);
+    bool fixed = needed && !(graph->nodes[formula].depends & ~(unsigned)(ON_TABLES | ON_INDEX));
+    arena->failed |= !needed;
+    for (node_id id = 0; fixed && id <= formula; id++) {
+        formula_node node = graph->nodes[id];
+        if (needed[id] && node.op == OP_TABLE)
+            fixed = node.depends & ON_INDEX && mcsa_is_table_node(graph, node.a, TABLE_FIXED);
+    }
+    return fixed;
+}
+
 double *mcsa_fixed_values(mcsa_arena *arena, const mcsa_system *system, formula_value formula)
 {
     MCSA_SCRATCH(scratch);
@@ -116,19 +145,15 @@ double *mcsa_fixed_values(mcsa_arena *arena, const mcsa_system *system, formula_
     size_t size = mcsa_table_size(system->model, formula.layout), count = 0;
     double *entries = MCSA_NEW(arena, double, size);
     double *values = MCSA_NEW(&scratch, double, formula.node + 1);
-    bool *needed = MCSA_NEW(&scratch, bool, formula.node + 1);
+    const bool *needed = mark_arithmetic(&scratch, system->graph, formula.node);
     node_id *varying = MCSA_NEW(&scratch, node_id, formula.node + 1);
     arena->failed |= scratch.failed;
     if (!entries || !values || !needed || !varying)
         return NULL;
-    needed[formula.node] = true;
     for (node_id id = formula.node + 1; id-- > 0;) {
         values[id] = nodes[id].value;
-        if (!needed[id] || !nodes[id].depends)
-            continue;
-        varying[count++] = id;
-        if (nodes[id].op != OP_TABLE)
-            needed[nodes[id].a] = needed[nodes[id].b] = true;
+        if (needed[id] && nodes[id].depends)
+            varying[count++] = id;
     }
     for (size_t place = 0; place < size; place++) {
         for (size_t i = count; i-- > 0;) {

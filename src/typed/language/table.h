@@ -87,6 +87,7 @@ struct mcsa_typed_model {
     double *starts;                /* the states that have actions */
     const double *v_star, *q_star; /* NULL unless the block uses either */
     double value_error;            /* the solver's bound, for all the values that it has given */
+    double least_reward, greatest_reward; /* counting the 0 that follows an episode's end */
     size_t fixed_count, fixed_entries;
     mcsa_fixed_table *fixed;
 };
@@ -114,11 +115,9 @@ static inline bool mcsa_is_table_node(const formula_graph *graph, node_id id, si
     return graph->nodes[id].op == OP_TABLE && graph->nodes[id].which == which;
 }
 
-/* Whether a table's formula is the same on every path and at every step. */
-static inline bool mcsa_is_fixed(const formula_graph *graph, node_id formula)
-{
-    return !(graph->nodes[formula].depends & ~(unsigned)(ON_TABLES | ON_INDEX));
-}
+/* Whether a table's formula is plain arithmetic on constants and FIXED tables. A start may be
+ * constant without that, as epsilon_greedy(Q[1], 0.1) is. It is then left to the paths. */
+bool mcsa_is_fixed(mcsa_arena *arena, const formula_graph *graph, node_id formula);
 
 formula_layout mcsa_layout_of(const mcsa_system *system, node_id table);
 
