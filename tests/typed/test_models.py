@@ -174,6 +174,36 @@ class Models(CommandTest):
         self.assertIn('entry ("r2c3", "left"):', claims[0]["evidence"])
         self.assertEqual(claims[1]["basis"], "trend")
 
+    def test_a_start_may_use_the_starts_of_tables(self):
+        block = ('model zhao-grid\nQ[1] = per_pair(0)\nQ[1]("r1c1", "down") = 2\nQ[k+1] = Q\n'
+                 'a[1] ~ action({}, "r1c1")\na[k+1] = a\nhit[1] = a == "down"\nhit[k+1] = hit\n'
+                 "top[1] = max(Q + max(Q))\ntop[k+1] = top")
+        paths = 20000
+        for policy, chance in (("epsilon_greedy(Q, 0.5)", 0.6), ("pi", 0.6),
+                               ("epsilon_greedy(-Q, 0)", 0), ("uniform_policy*max(Q)/2", 0.2)):
+            text = "pi = epsilon_greedy(Q, 0.5)\n" + block.format(policy)
+            final = self.simulate(text, "--steps=1", f"--paths={paths}")
+            self.assertAlmostEqual(final["hit"]["mean"], chance, delta=3.3 / math.sqrt(paths))
+            self.assertEqual(final["top"]["mean"], 4)
+
+    def test_a_few_slow_paths_matter_only_if_the_claim_has_no_room_for_them(self):
+        # The state is still "a" with the chance 2^(1 - k), so the mean falls that far short of 1.
+        (self.folder / "m.csv").write_text(
+            "state,action,next_state,reward,probability\n"
+            "a,go,a,0,0.5\na,go,b,0,0.5\nb,go,b,1,1\n")
+        block = ('model "m.csv" gamma 0.5\ns[1] = "a"\nr, next, done ~ move(s, "go")\n'
+                 's[k+1] = next\nq ~ average_returns(uniform_policy, 1, 0)\n'
+                 'claim E[q(s, "go")] = 1 +- {} at k = {}')
+        self.mcsa("check", "-", "--effort=0.25", input=block.format(1e-6, 200))
+        for tolerance, k in (0, 200), (2 ** -30, 30), (2 ** -45, 45):
+            self.mcsa("check", "-", "--effort=0.25", input=block.format(tolerance, k), status=1)
+
+    def test_one_entry_refutes_a_limit_that_the_largest_distance_leaves_open(self):
+        self.json("check", "-", "--steps=1e5", "--no-theorems", input=(
+            "model zhao-grid\n" + ACT.format("uniform_policy") + "V[1] = per_state(0)\n"
+            "V[k+1](s) = V(s) + (r + gamma*V(next) - V(s))/10\n"
+            "refute V -> v_of(uniform_policy) almost surely"))
+
     def test_a_model_is_found_beside_its_manuscript(self):
         (self.folder / "paper").mkdir()
         line = Model(random.Random(SEED), self.folder / "paper").line.replace(str(GAMMA), "g")
@@ -208,6 +238,7 @@ class Models(CommandTest):
             self.assertRegex(error, r":8:\d+: ", text)
             self.assertIn(cause, error, text)
         for line, cause in [('model "none.csv"', "none.csv"), ("model zhao-grud", "zhao-grid"),
-                            ("model zhao-grid gamma 2", "from 0 to 1")]:
+                            ("model zhao-grid gamma 2", "from 0 to 1"),
+                            ('model zhao-grid start "r1c1"', "just gamma")]:
             error = self.mcsa("simulate", "-", input=line, status=2).stderr
             self.assertRegex(error, rf":1:\d+: .*{cause}")

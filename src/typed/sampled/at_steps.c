@@ -301,19 +301,50 @@ static finding judge_step(const measurement *m, size_t i, mcsa_formula_bounds bo
     return found;
 }
 
-/* Whether paths too rare to be seen may carry the mean, from this step on. */
-static bool may_rest_on_rare_paths(const measurement *m, tally t)
+static bool has_rare_event(const mcsa_system *system, tally t)
 {
     static const double FEWEST_EXPECTED = 20;
-    const mcsa_system *system = m->trial->system;
     bool rare = false;
     for (size_t j = 0; j < system->draw_count; j++) {
         formula_node chance = system->graph->nodes[system->draws[j].chance];
         double expected = fmin(chance.value, 1 - chance.value) * (double)t.sample.count;
         rare |= !chance.depends && expected > 0 && expected < FEWEST_EXPECTED;
     }
+    return rare;
+}
+
+/* Whether paths too rare to be seen may carry the mean, from this step on. */
+static bool may_rest_on_rare_paths(const measurement *m, tally t)
+{
     double furthest = fmax(t.greatest - t.sample.mean, t.sample.mean - t.least);
-    return rare || (t.least < t.greatest && mcsa_rests_on_few(furthest, t.sample.squares));
+    return has_rare_event(m->trial->system, t) ||
+           (t.least < t.greatest && mcsa_rests_on_few(furthest, t.sample.squares));
+}
+
+/* Whether the paths that are not seen are too few to use up the room that the claim leaves.
+ *
+ * If all n paths agree at step j, fewer than 5/n of all paths differ there, at the level e^-5, and
+ * each by at most the range. In a finite chain that share falls geometrically, so it is taken to be
+ * (5/n)^(k/j) at step k if they have agreed since. That is an extrapolation, with no guarantee. */
+static bool has_room_for_rare_paths(const measurement *m, size_t i, mcsa_formula_bounds bounds,
+                                    finding found)
+{
+    static const double FEWEST_EXPECTED = 5;
+    const mcsa_system *system = m->trial->system;
+    tally t = m->tallies[i];
+    if (t.least < t.greatest || has_rare_event(system, t))
+        return false;
+    bool is_chain = bounds.discrete && !m->counted;
+    for (node_id id = 0; id < system->graph->count; id++)
+        is_chain &= system->graph->nodes[id].op != OP_K;
+    size_t since = i;
+    while (is_chain && since > 0 && m->tallies[since - 1].least == m->tallies[since - 1].greatest)
+        since--;
+    double spans = since < i ? (double)m->steps[i] / (double)m->steps[since] : 1;
+    double share = mcsa_exp(spans * mcsa_log(FEWEST_EXPECTED / (double)t.sample.count));
+    double room =
+        t.tolerance - excess_of(m->statement->relation, found.mean, found.mean, found.claimed);
+    return share * (bounds.high - bounds.low) < room;
 }
 
 static mcsa_status conclude(const measurement *m, size_t i, finding found,
@@ -368,11 +399,15 @@ static mcsa_status judge_steps(const measurement *m, size_t bounded,
         rare_paths |= may_rest_on_rare_paths(m, t) && !is_probability(m);
         if (i < m->first_stated)
             continue;
-        finding found = judge_step(m, i, bounds[mcsa_min(m->steps[i] - !m->counted, bounded - 1)]);
+        mcsa_formula_bounds here = bounds[mcsa_min(m->steps[i] - !m->counted, bounded - 1)];
+        finding found = judge_step(m, i, here);
         bool guaranteed = found.basis == MCSA_BASIS_BOUNDED &&
                           (found.verdict == MCSA_REFUTED || t.least < t.greatest);
-        if (rare_paths && !guaranteed && !found.obstacle)
-            found.obstacle = "the mean may rest on paths that are too rare to be seen";
+        if (rare_paths && !guaranteed && !found.obstacle) {
+            found.basis = MCSA_BASIS_TREND;
+            if (!has_room_for_rare_paths(m, i, here, found))
+                found.obstacle = "the mean may rest on paths that are too rare to be seen";
+        }
         found.verdict = found.obstacle ? MCSA_INCONCLUSIVE : found.verdict;
         if (decisive.verdict == MCSA_HOLDS ||
             (found.verdict == MCSA_REFUTED && decisive.verdict != MCSA_REFUTED)) {

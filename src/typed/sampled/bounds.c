@@ -94,6 +94,16 @@ typedef struct {
     mcsa_interval *ranges;
 } analysis;
 
+/* A return over t = 0, ..., T is at most the greatest reward times the sum of the discounts. */
+static mcsa_interval range_of_returns(const mcsa_system *system, formula_node returns)
+{
+    const formula_node *nodes = system->graph->nodes;
+    const mcsa_typed_model *model = system->model;
+    double horizon = nodes[nodes[nodes[returns.b].b].b].value;
+    double discounts = fmin(horizon + 1, 1 / (1 - model->mdp.gamma));
+    return mcsa_between(model->least_reward * discounts, model->greatest_reward * discounts);
+}
+
 static tail of_node(const analysis *known, node_id id)
 {
     formula_node node = known->system->graph->nodes[id];
@@ -107,6 +117,10 @@ static tail of_node(const analysis *known, node_id id)
     tail a = known->nodes[node.a], b = known->nodes[node.b];
     bool chooses = node.op == OP_WHEN || node.op == OP_UNLESS;
     bool returns = node.op == OP_TABLE && node.which == TABLE_RETURNS;
+    if (returns)
+        range = range_of_returns(known->system, node);
+    else if (node.op == OP_TABLE && node.which == TABLE_ENTRY)
+        range = known->ranges[node.a];
     bool discrete = !node.depends || node.is_condition || node.op == OP_SIGN ||
                     mcsa_is_label(node) || returns || ((a.discrete || chooses) && b.discrete);
     if (discrete || isfinite(range.high - range.low))
