@@ -111,6 +111,14 @@ class Theorems(CommandTest):
             ("nor does that of a state that is multiplied by a fair sign",
              COIN + "w[1] ~ t(1); w[k+1] = w*z; refute E[w] -> 0", OPEN))
 
+    def test_constants(self):
+        halved = sequence("w - w/(k + 1)^2")
+        self.expect(
+            ("decided", halved + "claim w -> 1/2", "Euler"),
+            ("a near miss", halved + "refute w -> 1/2 + 1e-15", "Euler"),
+            ("a late factor", sequence("w - w/(k + 1)^2 + w*(k == 1e6)") + "refute w -> 1/2", OPEN),
+            ("the constant is 0", sequence("w - w/k^2") + "refute E[w] = Theta(1)", ANY))
+
     def test_continuous_mapping(self):
         average = update("w - (w + z)/k")
         self.expect(
@@ -172,6 +180,19 @@ class Theorems(CommandTest):
             ("a martingale keeps its mean", update("w + z*tanh(w)") + "claim E[w] -> 1",
              "martingales"),
             ("if it has one", update("w + z*exp(w^2)") + "refute E[w] -> 1", OPEN))
+
+    def test_explosion(self):
+        cubic = "w - (w + w^3 + z)/(k + 9)"
+        self.expect(
+            ("decided", update(cubic) + "refute w -> 0 in probability", "induction"),
+            ("no draw can put it far out", update(cubic, 1, COIN) + "claim w -> 0 almost surely",
+             OPEN),
+            ("but the start can", update(cubic, 99, COIN) + "refute w -> 0 almost surely",
+             "induction"),
+            ("the overshoot ends",
+             update("w - (w + w^3*(k < 1000) + z)/k") + "claim w -> 0 almost surely", OPEN),
+            ("the subject is bounded",
+             update(cubic) + "claim atan(w)/k -> 0 almost surely", OPEN))
 
     def test_finite_chain(self):
         ruin = "z ~ sign(); s[1] = 1; s[k+1] = if(s == 0 or s == 3, s, s + z); "
