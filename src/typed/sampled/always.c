@@ -160,7 +160,7 @@ static mcsa_status search_paths(const mcsa_trial *trial, uint64_t paths, uint64_
 static mcsa_status conclude(const mcsa_trial *trial, search found, bool extreme,
                             mcsa_judgement *judgement)
 {
-    static const double BEYOND_LOGARITHMS = 10;
+    static const double SETTLED_WITHIN = 10;
     formula_op op = trial->system->graph->nodes[trial->statement.subject].op;
     const char *sides = mcsa_format(trial->arena, ", where its two sides are %.10g and %.10g",
                                     found.left, found.right);
@@ -179,7 +179,7 @@ static mcsa_status conclude(const mcsa_trial *trial, search found, bool extreme,
                              "no path breaks it, but its margin is still shrinking; more --steps "
                              "may settle it");
     if (truth.low < 1 && !mcsa_coefficients_have_settled(
-                             trial->system, (double)trial->settings.steps, BEYOND_LOGARITHMS))
+                             trial->system, (double)trial->settings.steps, SETTLED_WITHIN, true))
         return mcsa_conclude(judgement, MCSA_INCONCLUSIVE,
                              "no path breaks it, but a coefficient changes its form after the last "
                              "step; more --steps may settle it");

@@ -42,10 +42,30 @@ typedef struct {
 typedef struct {
     mcsa_translation translation;
     node_id id;
+    double k;
     bool is_known, grows;
     bool has_exponent; /* it lies between two powers of k */
-    double c, p;       /* it ends as c k^p; c is 0 if it ends as no plain power */
+    bool is_power;
+    double leading_term; /* at k; 0 if it is lost in the remainder */
 } final_form;
+
+static double number(mcsa_expr x)
+{
+    return mcsa_real_midpoint(mcsa_value(x));
+}
+
+static double order_at(mcsa_order order, double k)
+{
+    double logarithm = 0;
+    for (const mcsa_scale *scale = order->scales; scale < order->scales + order->count; scale++) {
+        double term = number(scale->coefficient), base = k;
+        for (size_t level = 0; level < MCSA_LEVELS; level++, base = mcsa_log(base))
+            if (!mcsa_is_zero(scale->powers[level]))
+                term *= mcsa_pow(base, number(scale->powers[level]));
+        logarithm += term;
+    }
+    return mcsa_exp(logarithm);
+}
 
 static void expand(void *context)
 {
@@ -55,28 +75,27 @@ static void expand(void *context)
     mcsa_expr exponent = order ? mcsa_order_exponent(order) : NULL;
     form->grows = mcsa_order_trend(order) > 0;
     form->has_exponent = exponent != NULL;
-    if (x.count && exponent && mcsa_order_compare(order, mcsa_order_power(0, exponent)) == 0) {
-        form->p = mcsa_real_midpoint(mcsa_value(exponent));
-        form->c = mcsa_real_midpoint(mcsa_value(x.terms->coefficient));
-    }
+    form->is_power = exponent && mcsa_order_compare(order, mcsa_order_power(0, exponent)) == 0;
+    if (x.count)
+        form->leading_term = number(x.terms->coefficient) * order_at(order, form->k);
 }
 
-static final_form final_form_of(mcsa_translation translation, node_id id)
+static final_form final_form_of(mcsa_translation translation, node_id id, double k)
 {
-    final_form form = {translation, .id = id};
+    final_form form = {translation, id, .k = k};
     form.is_known = mcsa_attempt(translation.algebra, expand, &form);
     return form;
 }
 
 /* What ends as no power, but as 0, infinite or undefined, must already be that. */
-static bool has_final_power(final_form form, double now, double k, double factor)
+static bool has_settled(final_form form, double now, double factor, bool allow_logarithms)
 {
     if (!form.is_known)
         return isnan(now);
     if (!form.has_exponent)
         return form.grows ? isinf(now) : !isnormal(now);
-    double ratio = now / (form.c * mcsa_pow(k, form.p));
-    return ratio <= factor && ratio >= 1 / factor;
+    double ratio = now / form.leading_term;
+    return (form.is_power || allow_logarithms) && ratio <= factor && ratio >= 1 / factor;
 }
 
 /* How far the argument of a periodic function moved in the last window, if it grows for ever. */
@@ -87,12 +106,13 @@ static double turned_in_last_window(mcsa_translation t, formula_node node, const
         (node.which == MCSA_SIN || node.which == MCSA_COS || node.which == MCSA_TAN);
     bool alternates = node.op == OP_POWER && known[node.a].now < 0;
     node_id angle = alternates ? node.b : node.a;
-    if (!(trigonometric || alternates || node.op == OP_FLOOR) || !final_form_of(t, angle).grows)
+    if (!(trigonometric || alternates || node.op == OP_FLOOR) || !final_form_of(t, angle, 1).grows)
         return 0;
     return fabs(known[angle].now - known[angle].earlier);
 }
 
-bool mcsa_coefficients_have_settled(const mcsa_system *system, double k, double factor)
+bool mcsa_coefficients_have_settled(const mcsa_system *system, double k, double factor,
+                                    bool allow_logarithms)
 {
     static const double WORK = 5e6; /* about half a second */
     MCSA_SCRATCH(scratch);
@@ -114,7 +134,9 @@ bool mcsa_coefficients_have_settled(const mcsa_system *system, double k, double 
                                      : mcsa_operate(node.op, node.which, a.earlier, b.earlier);
         double turned = turned_in_last_window(t, node, known);
         c->free = turned > 0;
-        if (c->free ? turned < 2 * M_PI : !has_final_power(final_form_of(t, id), c->now, k, factor))
+        if (c->free && turned < 2 * M_PI)
+            return false;
+        if (!c->free && !has_settled(final_form_of(t, id, k), c->now, factor, allow_logarithms))
             return false;
     }
     return true;

@@ -14,7 +14,7 @@ static const double HUGE_SIZE = 1e30; /* more than k^3 reaches in the longest ru
  * scaled up by a power of k may show a bias as small as its noise, which is K^-1/2. */
 static const char *beyond_horizon(const mcsa_posed_limit *q, uint64_t last_k)
 {
-    static const double WITHIN_LOGARITHMS = 1.1;
+    static const double SETTLED_WITHIN = 1.1;
     double k = (double)last_k, span = q->extent.greatest / q->extent.least;
     bool scaled = mcsa_is_order(&q->statement) ||
                   (q->system->graph->nodes[q->statement.subject].depends & ON_K);
@@ -22,7 +22,7 @@ static const char *beyond_horizon(const mcsa_posed_limit *q, uint64_t last_k)
         return mcsa_format(q->trial->arena,
                            "its constants differ by a factor of %.1g, so they may act only later",
                            span);
-    return mcsa_coefficients_have_settled(q->system, k, WITHIN_LOGARITHMS)
+    return mcsa_coefficients_have_settled(q->system, k, SETTLED_WITHIN, false)
                ? NULL
                : "a coefficient is not yet a plain power of k, so later steps may differ";
 }

@@ -57,8 +57,9 @@ mcsa_extent mcsa_extent_of_constants(const mcsa_system *system);
 /* Of a formula in k alone. */
 double mcsa_sequence_at(mcsa_arena *arena, const mcsa_system *system, node_id id, double k);
 
-/* Whether each coefficient is within this factor of the power of k that it ends as. */
-bool mcsa_coefficients_have_settled(const mcsa_system *system, double k, double factor);
+/* Whether each coefficient is within this factor of its leading term, which is a power of k. */
+bool mcsa_coefficients_have_settled(const mcsa_system *system, double k, double factor,
+                                    bool allow_logarithms);
 
 /* rounding.c: a system that compares as exact arithmetic would, or knows that it may not. */
 
