@@ -141,6 +141,8 @@ static void ball_function(arb_t out, mcsa_function f, const arb_t a, slong preci
         [MCSA_TANH] = arb_tanh,   [MCSA_ERFC] = arb_hypgeom_erfc};
     if (f == MCSA_LOG2 || f == MCSA_LOG10) {
         arb_log_base_ui(out, a, f == MCSA_LOG2 ? 2 : 10, precision);
+    } else if (f == MCSA_CBRT && arb_is_zero(a)) { /* Arb leaves it undefined */
+        arb_zero(out);
     } else if (f == MCSA_CBRT) {
         slong sign = arb_is_negative(a) ? -1 : 1;
         arb_mul_si(out, a, sign, precision);

@@ -51,8 +51,11 @@ static const char *atom_text(const mcsa_atom *atom)
         inside += present[i] && atom->self->algebra->atoms[i].a;
     if (inside > MOST_NESTED)
         return "(...)";
-    if (atom->op == OP_POWER)
-        return mcsa_format(arena, "%s^%s", mcsa_operand_text(atom->a), mcsa_operand_text(atom->b));
+    if (atom->op == OP_POWER) {
+        const char *base = mcsa_operand_text(atom->a);
+        return mcsa_format(arena, *base == '-' ? "(%s)^%s" : "%s^%s", base,
+                           mcsa_operand_text(atom->b));
+    }
     if (atom->op == OP_LESS)
         return mcsa_format(arena, "(%s > 0)", mcsa_text_of(atom->b));
     return mcsa_format(arena, "%s(%s%s%s)",
