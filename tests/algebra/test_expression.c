@@ -1,0 +1,250 @@
+/* An expression means what its formula does, however it is rewritten. */
+#include "tests/algebra/examples.h"
+
+enum { POINTS = 6 };
+
+/* Algebra cancels x / x, so nothing is asked of it where the formula is undefined. */
+static void expect_equal(example *e, const char *text, mcsa_expr x, const mcsa_real *point,
+                         const mcsa_real *expected)
+{
+    const mcsa_real *found = algebraic_value(e, x, point);
+    if (!is_sharp(expected) || !mcsa_real_is_finite(found))
+        return;
+    if (surely_differ(found, expected))
+        fail_msg("%s became %s, which is %.17g and not %.17g at%s", text, mcsa_text_of(x),
+                 mcsa_real_midpoint(found), mcsa_real_midpoint(expected), point_text(e, point));
+    e->checked += is_sharp(found);
+}
+
+static void expect_formula(example *e, formula f, mcsa_expr x, const mcsa_real *point)
+{
+    expect_equal(e, f.text, x, point, value_of(e, f, point, MCSA_PRECISION));
+}
+
+static formula any_formula(example *e)
+{
+    return parsed(e, generated(e, whole_language(), whole_between(e, 1, 3)));
+}
+
+static void keeps_its_value(void *context)
+{
+    example *e = context;
+    formula f = any_formula(e);
+    mcsa_expr x = expression_of(e, f);
+    for (int i = 0; i < POINTS; i++)
+        expect_formula(e, f, x, any_point(e));
+}
+
+TEST(an_expression_has_the_value_of_its_formula)
+{
+    assert_often(keeps_its_value, 2000, 7000);
+}
+
+static void substitutes(void *context)
+{
+    static const char *const images[] = {"0", "-1/2", "2", "y", "1 - x", "x*y", "k + 1", "abs(y)"};
+    example *e = context;
+    formula f = any_formula(e), image = parsed(e, ANY_OF(e, images));
+    mcsa_expr x = mcsa_at(expression_of(e, f), e->names[X], expression_of(e, image));
+    for (int i = 0; i < POINTS; i++) {
+        mcsa_real *point = any_point(e), *moved = mcsa_reals(e->arena, NAMES);
+        for (size_t n = 0; n < NAMES; n++)
+            mcsa_real_set(&moved[n],
+                          n == X ? value_of(e, image, point, MCSA_PRECISION) : &point[n]);
+        expect_equal(e, mcsa_format(e->arena, "%s at x = %s", f.text, image.text), x, point,
+                     value_of(e, f, moved, MCSA_PRECISION));
+    }
+}
+
+TEST(substitution_is_composition)
+{
+    assert_often(substitutes, 800, 2500);
+}
+
+static void collects(void *context)
+{
+    example *e = context;
+    formula f = any_formula(e);
+    mcsa_expr x = expression_of(e, f), sum = e->algebra->zero, name = e->names[X];
+    bool by_name = whole_between(e, 0, 1);
+    mcsa_collection parts = by_name ? mcsa_collect_in(x, name) : mcsa_collect(x, ON_UNKNOWNS);
+    for (size_t i = 0; i < parts.count; i++) {
+        mcsa_expr c = parts.coefficients[i];
+        assert_false(by_name ? mcsa_involves(c, name) : c->depends & ON_UNKNOWNS);
+        for (size_t j = 0; j < i; j++)
+            assert_false(mcsa_same(parts.factors[i], parts.factors[j]));
+        sum = mcsa_plus(sum, mcsa_times(c, parts.factors[i]));
+    }
+    expect_formula(e, f, sum, any_point(e));
+    mcsa_expr slope = mcsa_linear_slope(x, name);
+    if (slope) {
+        assert_false(mcsa_involves(slope, name));
+        assert_false(mcsa_involves(mcsa_minus(x, mcsa_times(slope, name)), name));
+    }
+}
+
+TEST(collected_terms_add_up)
+{
+    assert_often(collects, 800, 350);
+}
+
+static double quotient_of_differences(example *e, formula f, const mcsa_real *point, double step)
+{
+    enum { BITS = 4 * MCSA_PRECISION };
+    mcsa_real *moved = mcsa_reals(e->arena, NAMES), *h = exactly(e, 2, (double[]){step, -1});
+    for (size_t n = 0; n < NAMES; n++)
+        mcsa_real_set(&moved[n], &point[n]);
+    mcsa_real_operate(&moved[X], OP_ADD, 0, &moved[X], &h[0], BITS);
+    MCSA_REAL(change);
+    mcsa_real_set(&change, value_of(e, f, moved, BITS));
+    mcsa_real_add_product(&change, &h[1], value_of(e, f, point, BITS), BITS);
+    mcsa_real_operate(&change, OP_DIVIDE, 0, &change, &h[0], BITS);
+    return is_sharp(&change) ? mcsa_real_midpoint(&change) : NAN;
+}
+
+/* The point is not round, as a derivative is promised only away from kinks and jumps. */
+static void differentiates(void *context)
+{
+    example *e = context;
+    formula f = any_formula(e);
+    mcsa_expr slope = mcsa_derivative(expression_of(e, f), e->names[X]);
+    for (int i = 0; i < POINTS / 2; i++) {
+        mcsa_real *point = any_point(e);
+        mcsa_real_set_ratio(&point[X], 2 * whole_between(e, -1000, 1000) + 1, 2018);
+        double expected = quotient_of_differences(e, f, point, 0x1p-150);
+        const mcsa_real *found = algebraic_value(e, slope, point);
+        if (!(fabs(expected) < 1e9) || !is_sharp(found))
+            continue;
+        if (fabs(mcsa_real_midpoint(found) - expected) > 1e-10 * (1 + fabs(expected)))
+            fail_msg("the slope of %s is %g, not %s, at%s", f.text, expected, mcsa_text_of(slope),
+                     point_text(e, point));
+        e->checked += expected != 0;
+    }
+}
+
+TEST(a_derivative_is_the_limit_of_differences)
+{
+    assert_often(differentiates, 1000, 600);
+}
+
+static void encloses(void *context)
+{
+    example *e = context;
+    formula f = parsed(e, generated(e, whole_language(), 2));
+    mcsa_expr x = expression_of(e, f);
+    mcsa_box box = any_box(e);
+    const mcsa_interval ranges[] = {mcsa_enclose(x, box), mcsa_bounds(x, e->names[X], box)};
+    mcsa_expr simpler = mcsa_within(x, box);
+    for (int i = 0; i < POINTS; i++) {
+        const mcsa_real *point = any_point_in(e, box);
+        const mcsa_real *value = value_of(e, f, point, MCSA_PRECISION);
+        for (size_t r = 0; r < MCSA_COUNT(ranges) && is_sharp(value); r++)
+            if (!ranges[r].undefined && surely_outside(e, value, ranges[r]))
+                fail_msg("%s leaves [%g, %g] at%s", f.text, ranges[r].low, ranges[r].high,
+                         point_text(e, point));
+        expect_formula(e, f, simpler, point);
+    }
+}
+
+TEST(bounds_and_simpler_forms_hold_throughout_a_box)
+{
+    assert_often(encloses, 500, 1500);
+}
+
+/* Constants are written to six digits, so only fractions are used here. */
+static void reads_back(void *context)
+{
+    static const char *const forms[] = {"#+#",      "#-#",       "#*#",       "#/#",
+                                        "#^2",      "max(x, #)", "x>#",       "exp(x*#)",
+                                        "abs(y-#)", "(x+#)^0.3", "(-y)^0.3*#"};
+    static const char *const leaves[] = {"x", "y", "k", "-x", "2*y", "x/4", "k+1"};
+    example *e = context;
+    formula f = parsed(e, generated(e, GRAMMAR(forms, leaves), 2));
+    const char *text = mcsa_text_of(expression_of(e, f));
+    if (strstr(text, "..."))
+        return;
+    double point[NAMES] = {3, 0.7137, -1.3291}, expected = rounded_value(f, point);
+    double found = rounded_value(parsed(e, text), point);
+    if (isfinite(expected) && !(fabs(found - expected) <= 1e-3 * (1 + fabs(expected))))
+        fail_msg("%s is written as %s", f.text, text);
+    e->checked++;
+}
+
+TEST(the_text_of_an_expression_reads_back)
+{
+    assert_often(reads_back, 500, 400);
+}
+
+static const char *const IDENTITIES[][2] = {{"(x^2 - y^2)/(x - y)", "x + y"},
+                                            {"0.1 + 0.2", "0.3"},
+                                            {"sin(x)^2 + cos(-x)^2", "1"},
+                                            {"sin(3*pi/2) + cos(pi)", "-2"},
+                                            {"tanh(-x) + atan(-y)", "-tanh(x) - atan(y)"},
+                                            {"erfc(x) + erfc(-x)", "2"},
+                                            {"sqrt(k)^3", "k^1.5"},
+                                            {"k^-0.7*k^0.7", "1"},
+                                            {"exp(x + k)", "exp(x)*exp(k)"},
+                                            {"exp(0.3*log(k))", "k^0.3"},
+                                            {"log(k*exp(x))", "log(k) + x"},
+                                            {"log(1/2)", "-log(2)"},
+                                            {"exp(x)^0.5", "exp(x/2)"},
+                                            {"abs(x)^2 + abs(1 - y)", "x^2 + abs(y - 1)"},
+                                            {"abs(k - 1) + max(k, 1)", "2*k - 1"},
+                                            {"max(x, y)", "max(y, x)"},
+                                            {"(2*x > 0)^2", "x > 0"},
+                                            {"(k > 0) + (k < 1)", "1"},
+                                            {"tanh(log(3))", "4/5"}};
+
+static void is_recognised(void *context)
+{
+    example *e = context;
+    const char *const *sides = IDENTITIES[e->number];
+    if (!mcsa_same(expression(e, sides[0]), expression(e, sides[1])))
+        fail_msg("%s is not seen to be %s", sides[0], sides[1]);
+    e->checked++;
+}
+
+TEST(these_identities_are_recognised)
+{
+    assert_each(is_recognised, IDENTITIES);
+}
+
+static const char *const UNDEFINED[] = {"1/(sin(1)^2 + cos(1)^2 - 1)",
+                                        "log(1 - sqrt(2))",
+                                        "(1 - sqrt(2))^0.5",
+                                        "(k - k)^-0.5",
+                                        "1/(sin(2) - 2*sin(1)*cos(1))",
+                                        "(-2)^x"};
+
+static void translate_undefined(void *context)
+{
+    example *e = context;
+    expression(e, UNDEFINED[e->number]);
+    e->checked++;
+}
+
+static void multiply_for_ever(void *context)
+{
+    example *e = context;
+    for (mcsa_expr x = expression(e, "x + y + z + k + 1");; e->checked++)
+        x = mcsa_times(x, x);
+}
+
+TEST(it_gives_up_on_what_is_undefined_or_too_large)
+{
+    assert_int_equal(checks_of(translate_undefined, MCSA_COUNT(UNDEFINED), false), 0);
+    assert_in_range(checks_of(multiply_for_ever, 1, false), 2, 6);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {UNIT(an_expression_has_the_value_of_its_formula),
+                                       UNIT(substitution_is_composition),
+                                       UNIT(collected_terms_add_up),
+                                       UNIT(a_derivative_is_the_limit_of_differences),
+                                       UNIT(bounds_and_simpler_forms_hold_throughout_a_box),
+                                       UNIT(the_text_of_an_expression_reads_back),
+                                       UNIT(these_identities_are_recognised),
+                                       UNIT(it_gives_up_on_what_is_undefined_or_too_large)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
