@@ -38,7 +38,8 @@ typedef struct {
     bool has_tc;
 } formula_kind;
 
-enum { NUMBER_P, NUMBER_Q, NUMBER_S, NUMBER_T, NUMBER_U, NUMBERS };
+/* The last is not 0 in a step that has no use for the pass: see node_plan. */
+enum { NUMBER_P, NUMBER_Q, NUMBER_S, NUMBER_T, NUMBER_U, NUMBER_IDLE, NUMBERS };
 
 typedef struct {
     formula_kind kind;
@@ -130,6 +131,9 @@ typedef struct {
     node_id sequence;
 } formula_scalar;
 
+/* If a result is read only on one side of choices whose condition depends on k alone, its pass is
+ * idle in the steps that take the other side. The sequence of NUMBER_IDLE says which they are.
+ * A call that is made for its effect may rely on that. */
 typedef struct {
     formula_pass pass;
     node_id operands[3];
@@ -140,7 +144,7 @@ typedef struct {
 } node_plan;
 
 typedef struct {
-    const formula_graph *graph;
+    formula_graph *graph;
     const uint32_t *uses;
     node_plan *plans; /* by node; those of the outputs are placed already */
     bool hoists;      /* what depends on k alone counts as a number */

@@ -116,11 +116,14 @@ MCSA_INLINE void run_pass(const formula_pass *pass, size_t count, double *const 
 MCSA_KERNEL static void run_passes(size_t pass_count, const formula_pass *passes, size_t paths,
                                    double *const *areas, const formula_caller *caller)
 {
-    for (size_t i = 0; i < pass_count; i++)
+    for (size_t i = 0; i < pass_count; i++) {
+        if (passes[i].number[NUMBER_IDLE] != 0)
+            continue;
         if (paths == MCSA_BLOCK) /* as a constant, so that no loop has a remainder */
             run_pass(&passes[i], MCSA_BLOCK, areas, caller);
         else
             run_pass(&passes[i], paths, areas, caller);
+    }
 }
 
 void mcsa_run_passes(size_t pass_count, const formula_pass *passes, size_t paths,

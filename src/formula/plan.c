@@ -1,6 +1,6 @@
 #include "formula/code.h"
 
-static const formula_scalar NO_FACTOR = {1, ZERO}, NO_SHIFT = {-0.0, ZERO};
+static const formula_scalar NO_FACTOR = {1, ZERO}, NO_SHIFT = {-0.0, ZERO}, NEVER = {0, ZERO};
 
 /* factor * rest */
 typedef struct {
@@ -166,6 +166,21 @@ static void plan_pass(const formula_planner *planner, node_id id, node_plan *pla
     }
 }
 
+/* A sequence that is not 0 in the steps in which the node makes no use of that operand. */
+static node_id unused_when(const formula_planner *planner, node_id id, size_t operand)
+{
+    const node_plan *plan = &planner->plans[id];
+    formula_op op = planner->graph->nodes[id].op;
+    bool chooses = plan->pass.kind.form == FORM_CHOICE;
+    bool if_true = chooses ? operand == 0 : op == OP_WHEN && operand == 1;
+    bool if_false = operand == 1 && (chooses || op == OP_UNLESS);
+    node_id condition = plan->operands[chooses ? 2 : 0];
+    node_id idle = plan->scalars[NUMBER_IDLE].sequence;
+    if (idle || !(if_true || if_false) || !mcsa_is_hoisted(planner, condition))
+        return idle;
+    return if_true ? mcsa_node(planner->graph, OP_EQUAL, condition, ZERO) : condition;
+}
+
 /* From the outputs backwards, so that a node's first reader to be seen is its last to run. */
 void mcsa_plan_passes(const formula_planner *planner, node_id end)
 {
@@ -174,8 +189,14 @@ void mcsa_plan_passes(const formula_planner *planner, node_id end)
         if (!mcsa_needs_pass(planner, id))
             continue;
         plan_pass(planner, id, plan);
-        for (size_t i = 0; i < MCSA_COUNT(plan->operands); i++)
-            if (!planner->plans[plan->operands[i]].last_reader)
-                planner->plans[plan->operands[i]].last_reader = id;
+        for (size_t i = 0; i < MCSA_COUNT(plan->operands); i++) {
+            node_plan *operand = &planner->plans[plan->operands[i]];
+            formula_scalar *idle = &operand->scalars[NUMBER_IDLE];
+            node_id unused = unused_when(planner, id, i);
+            bool agreed = !operand->last_reader || idle->sequence == unused;
+            *idle = unused && agreed && !operand->placed ? (formula_scalar){1, unused} : NEVER;
+            if (!operand->last_reader)
+                operand->last_reader = id;
+        }
     }
 }
