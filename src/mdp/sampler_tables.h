@@ -14,16 +14,22 @@ typedef struct {
 struct mcsa_sampler {
     const mcsa_mdp *mdp;
     move_column *columns; /* by transition */
+    size_t common_count;  /* of each pair's transitions; 0 if they differ */
     _Atomic uint64_t *rewards_drawn;
     mcsa_workers workers; /* for building tables */
 };
+
+MCSA_INLINE size_t side_of(const move_column *column, uint64_t word)
+{
+    return word >= column->keep;
+}
 
 static inline mcsa_move pick_move(const mcsa_sampler *sampler, size_t pair, uint64_t word)
 {
     const size_t *first = sampler->mdp->first_transition + pair;
     __uint128_t scaled = (__uint128_t)word * (first[1] - *first);
     const move_column *column = sampler->columns + *first + (size_t)(scaled >> 64);
-    size_t side = (uint64_t)scaled >= column->keep;
+    size_t side = side_of(column, (uint64_t)scaled);
     /* Reading both before the side is known saves a wait for memory. */
     uint64_t both = (uint64_t)column->next[1] << 32 | column->next[0];
     mcsa_move move = {column->reward[side], (uint32_t)(both >> 32 * side)};

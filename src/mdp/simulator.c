@@ -25,6 +25,15 @@ static mcsa_status fill_move_columns(const void *context, const mcsa_block *bloc
     return mcsa_ok();
 }
 
+static size_t common_count(const mcsa_mdp *mdp)
+{
+    const size_t *first = mdp->first_transition;
+    for (size_t pair = 1; pair < mdp->shape.pairs; pair++)
+        if (first[pair + 1] - first[pair] != first[1])
+            return 0;
+    return mdp->shape.pairs ? first[1] : 0;
+}
+
 mcsa_status mcsa_sampler_open_on(mcsa_arena *arena, mcsa_workers workers, const mcsa_mdp *mdp,
                                  const mcsa_sampler **sampler)
 {
@@ -32,7 +41,8 @@ mcsa_status mcsa_sampler_open_on(mcsa_arena *arena, mcsa_workers workers, const 
     move_column *columns = MCSA_NEW(arena, move_column, mdp->first_transition[mdp->shape.pairs]);
     _Atomic uint64_t *counter = MCSA_NEW(arena, _Atomic uint64_t, 1);
     MCSA_TRY(mcsa_arena_status(arena));
-    *opened = (mcsa_sampler){mdp, columns, counter, {.threads = workers.threads}};
+    *opened =
+        (mcsa_sampler){mdp, columns, common_count(mdp), counter, {.threads = workers.threads}};
     *sampler = opened;
     mcsa_job job = table_job(mdp, mdp->shape.pairs);
     job.run = fill_move_columns;
@@ -64,18 +74,42 @@ mcsa_move mcsa_sampler_move(const mcsa_sampler *sampler, size_t pair, mcsa_strea
     return move;
 }
 
-MCSA_KERNEL static void pick_moves(const mcsa_sampler *shared, size_t count, const uint32_t *pairs,
+/* The whole part of uniform * count chooses a column, and the fraction chooses its side. */
+MCSA_INLINE int32_t column_among(int32_t count, double uniform, uint64_t *fraction)
+{
+    double scaled = uniform * (1 - 0x1p-53) * count;
+    int32_t whole = (int32_t)scaled;
+    *fraction = (uint64_t)(int64_t)((scaled - whole) * 0x1p63) << 1;
+    return whole;
+}
+
+/* Arithmetic is kept apart from the look-ups, so that it can be done in vectors. */
+MCSA_KERNEL static void pick_moves(const mcsa_sampler *sampler, size_t count, const uint32_t *pairs,
                                    const double *uniforms, double *rewards, double *next)
 {
-    uint64_t words[MCSA_BLOCK];
-    uint32_t states[MCSA_BLOCK];
-    for (size_t p = 0; p < count; p++)
-        words[p] = (uint64_t)(int64_t)(uniforms[p] * (0x1p63 - 0x1p10)) << 1;
-    mcsa_sampler sampler = *shared;
+    const size_t *first = sampler->mdp->first_transition;
+    const move_column *all = sampler->columns, *columns[MCSA_BLOCK];
+    uint64_t fractions[MCSA_BLOCK];
+    uint32_t states[MCSA_BLOCK], common = (uint32_t)sampler->common_count;
+    if (common) {
+        for (size_t p = 0; p < count; p++)
+            columns[p] = all + (size_t)pairs[p] * common +
+                         column_among((int32_t)common, uniforms[p], &fractions[p]);
+    } else {
+        int32_t counts[MCSA_BLOCK];
+        for (size_t p = 0; p < count; p++) {
+            const size_t *own = first + pairs[p];
+            columns[p] = all + own[0];
+            counts[p] = (int32_t)(own[1] - own[0]);
+        }
+        for (size_t p = 0; p < count; p++)
+            columns[p] += column_among(counts[p], uniforms[p], &fractions[p]);
+    }
+    MCSA_UNROLLED
     for (size_t p = 0; p < count; p++) {
-        mcsa_move move = pick_move(&sampler, pairs[p], words[p]);
-        rewards[p] = move.reward;
-        states[p] = (uint32_t)move.next;
+        size_t side = side_of(columns[p], fractions[p]);
+        rewards[p] = columns[p]->reward[side];
+        states[p] = columns[p]->next[side];
     }
     for (size_t p = 0; p < count; p++)
         next[p] = (int32_t)states[p];
