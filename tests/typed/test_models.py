@@ -18,14 +18,15 @@ class Model:
     with or without gaps."""
 
     def __init__(self, generator, folder):
-        size, ragged = generator.randint(3, 7), generator.random() < 0.7
+        size, ragged = generator.randint(3, 7), generator.random() < 0.6
+        width = generator.randint(2, 6)
         spacing = generator.choice([0, 1, 3])
         self.states = [str(2 + spacing * s) if spacing else f"s{s}" for s in range(size)]
-        self.actions = [str(spacing * a) if spacing else "xyz"[a] for a in range(3)]
+        self.actions = [str(spacing * a) if spacing else "uvwxyz"[a] for a in range(width)]
         self.state_numbers = [2 + spacing * s if spacing else s + 1 for s in range(size)]
-        self.action_numbers = [spacing * a if spacing else a + 1 for a in range(3)]
-        self.pairs = [(s, a) for s in range(size - ragged) for a in range(3)
-                      if not ragged or s == 0 or a == s % 3 or generator.random() < 0.5]
+        self.action_numbers = [spacing * a if spacing else a + 1 for a in range(width)]
+        self.pairs = [(s, a) for s in range(size - ragged) for a in range(width)
+                      if not ragged or s == 0 or a == s % width or generator.random() < 0.5]
         self.owner = np.array([s for s, _ in self.pairs])
         self.moves = np.zeros((len(self.pairs), size))
         self.rewards = np.array([[generator.randint(-9, 9) / 4 for _ in range(size)]
@@ -71,6 +72,9 @@ TARGETS = [
     ("epsilon_greedy(Z, 0.5)(s, a)", lambda m, t, at: m.greedy(t["Z"], 0.5)[at["pair"]]),
     ("Q(next, argmax(Z(next, :)))",
      lambda m, t, at: t["Q"][at["row"]][t["Z"][at["row"]].argmax()]),
+    ("epsilon_greedy(Z, 0.5)(s, if(k < 9, a, argmax(Q(s, :))))",
+     lambda m, t, at: m.greedy(t["Z"], 0.5)[
+         at["pair"] if at["k"] < 9 else np.where(m.owner == at["s"], t["Q"], -np.inf).argmax()]),
     ("max(abs(Q - q_star))/4", lambda m, t, at: abs(t["Q"] - m.q_star).max() / 4),
     ("min(Q + Z)", lambda m, t, at: (t["Q"] + t["Z"]).min()),
     ("norm(V - v_of(uniform_policy))/4", lambda m, t, at: np.linalg.norm(t["V"] - m.v_pi) / 4),
@@ -106,8 +110,10 @@ class Models(CommandTest):
                 new["Q"] += 0.125 * error * new["Z"]
             else:
                 new["Q"][pair] += error * new["Z"][pair] ** -0.7
-            new["V"][s] = second
-            new["V"][following] -= 0.25
+            if k % 3:
+                new["V"][s] = second
+            if k % 2:
+                new["V"][following] -= 0.25
             tables = new
         return tables
 
@@ -126,7 +132,8 @@ class Models(CommandTest):
                     f"error = r + gamma*(1 - done)*({targets[0][0]}) - Q(s, a)\n"
                     + ("Q[k+1] = Q + error*Z[k+1]/8\n" if traced else
                        "Q[k+1](s, a) = Q(s, a) + error*Z[k+1](s, a)^-0.7\n")
-                    + f"V[k+1](s) = {targets[1][0]}\nV[k+1](next) = V[k+1](next) - 0.25\n"
+                    + f"V[k+1](s) = if(mod(k, 3) > 0, {targets[1][0]}, V(s))\n"
+                    "V[k+1](next) = if(mod(k, 2) == 1, V[k+1](next) - 0.25, V[k+1](next))\n"
                     "Q[1] = Z + 0.5\nV[1] = per_state(2)\n"
                     + "".join(f"last_{x}[1] = 0\nlast_{x}[k+1] = {x}\n"
                               for x in ("a", "r", "done")))

@@ -41,6 +41,31 @@ class Simulate(CommandTest):
         self.assertEqual((last["k"], float(last["sd"])), ("21", runs[-1]["final"]["w"]["sd"]))
         self.assertIn("a = 2, b = 4", (self.folder / "a.svg").read_text())
 
+    def test_one_more_path_leaves_the_others_as_they_were(self):
+        """The two means give the new path's value, and the sums of squares must then agree."""
+        text = "z ~ normal(0, 1)\nu ~ uniform(0, 1)\nw[1] ~ t(4)\nw[k+1] = w + z*u"
+        for count in 1, 2, 8:
+            sums, squares = [], []
+            for paths in count, count + 1:
+                final = self.runs(text, steps=600, paths=paths)[0]["final"]["w"]
+                sums.append(paths * final["mean"])
+                squares.append(paths * final["mean"]**2 + (paths - 1) * (final["sd"] or 0)**2)
+            self.assertAlmostEqual(squares[1] - squares[0], (sums[1] - sums[0])**2)
+
+    def test_choices_by_the_step_share_their_parts(self):
+        text = ("x = sin(w)\ny = cos(x)\nw[1] = 1\nv[1] = 0\n"
+                "w[k+1] = if(mod(k, 3) == 0, exp(x), if(k < 300, y + v, tanh(w)))\n"
+                "v[k+1] = if(mod(k, 2) == 0, v/2, y/9)")
+        w, v = 1, 0
+        for k in range(1, 601):
+            y = math.cos(math.sin(w))
+            otherwise = y + v if k < 300 else math.tanh(w)
+            w, v = otherwise if k % 3 else math.exp(math.sin(w)), y / 9 if k % 2 else v / 2
+            if k in (4, 5, 6, 299, 600):
+                final = self.runs(text, steps=k, paths=40)[0]["final"]
+                self.assertAlmostEqual(final["w"]["mean"], w)
+                self.assertAlmostEqual(final["v"]["mean"], v)
+
     def test_lost_paths_are_counted(self):
         final = self.runs("w[1] = 1\nw[k+1] = sqrt(w - 2)", paths=7, status=1)[0]["final"]["w"]
         self.assertEqual((final["not_finite"], final["mean"]), (7, None))

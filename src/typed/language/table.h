@@ -139,10 +139,12 @@ MCSA_INLINE double mcsa_reduce(size_t which, size_t count, const double *entries
     bool greatest = which == TABLE_MAX || which == TABLE_ROW_MAX || which == TABLE_ROW_ARGMAX;
     bool least = which == TABLE_MIN || which == TABLE_ROW_MIN;
     double extreme = entries[0], sum = entries[0];
-    size_t first = 0;
-    for (size_t i = 1; i < count; i++) {
+    int32_t first = 0;
+    bool undefined = isnan(entries[0]);
+    for (size_t i = 1; i < count; i++) { /* with no branch, which would be a guess */
         sum += entries[i];
-        first += (size_t)(entries[i] > extreme) * (i - first); /* a branch would be a guess */
+        undefined |= isnan(entries[i]);
+        first += (entries[i] > extreme) * ((int32_t)i - first);
         if (greatest)
             extreme = entries[i] > extreme ? entries[i] : extreme;
         else
@@ -150,10 +152,8 @@ MCSA_INLINE double mcsa_reduce(size_t which, size_t count, const double *entries
     }
     if (!greatest && !least)
         return which == TABLE_ROW_MEAN ? sum / (double)count : sum;
-    for (size_t i = 0; isnan(sum) && i < count; i++)
-        if (isnan(entries[i]))
-            return NAN;
-    return which == TABLE_ROW_ARGMAX ? (double)(int64_t)first : extreme;
+    double result = which == TABLE_ROW_ARGMAX ? first : extreme;
+    return undefined ? NAN : result;
 }
 
 static inline bool mcsa_is_law(size_t count, const double *probabilities)

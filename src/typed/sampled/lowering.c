@@ -67,7 +67,7 @@ static double cost_of(const lowering *l, table_call call)
     if (call.kind == CALL_RETURNS)
         return entries_of(l, call.store) *
                (POLICY_ENTRY + REWARD * (double)call.episodes * ((double)call.horizon + 1));
-    if (call.kind == CALL_FILL || call.kind == CALL_GREEDY)
+    if (call.kind == CALL_FILL || call.kind == CALL_GREEDY || call.kind == CALL_GREEDY_ROW)
         return entries_of(l, call.store) * (double)(1 + call.operand_count);
     if (call.kind == CALL_COPY ||
         (call.kind == CALL_REDUCE && !l->plan->stores[call.store].summary))
@@ -99,6 +99,19 @@ static const table_call *call_at(const lowering *l, node_id lowered, table_call_
     return node.op == OP_CALL && l->plan->calls[node.which].kind == kind
                ? &l->plan->calls[node.which]
                : NULL;
+}
+
+/* The parts of what mcsa_node_if made. The condition is ZERO if the node is anything else. */
+typedef struct {
+    node_id condition, then, otherwise;
+} choice;
+
+static choice choice_at(const formula_node *nodes, node_id id)
+{
+    formula_node when = nodes[nodes[id].a], unless = nodes[nodes[id].b];
+    bool chooses = nodes[id].op == OP_ADD && when.op == OP_WHEN && unless.op == OP_UNLESS &&
+                   when.a == unless.a;
+    return chooses ? (choice){when.a, when.b, unless.b} : (choice){ZERO};
 }
 
 static size_t add_store(lowering *l, table_store store)
@@ -137,10 +150,14 @@ static node_id lower_at(lowering *l, node_id id, node_id place, node_id *known)
     return known[id] - 1;
 }
 
+/* A choice between pairs is always between those of one state: see known_pair. */
 static node_id state_of_pair(lowering *l, node_id pair)
 {
+    choice between = choice_at(l->to->nodes, pair);
+    if (between.condition)
+        return state_of_pair(l, between.then);
     if (call_at(l, pair, CALL_PAIR_PLACE) || call_at(l, pair, CALL_ACTION) ||
-        call_at(l, pair, CALL_ANY_ACTION))
+        call_at(l, pair, CALL_ANY_ACTION) || call_at(l, pair, CALL_REDUCE_ROW))
         return l->to->nodes[pair].a;
     return simple_call(l, CALL_STATE_OF_PAIR, pair, ZERO);
 }
@@ -238,7 +255,8 @@ static void work_out(lowering *l, size_t store, node_id table, node_id row)
 {
     formula_node node = l->from[table];
     if (is(l, table, TABLE_GREEDY)) {
-        table_call greedy = {CALL_GREEDY, store, .source = stored(l, node.a, row)};
+        table_call greedy = {row == EVERY_ROW ? CALL_GREEDY : CALL_GREEDY_ROW, store,
+                             .source = stored(l, node.a, row)};
         add_call(l, greedy, row == EVERY_ROW ? ZERO : row, lower(l, node.b));
     } else if (is(l, table, TABLE_RETURNS)) {
         formula_node rest = l->from[node.b], sizes = l->from[rest.b];
@@ -308,6 +326,24 @@ static node_id lower_reduction(lowering *l, formula_node node)
     return add_call(l, reduce, ZERO, ZERO);
 }
 
+/* The pair of that state from which an action's number was made, or else ZERO. */
+static node_id pair_behind(const lowering *l, node_id state, node_id action)
+{
+    node_id pair = l->to->nodes[action].a;
+    return call_at(l, action, CALL_ACTION_NUMBER) && l->to->nodes[pair].a == state ? pair : ZERO;
+}
+
+/* A chain of choices between such numbers becomes one between their pairs. */
+static node_id known_pair(lowering *l, node_id state, node_id action)
+{
+    choice between = choice_at(l->to->nodes, action);
+    if (!between.condition)
+        return pair_behind(l, state, action);
+    node_id then = pair_behind(l, state, between.then);
+    node_id otherwise = then ? known_pair(l, state, between.otherwise) : ZERO;
+    return otherwise ? mcsa_node_if(l->to, between.condition, then, otherwise) : ZERO;
+}
+
 /* A number that was just made from a place need not be looked up again. */
 static node_id lower_place(lowering *l, formula_node node)
 {
@@ -315,10 +351,8 @@ static node_id lower_place(lowering *l, formula_node node)
     if (node.which == TABLE_STATE_PLACE)
         return call_at(l, a, CALL_STATE_NUMBER) ? l->to->nodes[a].a
                                                 : simple_call(l, CALL_STATE_PLACE, a, ZERO);
-    node_id pair = l->to->nodes[b].a;
-    if (call_at(l, b, CALL_ACTION_NUMBER) && l->to->nodes[pair].a == a)
-        return pair;
-    return simple_call(l, CALL_PAIR_PLACE, a, b);
+    node_id pair = known_pair(l, a, b);
+    return pair ? pair : simple_call(l, CALL_PAIR_PLACE, a, b);
 }
 
 static bool is_uniform(const lowering *l, size_t policy)
@@ -335,13 +369,15 @@ static bool is_uniform(const lowering *l, size_t policy)
 /* A power of a table's entry is usually that of a count. */
 static node_id lower_power(lowering *l, node_id base, node_id exponent)
 {
-    double *powers = MCSA_NEW(l->arena, double, l->compiles ? 2 * MCSA_POWERS_KEPT : 0);
-    for (size_t n = 0; powers && l->compiles && n < MCSA_POWERS_KEPT; n++) {
-        powers[n] = (double)n;
-        powers[MCSA_POWERS_KEPT + n] = l->to->nodes[exponent].value;
+    double *powers = l->compiles ? MCSA_NEW(l->arena, double, MCSA_POWERS_KEPT) : NULL;
+    for (int first = 0; powers && first < MCSA_POWERS_KEPT; first += MCSA_BLOCK) {
+        double counts[MCSA_BLOCK], exponents[MCSA_BLOCK];
+        for (int i = 0; i < MCSA_BLOCK; i++) {
+            counts[i] = first + i;
+            exponents[i] = l->to->nodes[exponent].value;
+        }
+        mcsa_pow_all(MCSA_BLOCK, counts, exponents, powers + first);
     }
-    if (powers && l->compiles)
-        mcsa_pow_all(MCSA_POWERS_KEPT, powers, powers + MCSA_POWERS_KEPT, powers);
     return add_call(l, (table_call){CALL_POWER, .powers = powers}, base, exponent);
 }
 
@@ -416,13 +452,28 @@ static void lower_writes(lowering *l, node_id table)
     }
 }
 
+static bool is_entry(const lowering *l, node_id id, node_id table, node_id place)
+{
+    return is(l, id, TABLE_ENTRY) && l->from[id].a == table && l->from[id].b == place;
+}
+
+/* With if(c, value, the old entry), the write is wanted only when c is true. If c depends on k
+ * alone, the other steps then skip it, and all that serves only to make the value. */
 static void write_entries(lowering *l, size_t store, node_id table)
 {
     if (!is(l, table, TABLE_WRITTEN))
         return;
+    node_id before = l->from[table].a;
     formula_node write = l->from[l->from[table].b];
-    write_entries(l, store, l->from[table].a);
-    add_call(l, (table_call){CALL_WRITE, .store = store}, lower(l, write.a), lower(l, write.b));
+    write_entries(l, store, before);
+    choice value = choice_at(l->from, write.b);
+    bool is_scheduled =
+        l->from[value.condition].depends == ON_K && is_entry(l, value.otherwise, before, write.a);
+    node_id made = add_call(l, (table_call){CALL_WRITE, .store = store}, lower(l, write.a),
+                            lower(l, is_scheduled ? value.then : write.b));
+    if (is_scheduled)
+        l->outputs[l->output_count - 1] =
+            mcsa_node(l->to, OP_WHEN, lower(l, value.condition), made);
 }
 
 static void mend_summary(lowering *l, summary kept)

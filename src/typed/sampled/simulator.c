@@ -18,14 +18,14 @@ typedef struct {
     mcsa_formula *start, *update;
     mcsa_table_plan tables;
     size_t path_multiple;
-    bool alone; /* there is one path */
+    bool narrow; /* there is one path, or one vector of them */
 } compiled_system;
 
 /* Each draw has a stream as wide as a whole block, whatever the number of paths, since that is
  * where the samplers are fastest. A narrower block spreads a row over several steps.
  *
- * A lone path must get the numbers that it would have as the first of MCSA_PATH_MULTIPLE. Those
- * come from a few of the stream's lanes in turn, so it runs just these. */
+ * A few paths must get the numbers that they would have as the first of MCSA_PATH_MULTIPLE. Those
+ * of each come from a few of the stream's lanes in turn, so just these lanes are run. */
 enum { LANES_OF_A_PATH = MCSA_BLOCK / MCSA_PATH_MULTIPLE };
 
 struct mcsa_runner {
@@ -38,13 +38,14 @@ struct mcsa_runner {
     mcsa_tables tables;
 };
 
-static void draw_alone(mcsa_stream **lanes, mcsa_law law, double *out)
+MCSA_INLINE void draw_narrow(mcsa_stream **lanes, mcsa_law law, size_t paths, double *out)
 {
-    double values[MCSA_PATH_MULTIPLE];
+    double values[MCSA_PATH_MULTIPLE * MCSA_LANES];
     for (size_t lane = 0; lane < LANES_OF_A_PATH; lane++) {
         mcsa_draw(lanes[lane], law, MCSA_PATH_MULTIPLE, values);
         for (size_t row = 0; row < MCSA_PATH_MULTIPLE; row++)
-            out[row * LANES_OF_A_PATH + lane] = values[row];
+            memcpy(out + (row * LANES_OF_A_PATH + lane) * paths, values + row * paths,
+                   paths * sizeof *out);
     }
 }
 
@@ -54,10 +55,14 @@ static void draw_batch(mcsa_runner *runner, bool at_start)
     for (size_t j = 0; j < runner->system->draw_count; j++) {
         mcsa_noise draw = runner->system->draws[j];
         double *out = runner->draws + j * values;
-        if (draw.at_start == at_start && runner->compiled->alone)
-            draw_alone(runner->streams + j * LANES_OF_A_PATH, draw.law, out);
-        else if (draw.at_start == at_start)
+        if (draw.at_start != at_start)
+            continue;
+        if (!runner->compiled->narrow)
             mcsa_draw(runner->streams[j], draw.law, values / MCSA_BLOCK, out);
+        else if (runner->iteration.paths == 1)
+            draw_narrow(runner->streams + j * LANES_OF_A_PATH, draw.law, 1, out);
+        else
+            draw_narrow(runner->streams + j * LANES_OF_A_PATH, draw.law, MCSA_LANES, out);
     }
 }
 
@@ -85,24 +90,22 @@ double *mcsa_state_row(const mcsa_runner *runner, size_t state)
     return runner->iteration.w + state * runner->iteration.paths;
 }
 
-static void read_coordinate(const mcsa_runner *runner, mcsa_coordinate at, size_t count,
-                            double *row)
+static void read_entries(const mcsa_runner *runner, size_t state, size_t place, size_t count,
+                         double *row)
 {
-    const mcsa_table_plan *plan = runner->tables.plan;
-    formula_layout layout = runner->system->states[at.state].layout;
-    if (layout == MCSA_SCALAR) {
-        memcpy(row, mcsa_state_row(runner, at.state), count * sizeof *row);
+    if (runner->system->states[state].layout == MCSA_SCALAR) {
+        memcpy(row, mcsa_state_row(runner, state), count * sizeof *row);
         return;
     }
-    size_t store = plan->store_of_state[at.state], size = mcsa_table_size(plan->model, layout);
-    const double *cells = runner->tables.cells[store];
-    for (size_t p = 0; p < count; p++, cells += plan->stores[store].stride)
-        row[p] = at.reduction ? mcsa_reduce(at.reduction, size, cells) : cells[at.place];
+    size_t store = runner->tables.plan->store_of_state[state];
+    size_t stride = runner->tables.plan->stores[store].stride;
+    for (size_t p = 0; p < count; p++)
+        row[p] = runner->tables.cells[store][p * stride + place];
 }
 
 void mcsa_read_entry(const mcsa_runner *runner, size_t state, size_t place, double *row)
 {
-    read_coordinate(runner, (mcsa_coordinate){state, .place = place}, runner->iteration.paths, row);
+    read_entries(runner, state, place, runner->iteration.paths, row);
 }
 
 static void advance(void *state, const mcsa_paths *paths, uint64_t k)
@@ -110,8 +113,15 @@ static void advance(void *state, const mcsa_paths *paths, uint64_t k)
     mcsa_runner *runner = state;
     mcsa_watched watched = runner->compiled->watched;
     mcsa_run_to(runner, k + watched.are_records);
-    for (size_t j = 0; j < watched.count; j++)
-        read_coordinate(runner, watched.coordinates[j], paths->count, paths->w + j * paths->count);
+    for (size_t j = 0; j < watched.count; j++) {
+        mcsa_coordinate at = watched.coordinates[j];
+        double *row = paths->w + j * paths->count;
+        if (at.reduction)
+            mcsa_reduce_store(&runner->tables, runner->tables.plan->store_of_state[at.state],
+                              at.reduction, paths->count, row);
+        else
+            read_entries(runner, at.state, at.place, paths->count, row);
+    }
 }
 
 static mcsa_status open_runner(const void *recursion, mcsa_arena *arena, mcsa_source source,
@@ -119,19 +129,21 @@ static mcsa_status open_runner(const void *recursion, mcsa_arena *arena, mcsa_so
 {
     const compiled_system *compiled = recursion;
     const mcsa_system *system = compiled->system;
-    size_t multiple = compiled->path_multiple, batch = MCSA_BLOCK / multiple;
+    size_t multiple = compiled->path_multiple,
+           batch = compiled->narrow ? MCSA_BLOCK : MCSA_BLOCK / multiple;
     size_t paths = (count + multiple - 1) / multiple * multiple;
     mcsa_runner *runner = *state = MCSA_NEW(arena, mcsa_runner, 1);
     if (!runner)
         return mcsa_no_memory();
     *runner = (mcsa_runner){compiled, system, .batch = batch, .used = batch};
     runner->draws = MCSA_NEW(arena, double, (system->draw_count + 1) * batch * paths);
-    size_t lanes = compiled->alone ? LANES_OF_A_PATH : 1;
+    size_t lanes = compiled->narrow ? LANES_OF_A_PATH : 1;
     runner->streams = MCSA_NEW(arena, mcsa_stream *, system->draw_count * lanes);
     for (size_t i = 0; runner->streams && i < system->draw_count * lanes; i++) {
         mcsa_source own = mcsa_source_numbered(source, i / lanes);
         own.first_path = i % lanes * MCSA_PATH_MULTIPLE;
-        runner->streams[i] = mcsa_stream_open(arena, own, block, compiled->alone ? 1 : MCSA_BLOCK);
+        runner->streams[i] =
+            mcsa_stream_open(arena, own, block, compiled->narrow ? paths : MCSA_BLOCK);
     }
     mcsa_iteration start;
     MCSA_TRY(mcsa_iteration_open(arena, compiled->start, paths, batch, &start));
@@ -206,8 +218,10 @@ mcsa_status mcsa_typed_ensemble(mcsa_arena *arena, const mcsa_system *system, mc
     if (cells > MOST_PATH_CELLS)
         return mcsa_bad_input("a path needs tables of %zu entries in all, and may have %d", cells,
                               MOST_PATH_CELLS);
-    compiled->alone = paths == 1 && block_size == MCSA_PATH_MULTIPLE && !source.rng;
-    compiled->path_multiple = compiled->alone ? 1 : mcsa_min(block_size, MCSA_PATH_MULTIPLE);
+    compiled->narrow = paths <= MCSA_LANES && block_size == MCSA_PATH_MULTIPLE && !source.rng;
+    size_t narrow_width = paths == 1 ? 1 : MCSA_LANES;
+    compiled->path_multiple =
+        compiled->narrow ? narrow_width : mcsa_min(block_size, MCSA_PATH_MULTIPLE);
     source.workers.threads = (int)mcsa_min((size_t)mcsa_thread_count(source.workers),
                                            MOST_CELLS / mcsa_max(1, block_size * cells));
     mcsa_process process = {watched.count, .recursion = compiled, .open = open_runner,

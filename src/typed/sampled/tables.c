@@ -3,6 +3,8 @@
 #include "mc/action_values.h"
 #include "mdp/epsilon_greedy.h"
 
+enum { SHORT_ROW = 5 };
+
 mcsa_status mcsa_tables_open(mcsa_arena *arena, const mcsa_table_plan *plan, mcsa_source source,
                              size_t paths, mcsa_tables *tables)
 {
@@ -62,10 +64,13 @@ MCSA_INLINE double as_place(size_t index)
     return index == SIZE_MAX ? NAN : (double)(int64_t)index;
 }
 
+#define FOR_EACH_PATH(value)                                                                       \
+    _Pragma("omp simd") for (size_t p = 0; p < at->count; p++) at->out[p] = (value)
+
 /* Gives `value` for each path p, whose place is i. */
 #define FOR_EACH_PLACE(value)                                                                      \
-    for (size_t p = 0, i; p < at->count; p++)                                                      \
-    at->out[p] = (i = at->places[p], (value))
+    MCSA_UNROLLED for (size_t p = 0, i; p < at->count; p++) at->out[p] =                           \
+        (i = at->places[p], (value))
 
 typedef struct {
     size_t first, count;
@@ -104,9 +109,7 @@ MCSA_INLINE void state_places(const arguments *at)
             at->out[p] = as_place(mcsa_place_numbered(states, at->a[p]));
         return;
     }
-#pragma omp simd
-    for (size_t p = 0; p < at->count; p++)
-        at->out[p] = place_below(at->a[p] - least, count);
+    FOR_EACH_PATH(place_below(at->a[p] - least, count));
 }
 
 MCSA_INLINE void state_numbers(const arguments *at)
@@ -120,34 +123,69 @@ MCSA_INLINE void state_numbers(const arguments *at)
                              : NAN;
         return;
     }
-#pragma omp simd
-    for (size_t p = 0; p < at->count; p++)
-        at->out[p] = at->a[p] + least;
+    FOR_EACH_PATH(at->a[p] + least);
 }
 
-MCSA_INLINE void reduce_rows_of(const arguments *at, size_t which, size_t width)
+MCSA_INLINE void reduce_any_rows(const arguments *at, size_t which)
 {
     view store = view_of(at, at->call->store);
     for (size_t p = 0; p < at->count; p++) {
-        span row = width ? (span){at->places[p] * width, width} : row_at(at, at->places[p]);
+        span row = row_at(at, at->places[p]);
         double value =
             row.count ? mcsa_reduce(which, row.count, cells_from(store, p, row.first)) : NAN;
         at->out[p] = which == TABLE_ROW_ARGMAX ? as_place(row.first) + value : value;
     }
 }
 
+/* Puts the paths' rows side by side, so that a vector can span several. A row that is shorter than
+ * `width` repeats its last entry, which changes no extreme. */
+MCSA_INLINE void line_up_rows(const arguments *at, view store, size_t width, double *rows,
+                              double *first_pairs)
+{
+    if (common_width(at->model) == width) {
+        size_t row_stride = store.row_only ? 0 : width;
+        MCSA_UNROLLED
+        for (size_t p = 0; p < at->count; p++)
+            memcpy(rows + p * width, store.cells + p * store.stride + at->places[p] * row_stride,
+                   width * sizeof *rows);
+        for (size_t p = 0; p < at->count; p++)
+            first_pairs[p] = (int32_t)at->places[p] * (double)width;
+        return;
+    }
+    static const double UNDEFINED = NAN;
+    for (size_t p = 0; p < at->count; p++) {
+        span row = row_at(at, at->places[p]);
+        const double *entries = row.count ? cells_from(store, p, row.first) : &UNDEFINED;
+        size_t last = row.count - (row.count > 0);
+        for (size_t j = 0; j < width; j++)
+            rows[p * width + j] = entries[mcsa_min(j, last)];
+        first_pairs[p] = as_place(row.first);
+    }
+}
+
+MCSA_INLINE void reduce_short_rows(const arguments *at, size_t which, size_t width)
+{
+    _Alignas(64) double rows[SHORT_ROW * MCSA_BLOCK], first_pairs[MCSA_BLOCK];
+    line_up_rows(at, view_of(at, at->call->store), width, rows, first_pairs);
+    if (which == TABLE_ROW_ARGMAX)
+        FOR_EACH_PATH(first_pairs[p] + mcsa_reduce(which, width, rows + p * width));
+    else
+        FOR_EACH_PATH(mcsa_reduce(which, width, rows + p * width));
+}
+
 /* Rows of the commonest lengths have loops of their own, which are unrolled. */
 MCSA_INLINE void reduce_rows(const arguments *at, size_t which)
 {
-    size_t width = common_width(at->model);
+    bool adds = which == TABLE_ROW_SUM || which == TABLE_ROW_MEAN;
+    size_t width = adds ? common_width(at->model) : at->model->most_actions;
     if (width == 2)
-        reduce_rows_of(at, which, 2);
-    else if (width == 4)
-        reduce_rows_of(at, which, 4);
-    else if (width == 5)
-        reduce_rows_of(at, which, 5);
+        reduce_short_rows(at, which, 2);
+    else if (width == 4 || (width == 3 && !adds))
+        reduce_short_rows(at, which, 4);
+    else if (width == SHORT_ROW)
+        reduce_short_rows(at, which, SHORT_ROW);
     else
-        reduce_rows_of(at, which, 0);
+        reduce_any_rows(at, which);
 }
 
 /* If every state has every action, and their numbers are consecutive, it is only arithmetic. */
@@ -160,9 +198,7 @@ MCSA_INLINE void find_pairs(const arguments *at)
         return;
     }
     double least = *model->actions.numbers, count = (double)actions;
-#pragma omp simd
-    for (size_t p = 0; p < at->count; p++)
-        at->out[p] = at->a[p] * count + place_below(at->b[p] - least, count);
+    FOR_EACH_PATH(at->a[p] * count + place_below(at->b[p] - least, count));
 }
 
 MCSA_INLINE double any_of(double count, double u)
@@ -182,9 +218,7 @@ MCSA_INLINE void draw_any_actions(const arguments *at)
         }
         return;
     }
-#pragma omp simd
-    for (size_t p = 0; p < at->count; p++)
-        at->out[p] = at->a[p] * width + any_of(width, at->b[p]);
+    FOR_EACH_PATH(at->a[p] * width + any_of(width, at->b[p]));
 }
 
 MCSA_INLINE void raise_counts(const arguments *at)
@@ -204,27 +238,47 @@ MCSA_INLINE void raise_counts(const arguments *at)
         at->out[p] = at->call->powers[n[p]];
 }
 
-/* The first action at which the probabilities so far exceed the draw. */
+/* The first action at which the probabilities so far exceed the draw. Their sum may fall a little
+ * short of 1, so the draw is scaled by it. NaN unless they are a law. */
+MCSA_INLINE double action_drawn(size_t count, const double *probability, double u)
+{
+    double total = 0, least = 0, so_far = 0;
+    for (size_t j = 0; j < count; j++) {
+        total += probability[j];
+        least = probability[j] < least ? probability[j] : least;
+    }
+    int32_t action = 0;
+    for (size_t j = 0; j + 1 < count; j++) {
+        so_far += probability[j];
+        action += so_far <= u * total;
+    }
+    bool is_law = (least >= 0) & (fabs(total - 1) <= MCSA_ROW_SUM_SLACK);
+    return is_law ? (double)action : NAN;
+}
+
+MCSA_INLINE void draw_from_short_rows(const arguments *at, size_t width)
+{
+    _Alignas(64) double rows[SHORT_ROW * MCSA_BLOCK], first_pairs[MCSA_BLOCK];
+    line_up_rows(at, view_of(at, at->call->store), width, rows, first_pairs);
+    FOR_EACH_PATH(first_pairs[p] + action_drawn(width, rows + p * width, at->b[p]));
+}
+
 MCSA_INLINE void draw_actions(const arguments *at)
 {
-    view policy = view_of(at, at->call->store);
-    for (size_t p = 0; p < at->count; p++) {
-        span row = row_at(at, at->places[p]);
-        const double *probability = cells_from(policy, p, row.first);
-        double u = at->b[p], total = 0, least = 0;
-        size_t action = 0;
-        for (size_t j = 0; j < row.count; j++) {
-            total += probability[j];
-            least = probability[j] < least ? probability[j] : least;
-            action += total <= u;
+    size_t width = common_width(at->model);
+    if (width == 2) {
+        draw_from_short_rows(at, 2);
+    } else if (width == 4) {
+        draw_from_short_rows(at, 4);
+    } else if (width == SHORT_ROW) {
+        draw_from_short_rows(at, SHORT_ROW);
+    } else {
+        view policy = view_of(at, at->call->store);
+        for (size_t p = 0; p < at->count; p++) {
+            span row = row_at(at, at->places[p]);
+            at->out[p] = as_place(row.first) +
+                         action_drawn(row.count, cells_from(policy, p, row.first), at->b[p]);
         }
-        if (least < 0 || !(fabs(total - 1) <= MCSA_ROW_SUM_SLACK)) {
-            at->out[p] = NAN;
-            continue;
-        }
-        while (action == row.count || probability[action] == 0) /* the sum fell short of 1 */
-            action--;
-        at->out[p] = as_place(row.first + action);
     }
 }
 
@@ -268,13 +322,14 @@ static void spoil(double *cells, size_t count)
 MCSA_INLINE void write_entries(const arguments *at, size_t summary)
 {
     view store = view_of(at, at->call->store);
-    for (size_t p = 0; p < at->count; p++) {
-        double *cells = store.cells + p * store.stride;
-        if (summary)
-            write_in_tree(summary, cells, store.size, at->places[p], at->b[p]);
-        else
-            cells[at->places[p]] = at->b[p];
+    if (summary) {
+        for (size_t p = 0; p < at->count; p++)
+            write_in_tree(summary, cells_from(store, p, 0), store.size, at->places[p], at->b[p]);
+        return;
     }
+    MCSA_UNROLLED
+    for (size_t p = 0; p < at->count; p++)
+        store.cells[p * store.stride + at->places[p]] = at->b[p];
 }
 
 /* Formulas run over MCSA_BLOCK entries at a time, which may belong to several paths. */
@@ -336,20 +391,47 @@ static void fill(const arguments *at)
         build_tree(store, p);
 }
 
+MCSA_INLINE double within_unit(double epsilon)
+{
+    return mcsa_operate(OP_MIN, 0, mcsa_operate(OP_MAX, 0, epsilon, 0), 1);
+}
+
+MCSA_INLINE void make_short_rows_greedy(const arguments *at, size_t width)
+{
+    _Alignas(64) double q[SHORT_ROW * MCSA_BLOCK], first_pairs[MCSA_BLOCK];
+    line_up_rows(at, view_of(at, at->call->source), width, q, first_pairs);
+    double *pi = view_of(at, at->call->store).cells;
+#pragma omp simd
+    for (size_t p = 0; p < at->count; p++)
+        mcsa_epsilon_greedy(width, q + p * width, within_unit(at->b[p]), pi + p * width);
+}
+
+MCSA_INLINE void make_rows_greedy(const arguments *at)
+{
+    size_t width = common_width(at->model);
+    if (width == 2) {
+        make_short_rows_greedy(at, 2);
+    } else if (width == 4) {
+        make_short_rows_greedy(at, 4);
+    } else if (width == SHORT_ROW) {
+        make_short_rows_greedy(at, SHORT_ROW);
+    } else {
+        view policy = view_of(at, at->call->store), q = view_of(at, at->call->source);
+        for (size_t p = 0; p < at->count; p++) {
+            span row = row_at(at, at->places[p]);
+            if (row.count > 0)
+                mcsa_epsilon_greedy(row.count, cells_from(q, p, row.first), within_unit(at->b[p]),
+                                    cells_from(policy, p, row.first));
+        }
+    }
+}
+
 MCSA_INLINE void make_greedy(const arguments *at)
 {
     view policy = view_of(at, at->call->store), q = view_of(at, at->call->source);
-    for (size_t p = 0; p < at->count; p++) {
-        span row = row_of(at, at->a[p]);
-        double epsilon = at->b[p] < 0 ? 0 : at->b[p] > 1 ? 1 : at->b[p];
-        if (!policy.row_only)
-            mcsa_policy_epsilon_greedy(
-                &(mcsa_policy){&at->model->mdp.shape, cells_from(policy, p, 0)},
-                cells_from(q, p, 0), epsilon);
-        else if (row.count > 0)
-            mcsa_epsilon_greedy(row.count, cells_from(q, p, row.first), epsilon,
-                                cells_from(policy, p, row.first));
-    }
+    for (size_t p = 0; p < at->count; p++)
+        mcsa_policy_epsilon_greedy(&(mcsa_policy){&at->model->mdp.shape, cells_from(policy, p, 0)},
+                                   cells_from(q, p, 0), within_unit(at->b[p]));
 }
 
 /* The bits of a path's draw address the randomness of all its episodes. */
@@ -421,6 +503,8 @@ MCSA_INLINE void call_at_places(const arguments *at, double *slot)
         }
     } else if (kind == CALL_MOVE) {
         mcsa_sampler_moves(model->sampler, at->count, at->places, at->b, slot, at->out);
+    } else if (kind == CALL_GREEDY_ROW) {
+        make_rows_greedy(at);
     } else if (kind == CALL_ANY_ACTION) {
         draw_any_actions(at);
     } else if (kind == CALL_ACTION) {
@@ -465,14 +549,27 @@ MCSA_INLINE void call_with_places(arguments *at, double *slot)
     }
 }
 
+MCSA_INLINE void reduce_tables(const arguments *at, size_t which)
+{
+    view store = view_of(at, at->call->store);
+    for (size_t p = 0; p < at->count; p++) {
+        const double *cells = cells_from(store, p, 0);
+        at->out[p] =
+            store.summary ? cells[store.stride - 1] : mcsa_reduce(which, store.size, cells);
+    }
+}
+
 MCSA_INLINE void call_on_whole_tables(const arguments *at)
 {
     view store = view_of(at, at->call->store), source = view_of(at, at->call->source);
     if (at->call->kind == CALL_REDUCE) {
-        for (size_t p = 0; p < at->count; p++)
-            at->out[p] = store.summary ? cells_from(store, p, 0)[store.stride - 1]
-                                       : mcsa_reduce(at->call->reduction, store.size,
-                                                     cells_from(store, p, 0));
+        switch (at->call->reduction) {
+            CASE(TABLE_MAX, reduce_tables);
+            CASE(TABLE_MIN, reduce_tables);
+            CASE(TABLE_SUM, reduce_tables);
+        default:
+            reduce_tables(at, TABLE_ROW_MEAN);
+        }
     } else if (at->call->kind == CALL_GREEDY) {
         make_greedy(at);
     } else if (at->call->kind == CALL_FILL) {
@@ -491,7 +588,7 @@ MCSA_KERNEL static void run_call(mcsa_tables *tables, const table_call *call, si
     const mcsa_typed_model *model = tables->plan->model;
     arguments at = {tables, call, model, model->mdp.shape.first_pair, count, a, b, .out = out};
     double *slot = tables->slots + call->slot * MCSA_BLOCK;
-    if (call->kind >= CALL_PAIR_PLACE && call->kind <= CALL_WRITE)
+    if (call->kind >= CALL_PAIR_PLACE && call->kind <= CALL_GREEDY_ROW)
         call_with_places(&at, slot);
     else if (call->kind == CALL_STATE_PLACE)
         state_places(&at);
@@ -517,4 +614,11 @@ void mcsa_call_tables(void *context, size_t which, size_t count, const double *a
     const table_call *call = &tables->plan->calls[which];
     if (tables->stopping || !call->for_record)
         run_call(tables, call, count, a, b, out);
+}
+
+void mcsa_reduce_store(mcsa_tables *tables, size_t store, size_t reduction, size_t count,
+                       double *out)
+{
+    table_call call = {CALL_REDUCE, store, .reduction = reduction};
+    run_call(tables, &call, count, NULL, NULL, out);
 }

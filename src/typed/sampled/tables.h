@@ -35,12 +35,13 @@ typedef enum {
     CALL_MOVE,          /* (pair, u), a state; the reward is left in a slot */
     CALL_ENDS,          /* (state) */
     /* These are made for their effect. A store that is row_only is filled for the state a. */
-    CALL_WRITE,   /* (place, value); a NaN place spoils the whole table */
-    CALL_KEEP,    /* (value) in a slot */
-    CALL_FILL,    /* by `formula` */
-    CALL_GREEDY,  /* (state, epsilon), for `source` */
-    CALL_RETURNS, /* (u), of the policy `source` */
-    CALL_COPY     /* from `source` */
+    CALL_WRITE,      /* (place, value); a NaN place spoils the whole table */
+    CALL_GREEDY_ROW, /* (state, epsilon), for `source`; the last that takes a place */
+    CALL_KEEP,       /* (value) in a slot */
+    CALL_FILL,       /* by `formula` */
+    CALL_GREEDY,     /* the same for every state */
+    CALL_RETURNS,    /* (u), of the policy `source` */
+    CALL_COPY        /* from `source` */
 } table_call_kind;
 
 /* What a column of a formula for a table holds. */
@@ -91,5 +92,10 @@ mcsa_status mcsa_tables_open(mcsa_arena *arena, const mcsa_table_plan *plan, mcs
 /* A formula_caller, whose context is the tables. */
 void mcsa_call_tables(void *context, size_t which, size_t count, const double *a, const double *b,
                       double *out);
+
+/* Of each path's whole table. The reduction is TABLE_MAX, TABLE_MIN, TABLE_SUM or TABLE_ROW_MEAN.
+ */
+void mcsa_reduce_store(mcsa_tables *tables, size_t store, size_t reduction, size_t count,
+                       double *out);
 
 #endif
