@@ -6,8 +6,9 @@ static mcsa_trial trial_of(mcsa_arena *arena, const char *text, bool exact)
 {
     mcsa_listings file;
     mcsa_instance *instance;
-    char *copy = mcsa_format(arena, "%s\nclaim E[w] = 0 at k = 9\n", text);
-    assert_ok(mcsa_listings_read(arena, "a.mcsa", (mcsa_bytes){copy, strlen(copy)}, &file));
+    const char *whole = mcsa_format(arena, "%s\nclaim E[w] = 0 at k = 9\n", text);
+    assert_ok(
+        mcsa_listings_read(arena, "a.mcsa", (mcsa_bytes){(char *)whole, strlen(whole)}, &file));
     assert_ok((exact ? mcsa_instance_read_exactly : mcsa_instance_read)(arena, file.listings, NULL,
                                                                         &instance));
     mcsa_trial trial = {arena, .statement = *instance->statements,
