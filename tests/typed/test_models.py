@@ -204,6 +204,12 @@ class Models(CommandTest):
         self.mcsa("check", "-", "--effort=0.25", input=block.format(1e-6, 200))
         for tolerance, k in (0, 200), (2 ** -30, 30), (2 ** -45, 45):
             self.mcsa("check", "-", "--effort=0.25", input=block.format(tolerance, k), status=1)
+        # A clock makes the wait heavy-tailed: w is still 1 with the chance 6/1002/1001/1000. The
+        # early spikes make sure that a few paths are seen to stand out.
+        self.mcsa("check", "-", "--effort=0.25", status=1, input=(
+            'model "m.csv" gamma 0.5\nc ~ bernoulli(3/n)\nn[1] = 4\nn[k+1] = n + 1\nw[1] = 1\n'
+            "w[k+1] = w*(1 - c)\nz ~ normal(0, 1)\n"
+            "claim E[w + (n < 30)*min(exp(9*z), 1e18)/1e18] = 0 +- 1e-9 at k = 1000"))
 
     def test_one_entry_refutes_a_limit_that_the_largest_distance_leaves_open(self):
         self.json("check", "-", "--steps=1e5", "--no-theorems", input=(

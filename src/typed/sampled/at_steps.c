@@ -334,9 +334,7 @@ static bool has_room_for_rare_paths(const measurement *m, size_t i, mcsa_formula
     tally t = m->tallies[i];
     if (t.least < t.greatest || has_rare_event(system, t))
         return false;
-    bool is_chain = bounds.discrete && !m->counted;
-    for (node_id id = 0; id < system->graph->count; id++)
-        is_chain &= system->graph->nodes[id].op != OP_K;
+    bool is_chain = !m->counted && mcsa_is_finite_chain(system);
     size_t since = i;
     while (is_chain && since > 0 && m->tallies[since - 1].least == m->tallies[since - 1].greatest)
         since--;

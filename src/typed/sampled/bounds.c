@@ -190,3 +190,26 @@ mcsa_status mcsa_find_bounds(const mcsa_system *system, node_id quantity, size_t
     }
     return mcsa_ok();
 }
+
+bool mcsa_is_finite_chain(const mcsa_system *system)
+{
+    MCSA_SCRATCH(scratch);
+    /* By node: its values are among finitely many, whatever the states are. */
+    bool *finite = MCSA_NEW(&scratch, bool, system->graph->count), is_chain = finite != NULL;
+    for (node_id id = 0; is_chain && id < system->graph->count; id++) {
+        formula_node node = system->graph->nodes[id];
+        if (!node.depends || node.is_condition || mcsa_is_label(node) ||
+            mcsa_is_table_node(system->graph, id, TABLE_RETURNS))
+            finite[id] = true;
+        else if (mcsa_is_table_node(system->graph, id, TABLE_GREEDY))
+            finite[id] = finite[node.b];
+        else if (node.op == OP_COLUMN)
+            finite[id] = mcsa_draw_values(system->draws[node.which]) > 0;
+        else if (node.op != OP_UNKNOWN)
+            finite[id] = finite[node.a] && finite[node.b];
+        is_chain = node.op != OP_K;
+    }
+    for (size_t i = 0; is_chain && i < system->state_count; i++)
+        is_chain = finite[system->states[i].next];
+    return is_chain;
+}

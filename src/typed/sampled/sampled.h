@@ -45,6 +45,9 @@ typedef struct {
 mcsa_status mcsa_find_bounds(const mcsa_system *system, node_id quantity, size_t count,
                              mcsa_formula_bounds *bounds);
 
+/* Whether the formulas show that the states form a finite Markov chain whose law is free of k. */
+bool mcsa_is_finite_chain(const mcsa_system *system);
+
 /* horizon.c: whether a run of so many steps has seen all that the formulas do. */
 
 /* The sizes of the least and the greatest number in the formulas, counting 1 among them. */
