@@ -59,6 +59,22 @@ class EasyToMiscompute(Claims):
         self.expect(pell + "u^2 - 3*v^2 == 1", "holds", "theorem")
         self.assertEqual(judged(pell + "u^2 - 2*v^2 == 2")["verdict"], "refuted")
 
+    def test_terms_that_cancel_need_no_moments(self):
+        block = ("z ~ normal(0, 1); t[1] = 0; t[k+1] = t + z^2; x[1] = 1; y[1] = 2; "
+                 "x[k+1] = x^7 + x/2 + t; y[k+1] = x^7 + y/2; claim E[x - y] = ")
+        mean = -1
+        for k in range(1, 30):
+            mean = mean / 2 + k - 1
+        self.expect(f"{block}{mean} +- 1e-12 at k = 30", "holds", "exact")
+        self.expect(f"{block}{mean + 1e-11} +- 1e-12 at k = 30", "refuted", "exact")
+
+    def test_dozens_of_coins_that_keep_their_faces(self):
+        block = "".join(f"toss{i} ~ bernoulli(1/4); face{i} ~ bernoulli(1/2); c{i}[1] = 0; "
+                        f"c{i}[k+1] = if(toss{i} == 1, face{i}, c{i}); " for i in range(36))
+        block += f"n = {' + '.join(f'c{i}' for i in range(36))}; p = (1 - 0.75^(k - 1))/2; claim "
+        self.expect(block + "Var[n] = 36*p*(1 - p) at k = 20", "holds", "exact")
+        self.expect(block + "E[n] = 36*p for all k", "holds", "theorem")
+
     def test_many_coins_are_counted_exactly(self):
         coins = [f"c{i}" for i in range(14)]
         block = "".join(f"{coin} ~ bernoulli(0.25); " for coin in coins) + \

@@ -60,14 +60,20 @@ mcsa_expr mcsa_with_waves_split(mcsa_expr f, unsigned depends)
 }
 
 /* If every update has every moment, so do the states. */
+bool mcsa_states_have_every_moment(const mcsa_recursion *r)
+{
+    bool tame = true;
+    for (size_t i = 0; i < r->state_count; i++)
+        tame &= mcsa_has_every_moment(r, r->states[i].start, ON_PATH) &&
+                mcsa_has_every_moment(r, r->states[i].next, ON_PATH);
+    return tame;
+}
+
 mcsa_closure mcsa_closure_open(const mcsa_recursion *r, size_t most_moments)
 {
     mcsa_closure c = {r, mcsa_modes_of(r, mcsa_min(most_moments, MOST_MODES)), .most = most_moments,
                       .moments = MCSA_TAKE(r->algebra, mcsa_moment, most_moments)};
-    c.tame = true;
-    for (size_t i = 0; i < r->state_count; i++)
-        c.tame &= mcsa_has_every_moment(r, r->states[i].start, ON_PATH) &&
-                  mcsa_has_every_moment(r, r->states[i].next, ON_PATH);
+    c.tame = mcsa_states_have_every_moment(r);
     moment_number(&c, r->algebra->one, 0, 0);
     return c;
 }

@@ -347,15 +347,33 @@ static void require_integrable(const mcsa_recursion *r, mcsa_expr x)
     }
 }
 
-mcsa_expr mcsa_mean_given(const mcsa_recursion *r, mcsa_expr x, mcsa_substitution given)
+static mcsa_expr mean_draw_by_draw(const mcsa_recursion *r, mcsa_expr x, mcsa_substitution given)
 {
-    if (x->depends & ON_COLUMNS && !mcsa_has_every_moment(r, x, ON_COLUMNS))
-        require_integrable(r, x);
+    const bool *present = mcsa_atoms_in(x);
     for (size_t j = r->draw_count; j-- > 0;) {
         const mcsa_exact_draw *draw = &r->draws[j];
-        if (mcsa_involves(x, draw->symbol))
-            x = mcsa_draw_values(draw->noise) ? discrete_mean(draw, x, given)
+        if (!present[mcsa_atom_number(draw->symbol)])
+            continue;
+        x = mcsa_draw_values(draw->noise) ? discrete_mean(draw, x, given)
                                               : mean_on(whole_line(draw), x);
+        present = mcsa_atoms_in(x);
     }
     return x;
+}
+
+/* Each draw rewrites the whole of x, so a long sum in many draws is taken term by term. */
+mcsa_expr mcsa_mean_given(const mcsa_recursion *r, mcsa_expr x, mcsa_substitution given)
+{
+    enum { FEW = 16 };
+    if (!(x->depends & ON_COLUMNS))
+        return x;
+    if (!mcsa_has_every_moment(r, x, ON_COLUMNS))
+        require_integrable(r, x);
+    else if (r->draw_count > FEW && x->above->count > FEW) {
+        mcsa_collection parts = mcsa_collect(x, ON_COLUMNS);
+        for (size_t i = 0; i < parts.count; i++)
+            parts.coefficients[i] = mcsa_times(parts.coefficients[i], mean_draw_by_draw(r, parts.factors[i], given));
+        return mcsa_total(r->algebra, parts.count, parts.coefficients);
+    }
+    return mean_draw_by_draw(r, x, given);
 }

@@ -108,10 +108,29 @@ static void mark_with_inputs(mcsa_recursion *r, size_t i)
             mark_with_inputs(r, j);
 }
 
+static bool enters_linearly(const mcsa_recursion *r, size_t i)
+{
+    for (size_t j = 0; j < r->state_count; j++) {
+        mcsa_expr slope = mcsa_linear_slope(r->states[j].next, r->states[i].symbol);
+        if (!slope || slope->depends & ON_UNKNOWNS)
+            return false;
+    }
+    return true;
+}
+
+/* Dozens of coins are each finite, but n of them have 2^n values together. If there are that many,
+ * the states that enter the updates linearly are left whole, as their moments close without cases. */
 void mcsa_find_finite_states(mcsa_recursion *r, size_t most)
 {
+    bool *linear = MCSA_TAKE(r->algebra, bool, r->state_count);
+    double values = 1;
     for (size_t i = 0; i < r->state_count; i++) {
-        if (r->states[i].is_finite || r->states[i].next->depends & ON_K)
+        linear[i] = enters_linearly(r, i);
+        values *= linear[i] ? 2 : 1;
+    }
+    for (size_t i = 0; i < r->state_count; i++) {
+        if (r->states[i].is_finite || r->states[i].next->depends & ON_K ||
+            (linear[i] && values > MOST_TRANSITIONS))
             continue;
         candidate c = {*r, most};
         c.r.states = MCSA_TAKE(r->algebra, mcsa_exact_state, r->state_count);

@@ -2,15 +2,17 @@
 #include "typed/exact/exact.h"
 #include "typed/exact/recursion.h"
 
-enum { MOST_MOMENTS = 2000, WORK_OF_AN_ENTRY = 2, WORK_OF_A_TERM = 3 };
+enum { MOST_MOMENTS = 2000, MANY_STATES = 64, SPARE_NAMES = 32, WORK_OF_AN_ENTRY = 2, WORK_OF_A_TERM = 3 };
 
-/* The share of the budget for finding the recursion. Most that never close fail far sooner. */
+/* The share of the budget for finding the recursion, which grows to the whole with many states. Most that never close fail far sooner. */
 static const double ALGEBRA_SHARE = 0.25;
 
 typedef struct {
     const mcsa_system *system;
     mcsa_exact_means *means;
     mcsa_algebra *algebra;
+    mcsa_recursion recursion;
+    mcsa_expr functions[MCSA_MOST_TARGETS];
     mcsa_closure closure;
     mcsa_linear_form targets[MCSA_MOST_TARGETS];
     bool *in_k;       /* the atoms to work out again at each step */
@@ -81,32 +83,46 @@ static void run(oracle *o)
     }
 }
 
+static void close_moments(void *context)
+{
+    oracle *o = context;
+    o->closure = mcsa_closure_open(&o->recursion, MOST_MOMENTS);
+    for (size_t t = 0; t < o->means->target_count; t++)
+        o->targets[t] = mcsa_mean_form(&o->closure, o->functions[t]);
+    mcsa_close(&o->closure, o->means->last_k - 1);
+}
+
 static void close_and_run(void *context)
 {
     oracle *o = context;
     mcsa_exact_means *means = o->means;
-    mcsa_recursion r = mcsa_recursion_of(o->algebra, o->system, NULL);
-    o->closure = mcsa_closure_open(&r, MOST_MOMENTS);
+    mcsa_recursion *r = &o->recursion;
+    *r = mcsa_recursion_of(o->algebra, o->system, NULL);
     for (size_t t = 0; t < means->target_count; t++) {
         mcsa_interval steps = mcsa_between((double)means->first_k, (double)means->last_k);
-        MCSA_REQUIRE(o->algebra, mcsa_is_defined(&r, means->targets[t], steps, MCSA_EVERYWHERE),
+        MCSA_REQUIRE(o->algebra, mcsa_is_defined(r, means->targets[t], steps, MCSA_EVERYWHERE),
                      "a target may be undefined");
-        o->targets[t] = mcsa_mean_form(&o->closure, mcsa_node_expression(&r, means->targets[t]));
+        o->functions[t] = mcsa_node_expression(r, means->targets[t]);
     }
-    mcsa_close(&o->closure, means->last_k - 1);
+    if (!mcsa_attempt(o->algebra, close_moments, o)) {
+        for (size_t t = 0; t < means->target_count; t++)
+            if (o->functions[t]->depends & ON_UNKNOWNS)
+                *r = mcsa_with_own_moment(r, &o->functions[t]);
+        close_moments(o);
+    }
     run(o);
 }
 
 mcsa_status mcsa_run_moments(const mcsa_system *system, mcsa_exact_means *means)
 {
     MCSA_SCRATCH(scratch);
-    oracle o = {system, means,
-                .algebra = mcsa_algebra_open(&scratch, mcsa_names_needed(system),
-                                             ALGEBRA_SHARE * means->budget)};
+    double budget = means->budget * fmin(1, ALGEBRA_SHARE + (double)system->state_count / MANY_STATES);
+    size_t names = system->state_count + system->draw_count + SPARE_NAMES;
+    oracle o = {system, means, .algebra = mcsa_algebra_open(&scratch, names, budget)};
     if (!o.algebra)
         return mcsa_no_memory();
     means->method = "a closed recursion of moments";
     mcsa_attempt(o.algebra, close_and_run, &o);
-    means->spent += ALGEBRA_SHARE * means->budget - o.algebra->work_left;
+    means->spent += budget - o.algebra->work_left;
     return mcsa_arena_status(o.algebra->arena);
 }

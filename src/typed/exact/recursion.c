@@ -227,3 +227,23 @@ mcsa_recursion mcsa_with_copy(const mcsa_recursion *r, mcsa_expr *f)
     *f = mcsa_minus(mcsa_substituted(copy, *f), *f);
     return pair;
 }
+
+mcsa_recursion mcsa_with_own_moment(const mcsa_recursion *r, mcsa_expr *f)
+{
+    mcsa_algebra *algebra = r->algebra;
+    MCSA_REQUIRE(algebra, mcsa_has_every_moment(r, *f, ON_PATH) && mcsa_states_have_every_moment(r),
+                 "it is not known to have a mean");
+    mcsa_expr mean = mcsa_mean_over_draws(r, *f);
+    mcsa_expected_step step = mcsa_mean_step_of(r, mean);
+    mcsa_interval range = mcsa_enclose(mean, MCSA_EVERYWHERE);
+    MCSA_REQUIRE(algebra,
+                 !range.undefined && !mcsa_enclose(step.factor, MCSA_EVERYWHERE).undefined,
+                 "its step may be undefined");
+    mcsa_recursion more = *r;
+    more.states = MCSA_TAKE(algebra, mcsa_exact_state, ++more.state_count);
+    memcpy(more.states, r->states, r->state_count * sizeof *r->states);
+    *f = mcsa_name(algebra, OP_UNKNOWN, r->state_count, "m", range);
+    more.states[r->state_count] = (mcsa_exact_state){
+        *f, mcsa_at_start(r, mean), mcsa_plus(mcsa_times(step.factor, *f), step.rest), false};
+    return more;
+}

@@ -67,6 +67,10 @@ mcsa_recursion mcsa_recentred(const mcsa_recursion *r, const mcsa_expr *offsets,
 /* The recursion beside an independent copy. *f becomes the copy's f less its own. */
 mcsa_recursion mcsa_with_copy(const mcsa_recursion *r, mcsa_expr *f);
 
+/* The recursion with one more state, which has the mean of *f at every step and takes its place.
+ * Terms that cancel in f, as those of an invariant do, then never become moments. */
+mcsa_recursion mcsa_with_own_moment(const mcsa_recursion *r, mcsa_expr *f);
+
 /* Whether the node is shown to be defined, almost surely, for these k (definedness.c). A box, if
  * given, narrows the states. */
 bool mcsa_is_defined(const mcsa_recursion *r, node_id id, mcsa_interval k, mcsa_box box);
@@ -89,6 +93,7 @@ mcsa_expr mcsa_draw_probability(const mcsa_exact_draw *draw, size_t i, mcsa_subs
 
 /* Whether x plainly has every moment in what `depends` names, as long as the states do. */
 bool mcsa_has_every_moment(const mcsa_recursion *r, mcsa_expr x, unsigned depends);
+bool mcsa_states_have_every_moment(const mcsa_recursion *r);
 
 /* The moments of a draw are finite below this order. */
 double mcsa_moments_below(mcsa_noise noise);

@@ -198,16 +198,8 @@ static void by_all_moments(mcsa_proof *p, void *context)
 static void as_its_own_moment(mcsa_proof *p, void *context)
 {
     question *q = context;
-    const mcsa_recursion *r = p->recursion;
-    mcsa_closure c = mcsa_closure_open(r, MOST_MOMENTS);
-    mcsa_expected_step step = mcsa_mean_step_of(r, q->f);
-    MCSA_HYPOTHESIS(p, mcsa_is_tame(&c, q->f) && !(step.rest->depends & ON_PATH) &&
-                           !mcsa_enclose(q->f, MCSA_EVERYWHERE).undefined &&
-                           !mcsa_enclose(step.factor, MCSA_EVERYWHERE).undefined);
-    mcsa_expr start = mcsa_mean_over_draws(r, mcsa_at_start(r, q->f));
-    mcsa_expr m = mcsa_name(p->algebra, OP_UNKNOWN, 0, "m", mcsa_enclose(q->f, MCSA_EVERYWHERE));
-    mcsa_exact_state state = {m, start, mcsa_plus(mcsa_times(step.factor, m), step.rest), false};
-    mcsa_closed_means(p, &(mcsa_recursion){p->algebra, 1, .states = &state}, 1, &m, &q->mean);
+    mcsa_recursion more = mcsa_with_own_moment(p->recursion, &q->f);
+    mcsa_closed_means(p, &more, 1, &q->f, &q->mean);
 }
 
 mcsa_asymptotic mcsa_closed_mean(mcsa_proof *p, mcsa_expr f)
