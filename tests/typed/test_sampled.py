@@ -46,7 +46,7 @@ class Sampled(CommandTest):
         self.expect((f"E[if({VEIL}, veil, 0)/(k - 1)] <= 0.1 for k = 1 .. 3", "refuted", "k = 2"))
 
     def test_the_one_path_of_a_recursion_with_no_draws_has_no_variance(self):
-        self.expect(("x[1] = 1; x[k+1] = tan(x); Var[x] = 0 at k = 3", "holds"))
+        self.expect(("n[1] = 0; n[k+1] = n + 1; Var[n] = 0 at n = 3", "holds"))
 
     def test_counts_strictness_and_all_k(self):
         self.expect((f"{COUNTED}E[s - n/2] = 0 +- 0.05 for n = 0 .. 9", "holds"),
