@@ -3,18 +3,20 @@
 #include "mc/action_values.h"
 #include "mdp/epsilon_greedy.h"
 
+/* The longest row with loops of its own: that of a grid, with four moves and staying put. */
 enum { SHORT_ROW = 5 };
 
 mcsa_status mcsa_tables_open(mcsa_arena *arena, const mcsa_table_plan *plan, mcsa_source source,
                              size_t paths, mcsa_tables *tables)
 {
     source.workers = (mcsa_workers){.threads = 1};
+    size_t columns = mcsa_max(plan->most_operands, SHORT_ROW);
     *tables = (mcsa_tables){plan,
                             source,
                             MCSA_NEW(arena, double *, plan->store_count),
                             MCSA_NEW(arena, double, plan->slot_count *MCSA_BLOCK),
                             .arena = arena,
-                            .columns = MCSA_NEW(arena, double, plan->most_operands *MCSA_BLOCK)};
+                            .columns = MCSA_NEW(arena, double, columns *MCSA_BLOCK)};
     for (size_t i = 0; tables->cells && i < plan->store_count; i++) {
         table_store store = plan->stores[i];
         tables->cells[i] =
@@ -165,7 +167,7 @@ MCSA_INLINE void line_up_rows(const arguments *at, view store, size_t width, dou
 
 MCSA_INLINE void reduce_short_rows(const arguments *at, size_t which, size_t width)
 {
-    _Alignas(64) double rows[SHORT_ROW * MCSA_BLOCK], first_pairs[MCSA_BLOCK];
+    double *rows = at->tables->columns, first_pairs[MCSA_BLOCK];
     line_up_rows(at, view_of(at, at->call->store), width, rows, first_pairs);
     if (which == TABLE_ROW_ARGMAX)
         FOR_EACH_PATH(first_pairs[p] + mcsa_reduce(which, width, rows + p * width));
@@ -258,7 +260,7 @@ MCSA_INLINE double action_drawn(size_t count, const double *probability, double 
 
 MCSA_INLINE void draw_from_short_rows(const arguments *at, size_t width)
 {
-    _Alignas(64) double rows[SHORT_ROW * MCSA_BLOCK], first_pairs[MCSA_BLOCK];
+    double *rows = at->tables->columns, first_pairs[MCSA_BLOCK];
     line_up_rows(at, view_of(at, at->call->store), width, rows, first_pairs);
     FOR_EACH_PATH(first_pairs[p] + action_drawn(width, rows + p * width, at->b[p]));
 }
@@ -398,7 +400,7 @@ MCSA_INLINE double within_unit(double epsilon)
 
 MCSA_INLINE void make_short_rows_greedy(const arguments *at, size_t width)
 {
-    _Alignas(64) double q[SHORT_ROW * MCSA_BLOCK], first_pairs[MCSA_BLOCK];
+    double *q = at->tables->columns, first_pairs[MCSA_BLOCK];
     line_up_rows(at, view_of(at, at->call->source), width, q, first_pairs);
     double *pi = view_of(at, at->call->store).cells;
 #pragma omp simd

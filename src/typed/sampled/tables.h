@@ -81,7 +81,8 @@ mcsa_status mcsa_lower_tables(mcsa_arena *arena, const mcsa_system *system, cons
 typedef struct {
     const mcsa_table_plan *plan;
     mcsa_source source;
-    double **cells, *slots, *columns;
+    double **cells, *slots;
+    double *columns; /* room for one call to work in */
     bool stopping;
     mcsa_arena *arena; /* is marked if a call runs out of memory */
 } mcsa_tables;
