@@ -100,6 +100,8 @@ MCSA_INLINE double mcsa_run_alone(size_t count, const formula_pass *passes, doub
                                   double latest)
 {
     for (const formula_pass *pass = passes; pass < passes + count; pass++) {
+        if (pass->number[NUMBER_IDLE] != 0)
+            continue;
         double a = MCSA_OPERAND(pass->a);
         formula_kind kind = pass->kind;
         /* The two commonest kinds fetch only what they use. */
