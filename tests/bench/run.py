@@ -22,15 +22,13 @@ from jobs import JOBS, RECURSIONS
 PEERS = [peer_numpy, peer_jax, peer_numba, peer_quantecon, peer_pandas, peer_matplotlib]
 # These are shown for comparison, and left out of the ratios.
 YARDSTICKS = [peer_polars, peer_ziggurat]
-MOST_RUNS, ENOUGH_SECONDS, TOO_SLOW_TO_REPEAT = 7, 2, 10
+MOST_RUNS, ENOUGH_SECONDS = 7, 2
 CLAIMS = 100
 
 
 def best_of(run):
     """The fastest (seconds, answer) of several runs. The first may include compiling."""
     runs, began = [run()], time.perf_counter()
-    if runs[0][0] > TOO_SLOW_TO_REPEAT:
-        return runs[0]
     while len(runs) < MOST_RUNS and time.perf_counter() - began < ENOUGH_SECONDS:
         runs.append(run())
     return min(runs, key=lambda timed: timed[0])
