@@ -187,6 +187,14 @@ class Findings(Theorems):
         self.expect(learner("thirds", target=zero),
                     undecided=["Q -> 0 almost surely", f"E[{zero}] -> 0", f"always {zero} == 0"])
 
+    def test_large_numbers_do_not_hide_a_small_limit(self):
+        self.write("wide.csv", HEAD + "a,x,b,1e17,1\nb,x,end,1,1\nend,,,,\n")
+        self.expect(learner("wide"), holds=[RIGHT], undecided=['Q("b", "x") -> 0 almost surely'])
+        self.write("drift.csv", HEAD + "".join(
+            f"{s},x,{min(s + 1, 20)},0,0.1\n{s},x,{max(s - 1, 1)},0,0.9\n" for s in range(1, 21)))
+        self.expect(acting("drift"), holds=["P[s == 20] -> 8/(9^20 - 1)"],
+                    undecided=["P[s == 20] -> 0"])
+
     def test_a_greedy_policy_written_by_hand(self):
         block = learner("stay").replace(
             "a ~ action(uniform_policy, s)", "any ~ action(uniform_policy, s)\n"

@@ -29,30 +29,44 @@ static mcsa_interval constant_of(mcsa_step_outcome *o, node_id id)
 
 /* By the Markov chain tree theorem, each limiting probability is a ratio of sums of products of n
  * moves' probabilities. So it is off by at most 2 n times their rounding, in proportion. */
+static bool agrees_at_scale(mcsa_proof *p, mcsa_step_outcome *o, const mcsa_model_chain *c,
+                            mcsa_interval limit, double scale)
+{
+    double rounding = 2 * (double)(c->chain.count + 1) * MCSA_MODEL_ROUNDING * scale;
+    return mcsa_agrees_to_rounding(p, mcsa_widened(limit, rounding + o->system->model->value_error),
+                                   constant_of(o, p->statement->claimed),
+                                   constant_of(o, p->statement->tolerance), scale);
+}
+
 static void conclude_mean(mcsa_proof *p, const mcsa_model_chain *c)
 {
     const mcsa_statement *statement = p->statement;
     mcsa_step_outcome o = mcsa_outcomes_open(p->algebra, p->recursion->system);
     mcsa_expr *means = MCSA_TAKE(p->algebra, mcsa_expr, c->chain.count);
+    mcsa_expr *sizes = MCSA_TAKE(p->algebra, mcsa_expr, c->chain.count);
     double scale = 0;
     for (size_t v = 0; v < c->chain.count; v++) {
-        means[v] = p->algebra->zero;
+        means[v] = sizes[v] = p->algebra->zero;
         mcsa_first_outcome(&o, c->modes[v]);
         do {
             mcsa_expr value = mcsa_value_in(&o, statement->subject);
             MCSA_HYPOTHESIS(p, o.probability);
-            means[v] = mcsa_plus(means[v], mcsa_times(o.probability, value));
+            mcsa_expr term = mcsa_times(o.probability, value);
+            means[v] = mcsa_plus(means[v], term);
+            sizes[v] = mcsa_plus(sizes[v], mcsa_sign(term) < 0 ? mcsa_negated(term) : term);
             scale = fmax(scale, mcsa_magnitude(mcsa_enclose(value, MCSA_EVERYWHERE)));
         } while (mcsa_next_outcome(&o));
     }
     mcsa_interval limit = mcsa_enclose(mcsa_limit_of_mean(&c->chain, means), MCSA_EVERYWHERE);
     mcsa_argue(p, NULL, "Its law tends to a stationary one, under which %s is %.12g.",
                statement->subject_text, limit.low);
-    double rounding = 2 * (double)(c->chain.count + 1) * MCSA_MODEL_ROUNDING * scale;
-    limit = mcsa_widened(limit, rounding + o.system->model->value_error);
-    mcsa_decide(p, !statement->infinity &&
-                       mcsa_agrees_to_rounding(p, limit, constant_of(&o, statement->claimed),
-                                               constant_of(&o, statement->tolerance), scale));
+    bool holds = !statement->infinity && agrees_at_scale(p, &o, c, limit, scale);
+    /* Large values that are rare add little rounding, so they must not hide a small limit. */
+    if (holds) {
+        mcsa_interval size = mcsa_enclose(mcsa_limit_of_mean(&c->chain, sizes), MCSA_EVERYWHERE);
+        MCSA_HYPOTHESIS(p, agrees_at_scale(p, &o, c, limit, size.high));
+    }
+    mcsa_decide(p, holds);
 }
 
 void mcsa_by_model_chain(mcsa_proof *p, const mcsa_model_chain *c,

@@ -232,5 +232,8 @@ void mcsa_by_table_limits(mcsa_proof *p, const mcsa_model_chain *chain,
         for (size_t place = 0; place < learner->size; place++)
             c.scale = fmax(c.scale, mcsa_magnitude(limits[learner->state][place]));
     }
+    /* A table is compared in the maximum norm. One number is not excused by others' sizes. */
+    if (!mcsa_is_table(p->statement->shape))
+        c.scale = fmin(c.scale, 1);
     conclude(p, c);
 }
