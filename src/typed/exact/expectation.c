@@ -355,7 +355,7 @@ static mcsa_expr mean_draw_by_draw(const mcsa_recursion *r, mcsa_expr x, mcsa_su
         if (!present[mcsa_atom_number(draw->symbol)])
             continue;
         x = mcsa_draw_values(draw->noise) ? discrete_mean(draw, x, given)
-                                              : mean_on(whole_line(draw), x);
+                                          : mean_on(whole_line(draw), x);
         present = mcsa_atoms_in(x);
     }
     return x;
@@ -372,7 +372,8 @@ mcsa_expr mcsa_mean_given(const mcsa_recursion *r, mcsa_expr x, mcsa_substitutio
     else if (r->draw_count > FEW && x->above->count > FEW) {
         mcsa_collection parts = mcsa_collect(x, ON_COLUMNS);
         for (size_t i = 0; i < parts.count; i++)
-            parts.coefficients[i] = mcsa_times(parts.coefficients[i], mean_draw_by_draw(r, parts.factors[i], given));
+            parts.coefficients[i] =
+                mcsa_times(parts.coefficients[i], mean_draw_by_draw(r, parts.factors[i], given));
         return mcsa_total(r->algebra, parts.count, parts.coefficients);
     }
     return mean_draw_by_draw(r, x, given);

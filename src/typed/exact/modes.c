@@ -119,7 +119,8 @@ static bool enters_linearly(const mcsa_recursion *r, size_t i)
 }
 
 /* Dozens of coins are each finite, but n of them have 2^n values together. If there are that many,
- * the states that enter the updates linearly are left whole, as their moments close without cases. */
+ * the states that enter the updates linearly are left whole, as their moments close without cases.
+ */
 void mcsa_find_finite_states(mcsa_recursion *r, size_t most)
 {
     bool *linear = MCSA_TAKE(r->algebra, bool, r->state_count);

@@ -2,9 +2,16 @@
 #include "typed/exact/exact.h"
 #include "typed/exact/recursion.h"
 
-enum { MOST_MOMENTS = 2000, MANY_STATES = 64, SPARE_NAMES = 32, WORK_OF_AN_ENTRY = 2, WORK_OF_A_TERM = 3 };
+enum {
+    MOST_MOMENTS = 2000,
+    MANY_STATES = 64,
+    SPARE_NAMES = 32,
+    WORK_OF_AN_ENTRY = 2,
+    WORK_OF_A_TERM = 3
+};
 
-/* The share of the budget for finding the recursion, which grows to the whole with many states. Most that never close fail far sooner. */
+/* The share of the budget for finding the recursion, which grows to the whole with many states.
+ * Most that never close fail far sooner. */
 static const double ALGEBRA_SHARE = 0.25;
 
 typedef struct {
@@ -116,7 +123,8 @@ static void close_and_run(void *context)
 mcsa_status mcsa_run_moments(const mcsa_system *system, mcsa_exact_means *means)
 {
     MCSA_SCRATCH(scratch);
-    double budget = means->budget * fmin(1, ALGEBRA_SHARE + (double)system->state_count / MANY_STATES);
+    double budget =
+        means->budget * fmin(1, ALGEBRA_SHARE + (double)system->state_count / MANY_STATES);
     size_t names = system->state_count + system->draw_count + SPARE_NAMES;
     oracle o = {system, means, .algebra = mcsa_algebra_open(&scratch, names, budget)};
     if (!o.algebra)

@@ -236,8 +236,7 @@ mcsa_recursion mcsa_with_own_moment(const mcsa_recursion *r, mcsa_expr *f)
     mcsa_expr mean = mcsa_mean_over_draws(r, *f);
     mcsa_expected_step step = mcsa_mean_step_of(r, mean);
     mcsa_interval range = mcsa_enclose(mean, MCSA_EVERYWHERE);
-    MCSA_REQUIRE(algebra,
-                 !range.undefined && !mcsa_enclose(step.factor, MCSA_EVERYWHERE).undefined,
+    MCSA_REQUIRE(algebra, !range.undefined && !mcsa_enclose(step.factor, MCSA_EVERYWHERE).undefined,
                  "its step may be undefined");
     mcsa_recursion more = *r;
     more.states = MCSA_TAKE(algebra, mcsa_exact_state, ++more.state_count);

@@ -224,14 +224,15 @@ bool mcsa_spread_shrinks(const mcsa_posed_limit *q, const mcsa_limit_reading *r)
 
 /* Under any mode of convergence, the change in one step tends to 0 in probability. Its mean may be
  * kept up by rare jumps, and its mean up to 1 may hide the decay of large ones; so both are read.
- * A table's steps may shrink only with the visits to each entry, so the two decades must start after
- * ten steps for every entry. */
+ * A table's steps may shrink only with the visits to each entry, so the two decades must start
+ * after ten steps for every entry. */
 static bool keeps_jumping(const mcsa_posed_limit *q, const mcsa_limit_reading *r)
 {
     enum { STEPS_PER_ENTRY = 10 * 100 };
     const mcsa_system *system = q->system;
     for (size_t i = 0; i < system->state_count; i++)
-        if (system->states[i].layout != MCSA_SCALAR && r->last_k < STEPS_PER_ENTRY * mcsa_table_size(system->model, system->states[i].layout))
+        if (system->states[i].layout != MCSA_SCALAR &&
+            r->last_k < STEPS_PER_ENTRY * mcsa_table_size(system->model, system->states[i].layout))
             return false;
     const mcsa_windowed *channels = r->sample.channels;
     return mcsa_is_steady(channels[CHANNEL_JUMP]) && mcsa_is_steady(channels[CHANNEL_SMALL_JUMP]) &&
