@@ -263,6 +263,9 @@ mcsa_expr mcsa_derivative(mcsa_expr x, mcsa_expr name);
 /* The slope, if x is a + slope * name; and else NULL. */
 mcsa_expr mcsa_linear_slope(mcsa_expr x, mcsa_expr name);
 
+/* How many functions deep x is, counting those that depend on all of `depends`. */
+size_t mcsa_nesting_of(mcsa_expr x, unsigned depends);
+
 /* Whether no step function or floor in x depends on any of `depends`. */
 bool mcsa_is_continuous(mcsa_expr x, unsigned depends);
 

@@ -23,7 +23,8 @@ class Docs(InstalledTest):
 
     def test_links_lead_somewhere(self):
         for page in PAGES:
-            for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+            prose = re.sub(r"(`+).+?\1", "code", page.read_text(), flags=re.DOTALL)
+            for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
                 self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
 
     def test_the_make_targets_shown_exist(self):

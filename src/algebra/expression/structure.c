@@ -35,6 +35,20 @@ bool mcsa_involves(mcsa_expr x, mcsa_expr name)
            mcsa_atoms_in(x)[mcsa_atom_number(name)];
 }
 
+size_t mcsa_nesting_of(mcsa_expr x, unsigned depends)
+{
+    size_t deepest = 0;
+    const bool *present = mcsa_atoms_in(x);
+    for (size_t i = 0; i < x->algebra->atom_count; i++) {
+        const mcsa_atom *atom = &x->algebra->atoms[i];
+        if (!present[i] || !atom->a || (atom->depends & depends) != depends)
+            continue;
+        size_t second = atom->b ? mcsa_nesting_of(atom->b, depends) : 0;
+        deepest = mcsa_max(deepest, 1 + mcsa_max(mcsa_nesting_of(atom->a, depends), second));
+    }
+    return deepest;
+}
+
 bool mcsa_is_continuous(mcsa_expr x, unsigned depends)
 {
     const bool *marks = mcsa_atoms_in(x);

@@ -59,16 +59,6 @@ mcsa_expr mcsa_with_waves_split(mcsa_expr f, unsigned depends)
     return mcsa_substituted(split, f);
 }
 
-/* If every update has every moment, so do the states. */
-bool mcsa_states_have_every_moment(const mcsa_recursion *r)
-{
-    bool tame = true;
-    for (size_t i = 0; i < r->state_count; i++)
-        tame &= mcsa_has_every_moment(r, r->states[i].start, ON_PATH) &&
-                mcsa_has_every_moment(r, r->states[i].next, ON_PATH);
-    return tame;
-}
-
 mcsa_closure mcsa_closure_open(const mcsa_recursion *r, size_t most_moments)
 {
     mcsa_closure c = {r, mcsa_modes_of(r, mcsa_min(most_moments, MOST_MODES)), .most = most_moments,
@@ -148,20 +138,6 @@ static mcsa_expr mean_after(mcsa_closure *c, const mcsa_mode *from, mcsa_moment 
     return mean;
 }
 
-/* How many functions deep the states lie. */
-static size_t nesting_of(mcsa_expr x)
-{
-    size_t deepest = 0;
-    const bool *present = mcsa_atoms_in(x);
-    for (size_t i = 0; i < x->algebra->atom_count; i++) {
-        const mcsa_atom *atom = &x->algebra->atoms[i];
-        if (present[i] && atom->a && atom->depends & ON_UNKNOWNS)
-            deepest = mcsa_max(
-                deepest, 1 + mcsa_max(nesting_of(atom->a), atom->b ? nesting_of(atom->b) : 0));
-    }
-    return deepest;
-}
-
 /* A moment that leads to higher powers of the same functions, or to functions of itself, will do so
  * again. Giving up at once saves the whole budget. */
 static bool runs_away(const mcsa_closure *c, const mcsa_moment *moment)
@@ -180,7 +156,8 @@ static bool runs_away(const mcsa_closure *c, const mcsa_moment *moment)
         if (higher)
             return true;
     }
-    return moment->depth >= DEEPEST - 1 && nesting_of(moment->monomial) >= DEEPEST;
+    return moment->depth >= DEEPEST - 1 &&
+           mcsa_nesting_of(moment->monomial, ON_UNKNOWNS) >= DEEPEST;
 }
 
 void mcsa_close(mcsa_closure *c, uint64_t steps)

@@ -305,6 +305,16 @@ bool mcsa_has_every_moment(const mcsa_recursion *r, mcsa_expr x, unsigned depend
     return true;
 }
 
+/* If every update has every moment, so do the states. */
+bool mcsa_states_have_every_moment(const mcsa_recursion *r)
+{
+    bool tame = true;
+    for (size_t i = 0; i < r->state_count; i++)
+        tame &= mcsa_has_every_moment(r, r->states[i].start, ON_PATH) &&
+                mcsa_has_every_moment(r, r->states[i].next, ON_PATH);
+    return tame;
+}
+
 /* The part of a product in z, without what is bounded. */
 static mcsa_expr unbounded_part(mcsa_expr factor, mcsa_expr z)
 {

@@ -1,7 +1,8 @@
 /* The values that the finite states reach, by a breadth-first search. */
 #include "typed/exact/recursion.h"
 
-enum { MOST_TRANSITIONS = 256 };
+/* Values such as cos(cos(cos(1))) will not recur, and each costs more than the last. */
+enum { MOST_TRANSITIONS = 256, MOST_NESTED = 2 };
 
 typedef struct {
     const mcsa_recursion *r;
@@ -61,7 +62,9 @@ static void add_transitions(explorer *e, mcsa_mode *from, mcsa_mode_move partial
         }
         if (draw)
             return;
-        MCSA_REQUIRE(r->algebra, mcsa_is_constant(values[i]),
+        MCSA_REQUIRE(r->algebra,
+                     mcsa_is_constant(values[i]) && (mcsa_is_rational(values[i]) ||
+                                                     mcsa_nesting_of(values[i], 0) <= MOST_NESTED),
                      "a state takes infinitely many values");
     }
     MCSA_REQUIRE(r->algebra, from->count < MOST_TRANSITIONS, "a step has too many outcomes");

@@ -76,8 +76,10 @@ typedef struct {
 mcsa_exact_row mcsa_row_at(mcsa_algebra *algebra, const mcsa_typed_model *model, size_t state);
 
 /* It gives up unless epsilon, a formula in the visits to the state at that place, is shown to keep
- * exploring (exploration.c). */
-void mcsa_require_exploration(mcsa_step_outcome *o, node_id epsilon, node_id place);
+ * exploring (exploration.c). By state, `first_counts` has the start of each count of the visits to
+ * this place, and otherwise NULL. */
+void mcsa_require_exploration(const mcsa_step_outcome *o, node_id epsilon, node_id place,
+                              const mcsa_expr *first_counts);
 
 /* model_modes.c */
 typedef struct {

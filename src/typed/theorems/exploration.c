@@ -7,8 +7,9 @@
 
 /* Gives a node of the formula its expression and its range, where k counts the visits to the state.
  */
-static void read_in_visits(mcsa_step_outcome *o, mcsa_translation symbols, mcsa_interval *ranges,
-                           node_id id, node_id place)
+static void read_in_visits(const mcsa_step_outcome *o, const mcsa_expr *first_counts,
+                           mcsa_translation symbols, mcsa_interval *ranges, node_id id,
+                           node_id place)
 {
     const formula_node *nodes = o->system->graph->nodes;
     formula_node node = nodes[id], table = nodes[node.a];
@@ -17,12 +18,9 @@ static void read_in_visits(mcsa_step_outcome *o, mcsa_translation symbols, mcsa_
     if (node.op == OP_TABLE) {
         MCSA_REQUIRE(o->algebra,
                      node.which == TABLE_ENTRY && node.b == place && table.op == OP_UNKNOWN &&
-                         mcsa_counted_place(o->system, table.which) == place,
+                         first_counts[table.which],
                      "epsilon is not a formula in the state's visits");
-        mcsa_step_outcome start = mcsa_outcomes_open(o->algebra, o->system);
-        mcsa_expr first =
-            mcsa_entry_in(&start, o->system->states[table.which].start, mcsa_place_in(o, place));
-        MCSA_REQUIRE(o->algebra, start.depth == 0, "a count starts at random");
+        mcsa_expr first = first_counts[table.which];
         symbols.nodes[id] = mcsa_plus(first, mcsa_plus_integer(o->algebra->k, -1));
         ranges[id] = mcsa_between(mcsa_enclose(first, MCSA_EVERYWHERE).low, INFINITY);
         return;
@@ -30,14 +28,15 @@ static void read_in_visits(mcsa_step_outcome *o, mcsa_translation symbols, mcsa_
     MCSA_REQUIRE(o->algebra, node.op == OP_CONSTANT || node.op >= OP_ADD,
                  "epsilon is not a formula in the state's visits");
     if (node.op != OP_CONSTANT) {
-        read_in_visits(o, symbols, ranges, node.a, place);
-        read_in_visits(o, symbols, ranges, node.b, place);
+        read_in_visits(o, first_counts, symbols, ranges, node.a, place);
+        read_in_visits(o, first_counts, symbols, ranges, node.b, place);
     }
     ranges[id] = mcsa_node_interval(o->system->graph, id, ranges);
     mcsa_translated(symbols, id);
 }
 
-void mcsa_require_exploration(mcsa_step_outcome *o, node_id epsilon, node_id place)
+void mcsa_require_exploration(const mcsa_step_outcome *o, node_id epsilon, node_id place,
+                              const mcsa_expr *first_counts)
 {
     const formula_graph *graph = o->system->graph;
     size_t scalars = 0;
@@ -49,7 +48,7 @@ void mcsa_require_exploration(mcsa_step_outcome *o, node_id epsilon, node_id pla
                  "exploration fades, and the state is not the whole mode");
     mcsa_translation symbols = mcsa_translation_open(o->algebra, graph);
     mcsa_interval *ranges = MCSA_TAKE(o->algebra, mcsa_interval, graph->count);
-    read_in_visits(o, symbols, ranges, epsilon, place);
+    read_in_visits(o, first_counts, symbols, ranges, epsilon, place);
     mcsa_asymptotic series = mcsa_settled(mcsa_expansion(symbols.nodes[epsilon]));
     MCSA_REQUIRE(o->algebra,
                  !ranges[epsilon].undefined && series.count > 0 && mcsa_final_sign(series) == 1 &&

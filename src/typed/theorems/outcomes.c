@@ -257,6 +257,19 @@ static mcsa_expr action_of(const mcsa_step_outcome *o, size_t pair)
     return whole(o, model->actions.numbers[model->mdp.action[pair]]);
 }
 
+static const mcsa_expr *first_counts(mcsa_step_outcome *o, node_id place)
+{
+    mcsa_expr *firsts = MCSA_TAKE(o->algebra, mcsa_expr, o->system->state_count);
+    for (size_t i = 0; i < o->system->state_count; i++) {
+        if (mcsa_counted_place(o->system, i) != place)
+            continue;
+        mcsa_step_outcome start = mcsa_outcomes_open(o->algebra, o->system);
+        firsts[i] = mcsa_entry_in(&start, o->system->states[i].start, mcsa_place_in(o, place));
+        MCSA_REQUIRE(o->algebra, start.depth == 0, "a count starts at random");
+    }
+    return firsts;
+}
+
 /* A move may rest on just one such draw, as the product of two fading chances may be summable. */
 static bool explores_by_visits(mcsa_step_outcome *o, node_id epsilon, node_id place)
 {
@@ -264,7 +277,7 @@ static bool explores_by_visits(mcsa_step_outcome *o, node_id epsilon, node_id pl
     MCSA_REQUIRE(o->algebra, !o->fades, "exploration fades twice in a step");
     o->fades = o->has_faded = true;
     if (last->epsilon != epsilon || last->state != mcsa_place_in(o, place))
-        mcsa_require_exploration(o, epsilon, place);
+        mcsa_require_exploration(o, epsilon, place, first_counts(o, place));
     *last = (struct explored){epsilon, mcsa_place_in(o, place)};
     return true;
 }
