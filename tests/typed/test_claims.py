@@ -75,6 +75,14 @@ class EasyToMiscompute(Claims):
         self.expect(block + "Var[n] = 36*p*(1 - p) at k = 20", "holds", "exact")
         self.expect(block + "E[n] = 36*p for all k", "holds", "theorem")
 
+    def test_a_closed_form_of_any_order_holds_only_if_every_step_agrees(self):
+        block = "b ~ bernoulli(0.3); p[1] = 5; x[1] = 5; x[k+1] = 2*x - p + b; p[k+1] = x; claim "
+        self.expect(block + "E[x] = 5 + 0.15*k*(k - 1) for all k", "holds", "theorem")
+        self.expect(block + "Var[x] = 0.035*k*(k - 1)*(2*k - 1) for all k", "holds", "theorem")
+        for wrong in "2^-k*(k - 1)*(k - 2)*(k - 3)", "(k == 5000)", "max(0, 1 - abs(k - 5000))":
+            result = judged(f"{block}E[x] = 5 + 0.15*k*(k - 1) + {wrong} for all k", "--steps", 100)
+            self.assertNotEqual(result["verdict"], "holds", wrong)
+
     def test_many_coins_are_counted_exactly(self):
         coins = [f"c{i}" for i in range(14)]
         block = "".join(f"{coin} ~ bernoulli(0.25); " for coin in coins) + \

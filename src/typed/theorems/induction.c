@@ -165,6 +165,13 @@ typedef struct {
     mcsa_expr gap;
 } margin;
 
+static void prove_equality(mcsa_proof *p, void *context)
+{
+    const margin *m = context;
+    MCSA_HYPOTHESIS(p, mcsa_is_positive(p->tolerance, MCSA_EVERYWHERE, false));
+    mcsa_require_zero_mean(p, m->r, m->gap);
+}
+
 static void refute_late(mcsa_proof *p, void *context)
 {
     const margin *m = context;
@@ -188,8 +195,9 @@ static void prove_for_all_k(mcsa_proof *p)
     for (size_t i = 0; i < count; i++)
         if (mcsa_try(p, refute_late, &sides[i]))
             return;
-    for (size_t i = 0; i < count; i++)
-        prove_mean_bound(p, &r, sides[i].gap, p->statement->strict);
+    if (count == 1 || !mcsa_try(p, prove_equality, &(margin){&r, gap}))
+        for (size_t i = 0; i < count; i++)
+            prove_mean_bound(p, &r, sides[i].gap, p->statement->strict);
     mcsa_decide(p, true);
 }
 

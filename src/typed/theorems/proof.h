@@ -92,6 +92,9 @@ void mcsa_closed_means(mcsa_proof *p, const mcsa_recursion *r, size_t count, con
 mcsa_asymptotic mcsa_closed_mean(mcsa_proof *p, mcsa_expr f);
 mcsa_asymptotic mcsa_closed_variance(mcsa_proof *p, mcsa_expr f);
 
+/* It gives up unless E[f] is shown to be 0 at every k (mean_identity.c). */
+void mcsa_require_zero_mean(mcsa_proof *p, const mcsa_recursion *r, mcsa_expr f);
+
 /* Stochastic approximation (mean_field.c, roots.c). A step of state i is
  *
  *     -alpha[i](k) g[i](w) + bias[i](k, w) + noise,
