@@ -56,8 +56,16 @@ static void substitutes(void *context)
     }
 }
 
+static void leaves_the_other_side_alone(void *context)
+{
+    example *e = context;
+    mcsa_expr x = expression(e, "if(k > 1, 1/log(k), 7)");
+    e->checked += mcsa_same(mcsa_at(x, e->names[K], e->algebra->one), expression(e, "7"));
+}
+
 TEST(substitution_is_composition)
 {
+    assert_often(leaves_the_other_side_alone, 1, 1);
     assert_often(substitutes, 800, 2500);
 }
 

@@ -122,6 +122,9 @@ static const struct {
               {"3 + sin(k)/k", "3 + O(1/k)", false},
               {"max(1/k, 1e-9)", "1e-09", false},
               {"floor(k/2)", "0.5*k + O(1)", false},
+              {"atan(log(k) - k)", "-1.5708 + 1/k + O(log(k)/k^2)", false},
+              {"erfc(log(k) - k)", "2 + O(0.367879^k*k)", false},
+              {"exp(sin(k) - 2*log(k) + floor(log(k)))", "O(1/k)", false},
               {"k < 1e30", "0", true}};
 
 static void is_as_stated(void *context)
@@ -228,9 +231,9 @@ static const char *const FORCINGS[] = {
 static void solves_scalar(void *context)
 {
     static const char *const rates[] = {
-        "-0.5/k",     "-1/k",  "-2/(k + 1)",      "-3/k + 2/k^2", "1/k",
-        "-1/sqrt(k)", "-0.5",  "-1.5 + 1/k",      "-1",           "-1 + 1/k",
-        "0",          "1/k^2", "-2/sqrt(k) + 1/k"};
+        "-0.5/k",     "-1/k",          "-2/(k + 1)", "-3/k + 2/k^2", "1/k",
+        "-1/sqrt(k)", "-0.5",          "-1.5 + 1/k", "-1",           "-1 + 1/k",
+        "-2 + 1/k",   "-1 + sin(k)/k", "0",          "1/k^2",        "-2/sqrt(k) + 1/k"};
     example *e = context;
     e->algebra->series_terms = whole_between(e, 2, 4);
     expect_iteration(e, (recurrence){1, {ANY_OF(e, rates)}, {ANY_OF(e, FORCINGS)}});

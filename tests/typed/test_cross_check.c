@@ -63,7 +63,7 @@ TEST(a_disagreement_of_any_size_is_our_fault)
 TEST(a_tie_that_rounding_misses_gets_a_remark)
 {
     static const char *const blocks[] = {
-        "x[1] = 0\nx[k+1] = x + 0.1\nw = x == 0.3",
+        "x[1] = 0\nx[k+1] = x + 0.1\nw = x == 0.3", "w = 0.1*(k - 1) > 0.3",
         "b ~ bernoulli(0.9)\nx[1] = 0\nx[k+1] = x + 0.1*b\nw = x > 0.3"};
     for (size_t i = 0; i < MCSA_COUNT(blocks); i++) {
         mcsa_judgement judgement = cross_checked(arena, blocks[i], blocks[i]);
