@@ -118,9 +118,32 @@ TEST(a_mean_is_given_only_where_it_exists)
     assert_each(has_its_mean, MEANS);
 }
 
+static const struct {
+    const char *text;
+    bool has_every_moment; /* in a normal z, for each x */
+} TAILS[] = {{"z^9*abs(z - 1)", true}, {"exp(x^2)*z/x", true},  {"tanh(z)/(1 + z^2)", true},
+             {"exp(z^2)", false},      {"1/z", false},          {"max(1/z, 0)", false},
+             {"max(z, 1/z)", false},   {"log(abs(z))/z", false}};
+
+static void has_its_tails(void *context)
+{
+    example *e = context;
+    mcsa_exact_draw draw = {e->names[Z], .noise = {.law = mcsa_normal(0, 1)}};
+    mcsa_recursion r = {e->algebra, .draw_count = 1, .draws = &draw};
+    expression(e, "exp(z^4)"); /* an atom that it does not have is no concern */
+    mcsa_expr x = expression(e, TAILS[e->number].text);
+    e->checked += mcsa_has_every_moment(&r, x, ON_COLUMNS) == TAILS[e->number].has_every_moment;
+}
+
+TEST(poles_and_fast_growth_are_not_taken_to_have_moments)
+{
+    assert_each(has_its_tails, TAILS);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {UNIT(a_closed_form_agrees_with_quadrature),
-                                       UNIT(a_mean_is_given_only_where_it_exists)};
+                                       UNIT(a_mean_is_given_only_where_it_exists),
+                                       UNIT(poles_and_fast_growth_are_not_taken_to_have_moments)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -125,6 +125,7 @@ static const struct {
               {"atan(log(k) - k)", "-1.5708 + 1/k + O(log(k)/k^2)", false},
               {"erfc(log(k) - k)", "2 + O(0.367879^k*k)", false},
               {"exp(sin(k) - 2*log(k) + floor(log(k)))", "O(1/k)", false},
+              {"exp(k*sin(k) - k^2)", "O(exp(-0.5*k^2))", true},
               {"k < 1e30", "0", true}};
 
 static void is_as_stated(void *context)

@@ -83,6 +83,18 @@ class EasyToMiscompute(Claims):
             result = judged(f"{block}E[x] = 5 + 0.15*k*(k - 1) + {wrong} for all k", "--steps", 100)
             self.assertNotEqual(result["verdict"], "holds", wrong)
 
+    def test_a_slope_is_not_taken_for_the_middle_of_its_range(self):
+        block = "y ~ sign(); z ~ sign(); u[1] = 1; v[1] = 1; v[k+1] = v - (v - u/10 + y)/k; " \
+            "u[k+1] = u - (u - {}*sin(u) + v/10 + z)/k; claim u -> 0 almost surely"
+        self.expect(block.format(0.25), "holds", "theorem")
+        repelled = judged(block.format(3), "--steps", "1e3", "--effort", 0.25)
+        self.assertNotEqual(repelled["verdict"], "holds")
+
+    def test_normal_draws_reach_the_root_of_a_logarithm_and_no_further(self):
+        block = "z ~ normal(0, 1); claim z/log(k + 1)^{} -> 0 almost surely"
+        self.expect(block.format(0.51), "holds", "theorem")
+        self.assertNotEqual(judged(block.format(0.5), "--steps", "1e3")["verdict"], "holds")
+
     def test_many_coins_are_counted_exactly(self):
         coins = [f"c{i}" for i in range(14)]
         block = "".join(f"{coin} ~ bernoulli(0.25); " for coin in coins) + \
