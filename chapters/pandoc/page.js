@@ -22,6 +22,13 @@ addEventListener("click", event => {
 });
 for (const type of ["load", "hashchange"])
   addEventListener(type, event => reveal(targetOf(location), event));
+// Where the browser allows it, Back only closes the file, and the reader keeps their place.
+window.navigation?.addEventListener("navigate", event => {
+  if (event.navigationType === "traverse" && event.cancelable && one("dialog[open]")) {
+    event.preventDefault();
+    one("dialog[open]").close();
+  }
+});
 
 // The contents stay open beside the text. Where they would cover it, they fold after each use.
 const beside = matchMedia("(min-width: 70rem)");
@@ -33,7 +40,7 @@ placeContents();
 
 // The search lists the claims that have every word, and first the one with that very id.
 one("#search").oninput = ({target}) => {
-  const query = target.value.trim().toLowerCase(), words = query.split(/[\s–-]+/);
+  const query = target.value.trim().toLowerCase(), words = query.split(/[\s#'’–-]+/);
   const found = all(".claim[id]").filter(card => {
     const parts = all(":scope > summary, .statement, .listing", card).map(part => part.textContent);
     const text = [card.id, card.dataset.item, ...parts].join(" ").toLowerCase();

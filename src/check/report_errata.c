@@ -61,8 +61,8 @@ static const char *evidence_paragraphs(mcsa_arena *arena, const mcsa_result *res
     const char *text = "";
     for (const mcsa_arm *arm = result->arms; arm < result->arms + result->arm_count; arm++)
         if (arm->rejected && arm->role != MCSA_CONTROL)
-            text = mcsa_format(arena, "%sIn the case `%s` %s\n\n", text, arm->name,
-                               in_words(arena, mcsa_deciding_evidence(arm)));
+            text = mcsa_format(arena, "%sIn the case `%s` %s\n\n", *text ? text : "**Evidence.** ",
+                               arm->name, in_words(arena, mcsa_deciding_evidence(arm)));
     return text;
 }
 
@@ -119,8 +119,8 @@ const char *mcsa_erratum_markdown(mcsa_arena *arena, const mcsa_result *result, 
             ? mcsa_format(arena, "This rests on our reconstruction of %s. ", reconstructed)
             : "";
     return mcsa_format(arena,
-                       "**Severity:** %s. **Place:** section %s, %s.\n\n%s\n\n%s%s%s**Evidence.** "
-                       "%s%sTo repeat the experiment:\n\n```sh\n%s\n```\n",
+                       "**Severity:** %s. **Place:** section %s, %s.\n\n%s\n\n%s%s%s%s%s"
+                       "To repeat the experiment:\n\n```sh\n%s\n```\n",
                        mcsa_severity_name(erratum->severity), result->table->section,
                        mcsa_place_of(result->table), erratum->problem,
                        labelled(arena, "**Counterexample.** ", erratum->counterexample),

@@ -308,7 +308,7 @@ class Navigation(InBrowser):
         self.assertEqual(self.search("Drifts CONSTANT"), ["constant-step-tracks"])
         self.assertEqual(self.search("<b>("), [])
         self.assertEqual(self.each("#count", "e.value"), ["Claims found: 0"])
-        self.assertIn("tug-of-war", self.search("dvoretzky"))  # the name of its theorem
+        self.assertIn("tug-of-war", self.search("dvoretzky's"))  # the name of its theorem
         self.assertEqual(self.search("band-grows")[0], "band-grows")
         self.browser.press("Enter")
         self.until_in_view("band-grows")
