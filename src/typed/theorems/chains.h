@@ -36,6 +36,9 @@ void mcsa_add_edge(mcsa_exact_chain *chain, mcsa_exact_edge move);
  * gives up on a controlled chain, unless that has one class which no move leaves. */
 void mcsa_find_classes(mcsa_exact_chain *chain);
 
+/* With its classes found (finite_chain.c). */
+mcsa_exact_chain mcsa_chain_of_modes(mcsa_algebra *algebra, mcsa_modes modes);
+
 /* Of a function of the vertices. It gives up if a class is periodic. */
 mcsa_expr mcsa_limit_of_mean(const mcsa_exact_chain *chain, const mcsa_expr *f);
 

@@ -249,3 +249,10 @@ void mcsa_by_continuous_mapping(mcsa_proof *p)
             return;
     mcsa_give_up(p->algebra, "its paths have no known expansion");
 }
+
+void mcsa_by_linear_markov(mcsa_proof *p)
+{
+    MCSA_HYPOTHESIS(p, mcsa_is_about_path_limit(p->statement) ||
+                           p->statement->kind <= MCSA_EVENTUALLY);
+    conclude(p, &(method){mcsa_path_by_linear_markov, true});
+}

@@ -19,7 +19,8 @@ static mcsa_theorem *const theorems[] = {mcsa_by_induction,     mcsa_by_chung,
                                          mcsa_by_doob,          mcsa_by_characteristic_roots,
                                          mcsa_by_paley_zygmund, mcsa_by_finite_steps,
                                          mcsa_by_heavy_tails,   mcsa_by_growth,
-                                         mcsa_by_explosion,     mcsa_by_telescoping};
+                                         mcsa_by_explosion,     mcsa_by_telescoping,
+                                         mcsa_by_linear_markov};
 
 typedef struct {
     const mcsa_trial *trial;

@@ -12,6 +12,22 @@ typedef struct {
     mcsa_exact_chain graph;
 } chain;
 
+mcsa_exact_chain mcsa_chain_of_modes(mcsa_algebra *algebra, mcsa_modes modes)
+{
+    size_t n = modes.count;
+    mcsa_exact_chain graph = {algebra, n, .vertices = MCSA_TAKE(algebra, mcsa_vertex, n)};
+    for (size_t m = 0; m <= n; m++) {
+        const mcsa_mode *mode = m < n ? &modes.modes[m] : &modes.start;
+        for (const mcsa_mode_move *move = mode->transitions; move < mode->transitions + mode->count;
+             move++)
+            if (mcsa_sign(move->probability) > 0)
+                mcsa_add_edge(&graph, (mcsa_exact_edge){m < n ? m : SIZE_MAX, move->to,
+                                                        move->probability, .sure = true});
+    }
+    mcsa_find_classes(&graph);
+    return graph;
+}
+
 static chain chain_of(mcsa_proof *p)
 {
     chain c = {p, .recursion = *p->recursion};
@@ -21,17 +37,7 @@ static chain chain_of(mcsa_proof *p)
         c.recursion.states[i].is_finite = true;
     }
     c.modes = mcsa_modes_of(&c.recursion, MOST_MODES);
-    size_t n = c.modes.count;
-    c.graph = (mcsa_exact_chain){p->algebra, n, .vertices = MCSA_TAKE(p->algebra, mcsa_vertex, n)};
-    for (size_t m = 0; m <= n; m++) {
-        const mcsa_mode *mode = m < n ? &c.modes.modes[m] : &c.modes.start;
-        for (const mcsa_mode_move *move = mode->transitions; move < mode->transitions + mode->count;
-             move++)
-            if (mcsa_sign(move->probability) > 0)
-                mcsa_add_edge(&c.graph, (mcsa_exact_edge){m < n ? m : SIZE_MAX, move->to,
-                                                          move->probability, .sure = true});
-    }
-    mcsa_find_classes(&c.graph);
+    c.graph = mcsa_chain_of_modes(p->algebra, c.modes);
     return c;
 }
 

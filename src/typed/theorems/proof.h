@@ -163,6 +163,9 @@ mcsa_path_theorem mcsa_path_by_robbins_monro, mcsa_path_by_lyapunov, mcsa_path_b
 mcsa_asymptotic mcsa_path_by_moments(mcsa_proof *p, mcsa_expr f, bool surely);
 mcsa_asymptotic mcsa_path_by_doob(mcsa_proof *p, mcsa_expr f);
 
+/* For a formula in the states of a linear update (linear_markov.c). */
+mcsa_asymptotic mcsa_path_by_linear_markov(mcsa_proof *p, mcsa_expr f, bool surely);
+
 /* And from the paths of its states (continuous_mapping.c). */
 mcsa_asymptotic mcsa_path_by_states(mcsa_proof *p, mcsa_expr f, bool surely);
 
@@ -179,6 +182,6 @@ mcsa_theorem mcsa_by_induction, mcsa_by_finite_chain, mcsa_by_chung, mcsa_by_mom
     mcsa_by_continuous_mapping, mcsa_by_sacks, mcsa_by_lindeberg, mcsa_by_doob,
     mcsa_by_characteristic_roots, mcsa_by_borel_cantelli, mcsa_by_paley_zygmund,
     mcsa_by_finite_steps, mcsa_by_heavy_tails, mcsa_by_telescoping, mcsa_by_explosion,
-    mcsa_by_growth;
+    mcsa_by_growth, mcsa_by_linear_markov;
 
 #endif
