@@ -1,4 +1,6 @@
 /* Exit 0: done. Exit 1: it ran, and the answer is bad news. Exit 2: it could not run. */
+#include <flint/flint.h>
+#include <gmp.h>
 #include <gsl/gsl_errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -49,10 +51,9 @@ static mcsa_status run(cli_call *call, int count, char **words)
     return call->command->more_help ? call->command->more_help(call) : mcsa_ok();
 }
 
-/* Jansson would leave out whatever it had no room for, and carry on. */
-static void *allocate_or_stop(size_t size)
+/* Jansson would leave out whatever it had no room for, and carry on. FLINT and GMP would abort. */
+static void *or_stop(void *memory)
 {
-    void *memory = malloc(size);
     if (!memory) {
         fputs("mcsa: out of memory\n", stderr);
         exit(2);
@@ -60,12 +61,35 @@ static void *allocate_or_stop(size_t size)
     return memory;
 }
 
+static void *allocate(size_t size)
+{
+    return or_stop(malloc(size));
+}
+
+static void *allocate_zeroed(size_t count, size_t size)
+{
+    return or_stop(calloc(count, size));
+}
+
+static void *reallocate(void *memory, size_t size)
+{
+    return or_stop(realloc(memory, size));
+}
+
+static void *reallocate_limbs(void *memory, size_t old_size, size_t size)
+{
+    (void)old_size;
+    return reallocate(memory, size);
+}
+
 int main(int count, char **words)
 {
     MCSA_SCRATCH(arena);
     gsl_set_error_handler_off();
     signal(SIGXFSZ, SIG_IGN); /* so that a file past its quota is a failed write like any other */
-    json_set_alloc_funcs(allocate_or_stop, free);
+    json_set_alloc_funcs(allocate, free);
+    __flint_set_memory_functions(allocate, allocate_zeroed, reallocate, free);
+    mp_set_memory_functions(allocate, reallocate_limbs, NULL);
     cli_call call = {.arena = &arena};
     mcsa_status status = run(&call, count - 1, words + 1);
     cli_clear_progress();
