@@ -241,7 +241,7 @@ class Outside(CommandTest):
             for result in graded(MCSA, OUTSIDE / name):
                 answer = "\n".join(text.splitlines()[:result["line"]]).rsplit("\n**", 1)[1]
                 # A few paths of MC Basic lag, so a rare one may, and its mean is left open.
-                may_be_open = answer.startswith(("Refuted or inconclusive", "Holds.** MC Basic"))
+                may_be_open = answer.startswith("Refuted or inconclusive")
                 with self.subTest(result["id"]):
                     self.assertIn(result["grade"], ["right"] + ["inconclusive"] * may_be_open,
                                   described(result))

@@ -69,7 +69,8 @@ static mcsa_term term_of(mcsa_algebra *algebra, const fmpq_mpoly_t polynomial, s
 static unsigned list_terms(mcsa_algebra *algebra, mcsa_polynomial *polynomial)
 {
     polynomial->count = (size_t)fmpq_mpoly_length(polynomial->flint, algebra->ring);
-    mcsa_spend(algebra, (double)(polynomial->count * (WORK_OF_A_TERM + algebra->atom_room / 32)));
+    mcsa_spend(algebra, (double)polynomial->count *
+                            (WORK_OF_A_TERM + floor((double)algebra->atom_room / 32)));
     mcsa_term *terms = MCSA_TAKE(algebra, mcsa_term, polynomial->count);
     unsigned depends = 0;
     for (size_t i = 0; i < polynomial->count; i++) {
