@@ -60,6 +60,7 @@ class Sampled(CommandTest):
     def test_always_needs_a_margin_that_lasts(self):
         self.expect((f"{HARMONIC}always s <= 20", "inconclusive", "shrinking"),
                     (f"{HARMONIC}always s <= 5", "refuted", "k = 84"),
+                    ("z ~ sign(); s[1] = 0; s[k+1] = s + z; always s <= 5e6", "inconclusive"),
                     (f"{HARMONIC}always s >= log(k)", "holds"), (f"{PURSE}always x >= 0", "holds"))
 
     def test_paths_that_have_arrived(self):

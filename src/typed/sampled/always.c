@@ -127,6 +127,19 @@ static mcsa_status add_watch(mcsa_arena *arena, const mcsa_system *from, node_id
     return mcsa_ok();
 }
 
+/* Extreme paths go both ways, as a walk's do, so the worst of them is read in place of their mean.
+ * A margin may run out unless its losses at least halve from one window to the next. */
+static bool worst_keeps_falling(mcsa_windowed slack, size_t paths)
+{
+    static const double ROUNDING = 1e-9;
+    double worst[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (size_t j = 0; j < MCSA_COUNT(worst) && j < slack.windows; j++)
+        for (size_t p = 0; p < paths; p++)
+            worst[j] = fmax(worst[j], mcsa_window_row(slack, slack.windows - 1 - j)[p]);
+    double last = worst[0] - worst[1], before = worst[1] - worst[2];
+    return before > ROUNDING * fabs(worst[0]) && last >= before / 2;
+}
+
 static mcsa_status search_paths(const mcsa_trial *trial, uint64_t paths, uint64_t last_k,
                                 bool extreme, search *found, double *cost)
 {
@@ -154,6 +167,8 @@ static mcsa_status search_paths(const mcsa_trial *trial, uint64_t paths, uint64_
     if (!extreme)
         found->shrinking =
             mcsa_is_closing(sample.channels[MARGIN], mcsa_last_mean(sample.channels[ERROR]).value);
+    else
+        found->shrinking |= worst_keeps_falling(sample.channels[SLACK], paths);
     return mcsa_ok();
 }
 
