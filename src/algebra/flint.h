@@ -9,6 +9,7 @@
 #include <flint/fmpq_mpoly_factor.h>
 #include <flint/fmpq_poly.h>
 #include <flint/fmpz_poly.h>
+#include <flint/ulong_extras.h>
 
 #if __FLINT_VERSION >= 3
 #include <flint/acb.h>

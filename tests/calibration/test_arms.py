@@ -44,6 +44,6 @@ class Arms(unittest.TestCase):
 
     def test_the_printed_rate_covers_every_test_that_was_made(self):
         power_claims = sum("departs_by" in arm for claim in RUN["claims"]
-                      for arm in claim["controls"] + claim["counterexamples"])
+                           for arm in claim["controls"] + claim["counterexamples"])
         self.assertLessEqual((RUN["statistical_tests"] + power_claims) * RUN["level"],
                              RUN["false_alarm_rate"])
