@@ -72,8 +72,8 @@ static mcsa_status look_for_failure(const mcsa_typed_claim *claim, const double 
     mcsa_instance *instance;
     MCSA_TRY(mcsa_instance_read(&block, claim->listing, values, &instance));
     enum { MEMBERS = MCSA_COUNT(steps) * MCSA_COUNT(noises), MOST_SIMULATED = 6 };
-    size_t tried = 0, simulated = 0;
-    for (size_t n = 0; n < (size_t)2 * MEMBERS && simulated < MOST_SIMULATED; n++) {
+    size_t tried = 0, simulated = 0, rounds = settings.without_sampling ? 1 : 2;
+    for (size_t n = 0; n < rounds * MEMBERS && simulated < MOST_SIMULATED; n++) {
         MCSA_SCRATCH(scratch);
         if (!is_distinct(instance, n % MEMBERS))
             continue;
@@ -102,8 +102,9 @@ static mcsa_status look_for_failure(const mcsa_typed_claim *claim, const double 
 mcsa_status mcsa_judge_at(const mcsa_typed_claim *claim, const double *values,
                           mcsa_typed_settings settings, mcsa_judgement *judgement)
 {
-    settings.without_sampling = claim->is_general;
-    MCSA_TRY(mcsa_judge_as_written(claim, values, settings, judgement));
+    mcsa_typed_settings as_written = settings;
+    as_written.without_sampling |= claim->is_general;
+    MCSA_TRY(mcsa_judge_as_written(claim, values, as_written, judgement));
     if (!claim->is_general || judgement->verdict == MCSA_HOLDS)
         return mcsa_ok();
     return look_for_failure(claim, values, settings, judgement);

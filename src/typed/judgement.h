@@ -10,6 +10,7 @@ typedef struct {
     double effort;  /* scales the paths and the budgets */
     bool theorems;  /* they may be used */
     bool without_sampling;
+    size_t first_theorem; /* those before it are passed over, for a second opinion */
 } mcsa_typed_settings;
 
 typedef struct mcsa_trial {
@@ -41,8 +42,9 @@ typedef struct {
     bool too_large;    /* for the theorems' budget */
     bool fault;        /* two of our own methods disagree */
     char reason[1500], method[300];
-    size_t entry; /* of an array: the one that decides */
-    double cost;  /* in the units of mcsa_step_cost */
+    size_t entry;        /* of an array: the one that decides */
+    size_t next_theorem; /* after the one that decided; 0 if there is no other to ask */
+    double cost;         /* in the units of mcsa_step_cost */
 
     /* For a picture: the mean that was judged, the ends of its interval, and what was claimed. */
     size_t points;

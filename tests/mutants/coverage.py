@@ -1,7 +1,7 @@
 """Which test runs which line, and the branches that none takes: python -m tests.mutants.coverage
 
-A test is one claim, one figure, one unit program or one Python file. Make gives the choice of
-files and tests, in the environment.
+A test is one claim, one figure, one unit program, or one file of Python or of typed claims. Make
+gives the choice of files and tests, in the environment.
 """
 import hashlib
 import json
@@ -20,6 +20,7 @@ from tests.mutants.variant import BUILD, Variant, from_make, run
 WORK = BUILD / "mutants"
 CORES = sorted(os.sched_getaffinity(0))
 MAIN = Path("src/cli/main.c")
+PROVER = Path("tests/typed/test_proofs.c")
 MOST_SECONDS = 300
 
 
@@ -47,8 +48,9 @@ def all_tests():
     figures = [Test(name, MAIN, f'{python} figures.reproduce "$MCSA" "$OUT" {name}')
                for name in from_make("FIGURES")]
     files = [Test(name, Path(name), '"$MCSA"') if name.endswith(".c") else
+             Test(name, PROVER, f'"$MCSA" {name}') if name.endswith(".md") else
              Test(name, MAIN, f"{python} unittest --failfast {name}")
-             for name in from_make("TESTS")]
+             for name in from_make("TESTS") if Path(name) != PROVER]
     return claims() + figures + files
 
 
@@ -97,7 +99,7 @@ def record_path(test, files):
     """A record is kept while the program, the test and the choice of files stay the same."""
     own = [BUILD / test.main.with_suffix("")] if test.main != MAIN else []
     scripts = [path for path in [Path(test.name), *Path("figures").rglob("*.[gpt][pyx]*")]
-               if path.is_file() and test.main == MAIN]
+               if path.is_file() and (test.main == MAIN or path == Path(test.name))]
     digest = hashlib.sha256(repr([test, files]).encode())
     for path in [*(own or [BUILD / "bin/mcsa"]), *files, *scripts]:
         digest.update(path.read_bytes())

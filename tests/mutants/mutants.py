@@ -30,7 +30,7 @@ STARTING_SECONDS = 0.1  # to link and start a test
 
 def known_equivalents():
     by_file = defaultdict(set)
-    text = Path(__file__).with_name("equivalent.txt").read_text()
+    text = "".join(map(Path.read_text, Path(__file__).with_name("equivalent").iterdir()))
     for file, entry in re.findall(r"^  (\S+): (.*)", text, re.M):
         by_file[file].add(entry)
     return by_file
@@ -142,7 +142,7 @@ def main(count):
     planted = totals.total() - (0 if is_listed else totals[INVALID])
     settled = totals[CAUGHT] + totals[SAME_CODE] + totals[EQUIVALENT]
     print(f"Of {planted} bugs from {len(mutants)}: {totals[CAUGHT]} caught, {totals[SAME_CODE]} "
-          f"with the same object code, {totals[EQUIVALENT]} in equivalent.txt, "
+          f"with the same object code, {totals[EQUIVALENT]} listed as equivalent, "
           f"{totals[SURVIVED]} survived, {totals[NOT_RUN]} never run.\n"
           f"Caught or shown to change nothing: {settled / max(planted, 1):.1%}")
     return 0 if planted and settled >= (1 if is_listed else WANTED_SHARE) * planted else 1

@@ -10,7 +10,7 @@ PATIENCE ?= 20
 # Besides every claim and figure. test_rules.py runs make, and so would not see the bug.
 mirrors = $(if $(filter $(1) $(1:=/%),$(MUTATE)),$(2))
 MUTANT_TESTS ?= $(filter-out %/test_rules.py,$(UNIT_SOURCES) \
-	$(call mirrors,src/typed src/algebra,$(wildcard tests/typed/test_*.py)) \
+	$(call mirrors,src/typed src/algebra,$(wildcard tests/typed/test_*.py tests/typed/*/*.md)) \
 	$(call mirrors,figures,$(wildcard tests/figures/test_*.py) tests/cli/test_figure.py))
 
 FENCE := $(call objects,tests/mutants/fence.c)

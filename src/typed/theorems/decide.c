@@ -32,6 +32,7 @@ typedef struct {
     mcsa_proof proof;
     mcsa_recursion recursion;
     mcsa_expr parameters[MCSA_MOST_PARAMETERS];
+    size_t next_theorem;
     bool too_large;
 } attempt;
 
@@ -96,10 +97,11 @@ static mcsa_status try_theorems(mcsa_arena *arena, attempt *a, bool thorough)
     int terms = thorough ? THOROUGH_TERMS : algebra->series_terms;
     bool translated = mcsa_attempt(algebra, translate, a);
     account(a, budget);
-    for (size_t i = 0; translated && i < (a->trial->is_general ? FOR_ANY : MCSA_COUNT(theorems)) &&
-                       p->verdict == MCSA_INCONCLUSIVE && !algebra->cut.value;
-         i++) {
-        mcsa_theorem *theorem = theorems[i];
+    size_t count = a->trial->is_general ? FOR_ANY : MCSA_COUNT(theorems);
+    a->next_theorem = a->trial->settings.first_theorem;
+    while (translated && a->next_theorem < count && p->verdict == MCSA_INCONCLUSIVE &&
+           !algebra->cut.value) {
+        mcsa_theorem *theorem = theorems[a->next_theorem++];
         size_t atoms = algebra->atom_count;
         mcsa_centred *centred = p->centred;
         algebra->series_terms = terms;
@@ -131,6 +133,7 @@ mcsa_status mcsa_judge_by_theorem(mcsa_trial *exact, mcsa_judgement *judgement)
         return mcsa_ok();
     judgement->resolution = a.proof.resolution;
     judgement->exponent = a.proof.exponent;
+    judgement->next_theorem = a.next_theorem;
     mcsa_set_method(judgement, MCSA_BASIS_THEOREM, "%s",
                     *a.proof.theorems ? a.proof.theorems : "expansion in k");
     return mcsa_conclude(judgement, a.proof.verdict, "%s", a.proof.argument);
