@@ -21,6 +21,12 @@ static inline bool mcsa_is_bounded(mcsa_interval x)
     return !x.undefined && isfinite(x.low) && isfinite(x.high);
 }
 
+/* A bound on |x|. */
+static inline double mcsa_magnitude(mcsa_interval x)
+{
+    return x.undefined ? INFINITY : fmax(-x.low, x.high);
+}
+
 static inline bool mcsa_is_above_zero(mcsa_interval x, bool strictly)
 {
     return !x.undefined && x.low >= 0 && (x.nonzero || !strictly);

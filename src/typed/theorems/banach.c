@@ -5,21 +5,16 @@
 
 enum { MOST_STEPS = 2048, PATH_PRECISION = 8 * MCSA_PRECISION };
 
-static double size_of(mcsa_interval x)
-{
-    return x.undefined ? INFINITY : fmax(-x.low, x.high);
-}
-
 /* L, or infinity. Half of the room is left for rounding. */
 static double contraction_near(mcsa_expr slope, mcsa_expr x, mcsa_interval at, double step,
                                mcsa_interval *region)
 {
-    double here = size_of(mcsa_enclose(slope, mcsa_box_with(MCSA_EVERYWHERE, x, at)));
-    double reach = 4 * step / (1 - here) + 1e-9 * fmax(size_of(at), 1e-9);
+    double here = mcsa_magnitude(mcsa_enclose(slope, mcsa_box_with(MCSA_EVERYWHERE, x, at)));
+    double reach = 4 * step / (1 - here) + 1e-9 * fmax(mcsa_magnitude(at), 1e-9);
     if (!(here < 1) || !isfinite(reach))
         return INFINITY;
     *region = mcsa_between(at.low - reach, at.high + reach);
-    double L = size_of(mcsa_enclose(slope, mcsa_box_with(MCSA_EVERYWHERE, x, *region)));
+    double L = mcsa_magnitude(mcsa_enclose(slope, mcsa_box_with(MCSA_EVERYWHERE, x, *region)));
     return 2 * step <= (1 - L) * reach ? L : INFINITY;
 }
 
@@ -39,7 +34,8 @@ mcsa_asymptotic mcsa_path_by_banach(mcsa_proof *p, size_t state, bool surely)
             continue;
         mcsa_interval region = mcsa_real_interval(x);
         mcsa_interval step = mcsa_real_interval(mcsa_value_at(g, 1, &s.symbol, x, PATH_PRECISION));
-        double L = contraction_near(slope, s.symbol, mcsa_real_interval(x), size_of(step), &region);
+        double L =
+            contraction_near(slope, s.symbol, mcsa_real_interval(x), mcsa_magnitude(step), &region);
         if (!(L < 1) || mcsa_enclose(g, mcsa_box_with(MCSA_EVERYWHERE, s.symbol, region)).undefined)
             continue;
         mcsa_expr root = mcsa_scalar_root(p, g, s.symbol, region),

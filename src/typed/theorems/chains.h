@@ -149,11 +149,6 @@ mcsa_interval *mcsa_limits_by_contraction(mcsa_proof *p, const mcsa_table_learne
 
 mcsa_interval mcsa_widened(mcsa_interval x, double radius);
 
-static inline double mcsa_magnitude(mcsa_interval x)
-{
-    return fmax(fabs(x.low), fabs(x.high));
-}
-
 /* As mcsa_agrees, for a value that is known up to that rounding, among numbers of this scale. */
 bool mcsa_agrees_to_rounding(mcsa_proof *p, mcsa_interval value, mcsa_interval claimed,
                              mcsa_interval tolerance, double scale);

@@ -22,7 +22,7 @@ static double tail_bound(mcsa_proof *p, mcsa_expr rest)
     for (slong q = TERMS + 2; q >= 2; q--) {
         mcsa_interval M = mcsa_enclose(mcsa_times(rest, mcsa_raised(p->algebra->k, q)), tail);
         if (mcsa_is_bounded(M))
-            return 2 * fmax(-M.low, M.high) * mcsa_pow(N - 1, (double)(1 - q));
+            return 2 * mcsa_magnitude(M) * mcsa_pow(N - 1, (double)(1 - q));
     }
     mcsa_give_up(p->algebra, "the rest of a series has no bound");
 }
@@ -53,7 +53,7 @@ static mcsa_expr enclosed_constant(mcsa_proof *p, recurrence m, mcsa_expr R, mcs
     }
     mcsa_interval size = mcsa_real_interval(y);
     MCSA_HYPOTHESIS(p, mcsa_is_bounded(size) && r <= 1);
-    arb_set_d(error->ball, (fmax(-size.low, size.high) + s) * 2 * r + s);
+    arb_set_d(error->ball, (mcsa_magnitude(size) + s) * 2 * r + s);
     mcsa_real_get_ball(y->ball, y, MCSA_PRECISION);
     arb_add_error(y->ball, error->ball);
     y->is_rational = false;

@@ -230,7 +230,8 @@ void mcsa_by_table_limits(mcsa_proof *p, const mcsa_model_chain *chain,
         limits[learner->state] = mcsa_limits_by_contraction(p, learner);
         c.bounded &= learner->stays_bounded;
         for (size_t place = 0; place < learner->size; place++)
-            c.scale = fmax(c.scale, mcsa_magnitude(limits[learner->state][place]));
+            if (learner->visits[place] != MCSA_PERHAPS_VISITED)
+                c.scale = fmax(c.scale, mcsa_magnitude(limits[learner->state][place]));
     }
     /* A table is compared in the maximum norm. One number is not excused by others' sizes. */
     if (!mcsa_is_table(p->statement->shape))
