@@ -8,6 +8,7 @@ static mcsa_expr mean_of(example *e, mcsa_law law, formula f)
 {
     mcsa_noise noise = {.law = law};
     mcsa_exact_draw draw = {mcsa_draw_symbol(e->algebra, 0, noise), .noise = noise};
+    draw.degrees = law.family == MCSA_STUDENT ? mcsa_literal(e->algebra, law.shape) : NULL;
     e->names[Z] = draw.symbol;
     mcsa_recursion r = {e->algebra, .draw_count = 1, .draws = &draw};
     return mcsa_mean_over_draws(&r, expression_of(e, f));

@@ -145,10 +145,12 @@ static pair flat_integral(piece p, slong n, pair t)
     return integral;
 }
 
-static mcsa_expr student_moment(mcsa_algebra *algebra, double degrees, slong n)
+static mcsa_expr student_moment(const mcsa_exact_draw *draw, slong n)
 {
-    MCSA_REQUIRE(algebra, (double)n < degrees, "it needs a moment that Student's t does not have");
-    mcsa_expr nu = mcsa_literal(algebra, degrees), moment = algebra->one;
+    mcsa_algebra *algebra = draw->symbol->algebra;
+    MCSA_REQUIRE(algebra, (double)n < mcsa_moments_below(draw->noise),
+                 "it needs a moment that Student's t does not have");
+    mcsa_expr nu = draw->degrees, moment = algebra->one;
     for (slong i = 2; i <= n; i += 2)
         moment =
             mcsa_times(moment, mcsa_over(mcsa_scaled(nu, i - 1, 1), mcsa_plus_integer(nu, -i)));
@@ -160,10 +162,9 @@ static pair integral(piece p, slong n, pair t)
 {
     mcsa_algebra *algebra = t.re->algebra;
     mcsa_law law = p.draw->noise.law;
+    bool is_moment = !p.low && !p.high && mcsa_is_zero(t.re) && mcsa_is_zero(t.im);
     if (p.draw->noise.is_any) {
-        MCSA_REQUIRE(algebra,
-                     n <= 1 && !p.low && !p.high && mcsa_is_zero(t.re) && mcsa_is_zero(t.im),
-                     "only the mean of the noise is known");
+        MCSA_REQUIRE(algebra, is_moment && n <= 1, "only the mean of the noise is known");
         return real(mcsa_integer(algebra, 1 - n));
     }
     if (law.family == MCSA_NORMAL)
@@ -171,11 +172,8 @@ static pair integral(piece p, slong n, pair t)
     if (law.family == MCSA_UNIFORM || law.family == MCSA_EXPONENTIAL)
         return flat_integral(
             p, n, (pair){mcsa_plus_integer(t.re, law.family == MCSA_UNIFORM ? 0 : -1), t.im});
-    MCSA_REQUIRE(algebra,
-                 isfinite(mcsa_moments_below(p.draw->noise)) && !p.low && !p.high &&
-                     mcsa_is_zero(t.re) && mcsa_is_zero(t.im),
-                 "a mean has no closed form");
-    return real(student_moment(algebra, law.shape, n));
+    MCSA_REQUIRE(algebra, is_moment && p.draw->degrees, "a mean has no closed form");
+    return real(student_moment(p.draw, n));
 }
 
 /* z^n exp(exponent) times sines and cosines. */
@@ -294,7 +292,7 @@ bool mcsa_has_every_moment(const mcsa_recursion *r, mcsa_expr x, unsigned depend
         return false;
     for (size_t i = 0, count = r->algebra->atom_count; i < count; i++) {
         const mcsa_atom *atom = &r->algebra->atoms[i];
-        if (!present[i] || !(atom->depends & depends) || atom->op == OP_UNKNOWN)
+        if (!present[i] || !(atom->depends & depends))
             continue;
         if (atom->op == OP_COLUMN && isfinite(mcsa_moments_below(r->draws[atom->which].noise)))
             return false;
@@ -371,10 +369,14 @@ static mcsa_expr mean_draw_by_draw(const mcsa_recursion *r, mcsa_expr x, mcsa_su
     return x;
 }
 
-/* Each draw rewrites the whole of x, so a long sum in many draws is taken term by term. */
+/* Each draw rewrites the whole of x, so a long sum in many draws is taken term by term.
+ *
+ * In the units of mcsa_spend, a term of a mean square costs about 12 for each draw that rewrites
+ * it, and about 200 if it is integrated alone. So that pays beyond 200 / 12 draws, in a sum that
+ * has as many terms. */
 mcsa_expr mcsa_mean_given(const mcsa_recursion *r, mcsa_expr x, mcsa_substitution given)
 {
-    enum { FEW = 16 };
+    enum { FEW = 200 / 12 };
     if (!(x->depends & ON_COLUMNS))
         return x;
     if (!mcsa_has_every_moment(r, x, ON_COLUMNS))

@@ -18,9 +18,6 @@ static void require_defined(const mcsa_recursion *r, const mcsa_interval *ranges
 mcsa_expr mcsa_draw_symbol(mcsa_algebra *algebra, size_t j, mcsa_noise noise)
 {
     mcsa_interval support = mcsa_draw_support(noise);
-    double from_whole = fabs(noise.law.shape - round(noise.law.shape));
-    MCSA_REQUIRE(algebra, from_whole == 0 || from_whole > 1e-9,
-                 "rounding may decide which moments a draw has");
     mcsa_expr symbol = mcsa_name(algebra, OP_COLUMN, j, "draw", support);
     if (mcsa_draw_values(noise) == 2)
         algebra->atoms[mcsa_atom_number(symbol)].square = support.low < 0 ? algebra->one : symbol;
@@ -95,6 +92,19 @@ static mcsa_expr valid_chance(const mcsa_recursion *r, mcsa_expr chance)
                         r->algebra->zero);
 }
 
+/* Orders of moments are compared in floating point. So the degrees must be a whole number exactly,
+ * or else be clear of every one. */
+static mcsa_expr exact_degrees(const mcsa_recursion *r, mcsa_noise noise)
+{
+    mcsa_expr degrees = mcsa_node_expression(r, noise.degrees),
+              rounded = mcsa_literal(r->algebra, noise.law.shape);
+    double from_whole = fabs(noise.law.shape - round(noise.law.shape));
+    double error = mcsa_magnitude(mcsa_enclose(mcsa_minus(degrees, rounded), MCSA_EVERYWHERE));
+    MCSA_REQUIRE(r->algebra, from_whole == 0 ? error == 0 : from_whole > error + 1e-9,
+                 "rounding may decide which moments a draw has");
+    return degrees;
+}
+
 static mcsa_recursion with_room(mcsa_algebra *algebra, size_t states, size_t draws)
 {
     return (mcsa_recursion){algebra, states, draws, MCSA_TAKE(algebra, mcsa_exact_state, states),
@@ -147,9 +157,12 @@ mcsa_recursion mcsa_recursion_of(mcsa_algebra *algebra, const mcsa_system *syste
         r.states[i].start = mcsa_node_expression(&r, system->states[i].start);
         r.states[i].next = mcsa_node_expression(&r, system->states[i].next);
     }
-    for (size_t j = 0; j < r.draw_count; j++)
+    for (size_t j = 0; j < r.draw_count; j++) {
         if (system->draws[j].is_event)
             r.draws[j].chance = valid_chance(&r, mcsa_node_expression(&r, system->draws[j].chance));
+        if (system->draws[j].degrees != ZERO)
+            r.draws[j].degrees = exact_degrees(&r, system->draws[j]);
+    }
     mcsa_find_finite_states(&r, MOST_FINITE_VALUES);
     for (size_t i = 0; i < r.state_count; i++) {
         require_defined(&r, domain.nodes, system->states[i].start);

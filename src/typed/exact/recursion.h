@@ -14,6 +14,7 @@ typedef struct {
     mcsa_expr symbol;
     mcsa_expr chance; /* of an event, within [0, 1] */
     mcsa_noise noise;
+    mcsa_expr degrees; /* of Student's t; NULL for any other law */
 } mcsa_exact_draw;
 
 typedef struct {
@@ -95,7 +96,8 @@ mcsa_expr mcsa_draw_probability(const mcsa_exact_draw *draw, size_t i, mcsa_subs
 bool mcsa_has_every_moment(const mcsa_recursion *r, mcsa_expr x, unsigned depends);
 bool mcsa_states_have_every_moment(const mcsa_recursion *r);
 
-/* The moments of a draw are finite below this order. */
+/* The moments of a draw are finite below this order. It is rounded, but never across a whole
+ * number. */
 double mcsa_moments_below(mcsa_noise noise);
 
 /* The finite states, as a Markov chain (modes.c). A mode is a value for each of them. */

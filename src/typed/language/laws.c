@@ -91,7 +91,8 @@ static node_id student(const law_arguments *given)
     require(given, nu, nextafter(0, 1), INFINITY, "the degrees of freedom must be above 0");
     if (!graph->nodes[nu].depends)
         return standard(
-            given, (mcsa_noise){.law = {degrees == 1 ? MCSA_CAUCHY : MCSA_STUDENT, 0, 1, degrees}});
+            given, (mcsa_noise){.law = {degrees == 1 ? MCSA_CAUCHY : MCSA_STUDENT, 0, 1, degrees},
+                                .degrees = graph->exact ? nu : ZERO});
     node_id u = unit_draw(given);
     node_id v = unit_draw(given);
     node_id logarithm = mcsa_node_scaled(graph, -2, mcsa_node_function(graph, MCSA_LOG, u));

@@ -88,8 +88,10 @@ mcsa_status mcsa_system_append(mcsa_system *system, const mcsa_system *from, siz
             mcsa_copy_as(&copier, id, mcsa_state_node(system, state));
         }
     }
-    for (size_t j = first_draw; j < system->draw_count; j++)
+    for (size_t j = first_draw; j < system->draw_count; j++) {
         system->draws[j].chance = mcsa_copy(&copier, system->draws[j].chance);
+        system->draws[j].degrees = mcsa_copy(&copier, system->draws[j].degrees);
+    }
     for (size_t i = first_state; i < system->state_count; i++) {
         system->states[i].start = mcsa_copy(&copier, system->states[i].start);
         system->states[i].next = mcsa_copy(&copier, system->states[i].next);

@@ -22,6 +22,7 @@ typedef struct {
     mcsa_law law;
     bool is_event; /* 1 with probability `chance`, and else 0; the law is then uniform on (0, 1) */
     node_id chance;
+    node_id degrees; /* of Student's t, in an exact graph: the law's shape is this, rounded */
     bool is_any; /* only its mean of 0 and its variance of at most 1 are known; `law` is one such */
     bool at_start; /* drawn once, for a start */
 } mcsa_noise;

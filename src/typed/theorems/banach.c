@@ -18,6 +18,15 @@ static double contraction_near(mcsa_expr slope, mcsa_expr x, mcsa_interval at, d
     return 2 * step <= (1 - L) * reach ? L : INFINITY;
 }
 
+/* To six decimals, or as many more as keep it below 1. */
+static double rounded_up(double L)
+{
+    double scale = 1e6;
+    while (floor(L * scale) + 1 == scale)
+        scale *= 10;
+    return (floor(L * scale) + 1) / scale;
+}
+
 mcsa_asymptotic mcsa_path_by_banach(mcsa_proof *p, size_t state, bool surely)
 {
     (void)surely;
@@ -38,14 +47,15 @@ mcsa_asymptotic mcsa_path_by_banach(mcsa_proof *p, size_t state, bool surely)
             contraction_near(slope, s.symbol, mcsa_real_interval(x), mcsa_magnitude(step), &region);
         if (!(L < 1) || mcsa_enclose(g, mcsa_box_with(MCSA_EVERYWHERE, s.symbol, region)).undefined)
             continue;
-        mcsa_expr root = mcsa_scalar_root(p, g, s.symbol, region),
-                  factor = mcsa_ratio(algebra, (slong)(L * 1e6) + 1, 1000000);
+        mcsa_expr root = mcsa_scalar_root(p, g, s.symbol, region);
+        double factor = rounded_up(L);
         mcsa_argue(p, "Banach's theorem",
                    "From step %d, %s stays where its update contracts, by a factor of at most "
-                   "%.3g. By Banach's theorem it tends to the fixed point %s.",
-                   k, mcsa_text_of(s.symbol), L, mcsa_text_of(root));
-        mcsa_order rate = mcsa_order_exponential(mcsa_function_of(MCSA_LOG, factor),
-                                                 mcsa_order_power(0, algebra->one));
+                   "%.15g. By Banach's theorem it tends to the fixed point %s.",
+                   k, mcsa_text_of(s.symbol), factor, mcsa_text_of(root));
+        mcsa_order rate =
+            mcsa_order_exponential(mcsa_function_of(MCSA_LOG, mcsa_literal(algebra, factor)),
+                                   mcsa_order_power(0, algebra->one));
         return mcsa_series_plus(mcsa_series_constant(root), mcsa_big_o(algebra, rate));
     }
     mcsa_give_up(algebra, "the path does not reach a contraction");

@@ -37,8 +37,8 @@ static mcsa_order chance_of_jump(mcsa_proof *p, const mcsa_exact_draw *z, mcsa_o
     }
     if (mcsa_order_trend(c) >= 0)
         return mcsa_draw_values(z->noise) == 1 ? NULL : mcsa_order_one(algebra);
-    if (isfinite(mcsa_moments_below(z->noise)))
-        return mcsa_order_raised(c, mcsa_literal(algebra, law.shape));
+    if (z->degrees)
+        return mcsa_order_raised(c, z->degrees);
     /* exp(-(epsilon / c)^2 / 2) and exp(-epsilon / c) are at least 1 / k, for a small epsilon. */
     bool has_tail = !mcsa_is_bounded(mcsa_draw_support(z->noise));
     mcsa_order least =

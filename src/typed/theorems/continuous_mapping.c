@@ -96,9 +96,7 @@ static mcsa_asymptotic path_of_draw(mcsa_proof *p, const mcsa_exact_draw *draw, 
             mcsa_order_power(1, mcsa_ratio(algebra, 1, law.family == MCSA_NORMAL ? 2 : 1)));
     mcsa_order inverse_tail = mcsa_order_times(mcsa_order_power(0, algebra->one),
                                                mcsa_order_power(1, mcsa_integer(algebra, 2)));
-    return mcsa_big_o(
-        algebra,
-        mcsa_order_raised(inverse_tail, mcsa_raised(mcsa_literal(algebra, law.shape), -1)));
+    return mcsa_big_o(algebra, mcsa_order_raised(inverse_tail, mcsa_raised(draw->degrees, -1)));
 }
 
 /* Narrows the box to where a path lies from some k on. */

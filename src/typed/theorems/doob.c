@@ -70,8 +70,8 @@ static void by_vanishing_drift(mcsa_proof *p, void *context)
     const mcsa_recursion *r = p->recursion;
     mcsa_expr x = r->states[mcsa_only_state(r, p->subject)].symbol, drift = drift_of(r, x);
     mcsa_interval range = mcsa_as_atom(x)->range;
-    MCSA_HYPOTHESIS(p, mcsa_is_convergence(p->statement) && mcsa_same(p->subject, x) &&
-                           mcsa_is_bounded(range) &&
+    MCSA_HYPOTHESIS(p, p->is_defined && mcsa_is_convergence(p->statement) &&
+                           mcsa_same(p->subject, x) && mcsa_is_bounded(range) &&
                            (drift->depends & ON_VARIABLES) == ON_UNKNOWNS && r->state_count == 1 &&
                            mcsa_is_continuous(drift, ON_UNKNOWNS));
     for (int side = -1; side <= 1; side += 2) {

@@ -18,6 +18,14 @@ static bool is_added_noise(const mcsa_exact_draw *z, mcsa_expr next)
            abs(mcsa_final_sign(mcsa_expansion(slope))) == 1;
 }
 
+/* A pole can hide one: atan(1/w) jumps at 0, though its slope is bounded. */
+static bool has_no_jump(mcsa_expr next, mcsa_expr w)
+{
+    mcsa_box late =
+        mcsa_box_with(MCSA_EVERYWHERE, w->algebra->k, mcsa_between(MCSA_LATE, INFINITY));
+    return mcsa_is_continuous(next, ON_UNKNOWNS) && !mcsa_bounds(next, w, late).undefined;
+}
+
 void mcsa_by_finite_steps(mcsa_proof *p)
 {
     const mcsa_recursion *r = p->recursion;
@@ -26,8 +34,7 @@ void mcsa_by_finite_steps(mcsa_proof *p)
     mcsa_expr w = r->states->symbol, next = r->states->next,
               scale = mcsa_linear_slope(p->subject, w);
     MCSA_HYPOTHESIS(p, scale && abs(mcsa_sign_if_known(scale)) == 1 &&
-                           !(p->subject->depends & ON_COLUMNS) &&
-                           mcsa_is_continuous(next, ON_UNKNOWNS));
+                           !(p->subject->depends & ON_COLUMNS) && has_no_jump(next, w));
     bool noisy = false;
     for (size_t j = 0; j < r->draw_count; j++) {
         MCSA_HYPOTHESIS(p, !r->draws[j].chance || !(r->draws[j].chance->depends & ON_PATH));

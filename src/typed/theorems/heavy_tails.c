@@ -6,7 +6,7 @@
 static bool has_no_mean(mcsa_expr f, const mcsa_exact_draw *z)
 {
     enum { HIGHEST_DEGREE = 16 };
-    if (isinf(mcsa_moments_below(z->noise)) || !mcsa_is_continuous(f, ON_COLUMNS))
+    if (!z->degrees || !mcsa_is_continuous(f, ON_COLUMNS))
         return false;
     for (int n = 0; n <= HIGHEST_DEGREE; n++, f = mcsa_derivative(f, z->symbol))
         if (!mcsa_involves(f, z->symbol))

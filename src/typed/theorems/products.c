@@ -54,7 +54,7 @@ mcsa_asymptotic mcsa_path_by_products(mcsa_proof *p, size_t state, bool surely)
 
 void mcsa_by_growth(mcsa_proof *p)
 {
-    MCSA_HYPOTHESIS(p, mcsa_is_about_path_limit(p->statement));
+    MCSA_HYPOTHESIS(p, p->is_defined && mcsa_is_about_path_limit(p->statement));
     size_t state = mcsa_only_state(p->recursion, p->subject);
     mcsa_exact_state s = p->recursion->states[state];
     product x = {.u = factor_of(p, state)};
