@@ -43,9 +43,9 @@ static mcsa_asymptotic of_function(mcsa_function f, mcsa_asymptotic a)
     if (limit)
         return near_limit(f, a, limit);
     a = mcsa_settled(a);
-    if (f == MCSA_SIN || f == MCSA_COS || a.count == 0 || mcsa_order_trend(a.terms->order) <= 0)
+    if (f == MCSA_SIN || f == MCSA_COS || a.count == 0)
         return bounded(algebra);
-    if (mcsa_final_sign(a) > 0)
+    if (mcsa_final_sign(a) == 1) /* the first term grows, or there would be a limit */
         return far_out(f, a);
     mcsa_asymptotic mirrored = far_out(f, mcsa_series_scaled(mcsa_integer(algebra, -1), a));
     return mcsa_series_minus(mcsa_series_constant(mcsa_integer(algebra, f == MCSA_ERFC ? 2 : 0)),

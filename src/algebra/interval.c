@@ -1,6 +1,7 @@
 #include "algebra/interval.h"
 
 static const mcsa_interval ANYTHING = {-INFINITY, INFINITY, .undefined = true};
+static const mcsa_interval NO_OPERAND;
 
 mcsa_interval mcsa_hull(mcsa_interval a, mcsa_interval b)
 {
@@ -23,37 +24,34 @@ mcsa_interval mcsa_real_interval(const mcsa_real *x)
 }
 
 /* At an infinite end or a pole, floating point knows the limit. Zero times an unbounded value is
- * zero, and so is a ratio of two of them, as the other corners give the rest. */
+ * zero, and so is a ratio of two of them, as the other corners give the rest.
+ *
+ * Arb fails for exp(1e100) too. So an infinite value says only that the largest double is passed,
+ * and no interval starts at plus infinity or ends at minus infinity. */
 static mcsa_interval at_corner(formula_op op, uint32_t which, double a, double b)
 {
-    mcsa_interval y = ANYTHING;
-    if (isfinite(a) && isfinite(b)) {
+    bool is_limit = isinf(a) || isinf(b);
+    if (!is_limit) {
         MCSA_REAL(result);
         result.is_rational = false;
         MCSA_BALL(second);
         arb_set_d(result.ball, a);
         arb_set_d(second, b);
         mcsa_ball_operate(result.ball, op, which, result.ball, second, MCSA_PRECISION);
-        y = mcsa_real_interval(&result);
+        if (mcsa_real_is_finite(&result))
+            return mcsa_real_interval(&result);
     }
-    if (!y.undefined)
-        return y;
-    double limit = mcsa_operate(op, which, a, b);
-    if (isnan(limit))
+    double y = mcsa_operate(op, which, a, b);
+    if (isnan(y))
         return op == OP_MULTIPLY || op == OP_DIVIDE ? mcsa_between(0, 0) : ANYTHING;
-    bool rounded = op == OP_FUNCTION && limit != floor(limit);
-    return mcsa_between(rounded ? nextafter(limit, -INFINITY) : limit,
-                        rounded ? nextafter(limit, INFINITY) : limit);
+    if (is_limit && isfinite(y) && y == trunc(y))
+        return mcsa_between(y, y);
+    return mcsa_between(nextafter(y, -INFINITY), nextafter(y, INFINITY));
 }
 
 /* For an operation that is monotone in each operand, the extremes are at the corners. */
 static mcsa_interval by_corners(formula_op op, uint32_t which, mcsa_interval a, mcsa_interval b)
 {
-    if (op == OP_ADD) {
-        double low = fmin(a.low, b.low), high = fmax(a.high, b.high);
-        return mcsa_between(isinf(low) ? low : at_corner(op, 0, a.low, b.low).low,
-                            isinf(high) ? high : at_corner(op, 0, a.high, b.high).high);
-    }
     mcsa_interval y = at_corner(op, which, a.low, b.low);
     if (a.low < a.high)
         y = mcsa_hull(y, at_corner(op, which, a.high, b.low));
@@ -82,10 +80,23 @@ static mcsa_interval with_zero_left_out(mcsa_interval y, bool left_out)
     return y;
 }
 
+/* These two take back what rounding has added to the range of a function. */
+static mcsa_interval positive(mcsa_interval y)
+{
+    return (mcsa_interval){fmax(y.low, 0), y.high, .nonzero = true};
+}
+
+static mcsa_interval within_one(mcsa_interval y)
+{
+    return mcsa_between(fmax(y.low, -1), fmin(y.high, 1));
+}
+
 static mcsa_interval sum(mcsa_interval a, mcsa_interval b)
 {
     bool same_side = (a.low >= 0 && b.low >= 0) || (a.high <= 0 && b.high <= 0);
-    return with_zero_left_out(by_corners(OP_ADD, 0, a, b), same_side && (a.nonzero || b.nonzero));
+    mcsa_interval y = mcsa_between(at_corner(OP_ADD, 0, a.low, b.low).low,
+                                   at_corner(OP_ADD, 0, a.high, b.high).high);
+    return with_zero_left_out(y, same_side && (a.nonzero || b.nonzero));
 }
 
 static mcsa_interval quotient(mcsa_interval a, mcsa_interval b)
@@ -102,19 +113,20 @@ static mcsa_interval quotient(mcsa_interval a, mcsa_interval b)
 
 mcsa_interval mcsa_interval_power(mcsa_interval a, int n)
 {
-    if (n <= 0)
-        return n == 0 ? mcsa_between(1, 1)
-                      : quotient(mcsa_between(1, 1), mcsa_interval_power(a, -n));
     if (n == 1)
         return a;
-    mcsa_interval y = by_corners(OP_POWER, 0, n % 2 ? a : absolute(a), mcsa_between(n, n));
+    mcsa_interval y = mcsa_between(1, 1);
+    if (n < 0)
+        y = quotient(y, mcsa_interval_power(a, -n));
+    else if (n != 0)
+        y = by_corners(OP_POWER, 0, n % 2 ? a : absolute(a), mcsa_between(n, n));
     y.undefined |= a.undefined;
     return with_zero_left_out(y, a.nonzero);
 }
 
 static mcsa_interval power(mcsa_interval a, mcsa_interval b)
 {
-    if (b.low == b.high && b.low == floor(b.low) && fabs(b.low) < INT16_MAX)
+    if (b.low == b.high && b.low == trunc(b.low) && fabs(b.low) <= INT16_MAX)
         return mcsa_interval_power(a, (int)b.low);
     if (a.low < 0 || !(a.nonzero || b.low > 0))
         return ANYTHING;
@@ -136,19 +148,24 @@ static mcsa_interval comparison(formula_op op, mcsa_interval a, mcsa_interval b)
                  mcsa_is_above_zero(negated(gap), op != OP_LESS));
 }
 
-/* Between two zeros of its slope, a sine or a cosine is monotone. */
+static mcsa_interval slope_of_wave(mcsa_function f, double x)
+{
+    mcsa_interval slope = at_corner(OP_FUNCTION, f == MCSA_SIN ? MCSA_COS : MCSA_SIN, x, x);
+    return f == MCSA_SIN ? slope : negated(slope);
+}
+
+/* In less than half a period, the slope of a sine or a cosine changes sign at most once. */
 static mcsa_interval wave(mcsa_function f, mcsa_interval a)
 {
-    if (!(a.high - a.low < 3))
+    if (!(a.high - a.low <= 3))
         return mcsa_between(-1, 1);
-    mcsa_interval y = by_corners(OP_FUNCTION, f, a, mcsa_between(0, 0));
-    mcsa_interval slopes =
-        by_corners(OP_FUNCTION, f == MCSA_SIN ? MCSA_COS : MCSA_SIN, a, mcsa_between(0, 0));
-    if (!slopes.nonzero) {
-        double peak = copysign(1, mcsa_apply(f, (a.low + a.high) / 2));
-        y = mcsa_hull(y, mcsa_between(peak, peak));
-    }
-    return mcsa_between(fmax(y.low, -1), fmin(y.high, 1));
+    mcsa_interval y = by_corners(OP_FUNCTION, f, a, NO_OPERAND);
+    mcsa_interval first = slope_of_wave(f, a.low), last = slope_of_wave(f, a.high);
+    if (first.high > 0 && last.low < 0)
+        y.high = 1;
+    if (first.low < 0 && last.high > 0)
+        y.low = -1;
+    return within_one(y);
 }
 
 static mcsa_interval function(mcsa_function f, mcsa_interval a)
@@ -159,14 +176,13 @@ static mcsa_interval function(mcsa_function f, mcsa_interval a)
     if ((logarithm && !mcsa_is_above_zero(a, true)) || (f == MCSA_LOG1P && a.low <= -1) ||
         (f == MCSA_TAN && !wave(MCSA_COS, a).nonzero))
         return ANYTHING;
-    mcsa_interval y =
-        by_corners(OP_FUNCTION, f, f == MCSA_COSH ? absolute(a) : a, mcsa_between(0, 0));
-    bool positive = f == MCSA_EXP || f == MCSA_ERFC;
-    y.low = fmax(y.low, positive ? 0 : -INFINITY);
+    mcsa_interval y = by_corners(OP_FUNCTION, f, f == MCSA_COSH ? absolute(a) : a, NO_OPERAND);
+    if (f == MCSA_EXP || f == MCSA_ERFC)
+        return positive(y);
     if (f == MCSA_TANH)
-        y = mcsa_between(fmax(y.low, -1), fmin(y.high, 1));
+        y = within_one(y);
     bool keeps_sign = f != MCSA_TAN && mcsa_apply(f, 0) == 0;
-    return with_zero_left_out(y, positive || (keeps_sign && a.nonzero));
+    return with_zero_left_out(y, keeps_sign && a.nonzero);
 }
 
 static mcsa_interval operate(formula_op op, uint32_t which, mcsa_interval a, mcsa_interval b)
@@ -175,13 +191,13 @@ static mcsa_interval operate(formula_op op, uint32_t which, mcsa_interval a, mcs
     case OP_ADD:
         return sum(a, b);
     case OP_MULTIPLY:
-        return with_zero_left_out(by_corners(op, 0, a, b), a.nonzero && b.nonzero);
+        return with_zero_left_out(by_corners(op, which, a, b), a.nonzero && b.nonzero);
     case OP_DIVIDE:
         return quotient(a, b);
     case OP_POWER:
         return power(a, b);
     case OP_MIN:
-        return negated(operate(OP_MAX, 0, negated(a), negated(b)));
+        return negated(operate(OP_MAX, which, negated(a), negated(b)));
     case OP_MAX:
         return with_zero_left_out(mcsa_between(fmax(a.low, b.low), fmax(a.high, b.high)),
                                   (a.nonzero && b.nonzero) || mcsa_is_above_zero(a, true) ||
@@ -198,14 +214,14 @@ static mcsa_interval operate(formula_op op, uint32_t which, mcsa_interval a, mcs
     case OP_ABS:
         return absolute(a);
     case OP_SQRT:
-        return with_zero_left_out(by_corners(op, 0, a, b), a.nonzero);
+        return with_zero_left_out(by_corners(op, which, a, b), a.nonzero);
     case OP_SIGMOID:
     case OP_SOFTPLUS:
-        return with_zero_left_out(by_corners(op, 0, a, b), true);
+        return positive(by_corners(op, which, a, b));
     case OP_FUNCTION:
         return function((mcsa_function)which, a);
     default:
-        return by_corners(op, 0, a, b);
+        return by_corners(op, which, a, b);
     }
 }
 
@@ -218,7 +234,7 @@ mcsa_interval mcsa_interval_operate(formula_op op, uint32_t which, mcsa_interval
         if (is_zero || a.nonzero)
             y = is_zero == (op == OP_UNLESS) ? b : zero;
     } else {
-        y = operate(op, which, a, op < OP_ABS ? b : zero);
+        y = operate(op, which, a, op < OP_ABS ? b : NO_OPERAND);
         y.undefined |= op < OP_ABS && b.undefined;
     }
     y.undefined |= a.undefined;

@@ -208,3 +208,13 @@ const char *mcsa_order_text(mcsa_expr c, mcsa_order a)
     bool compound = a->count > 0 && strpbrk(number, " /");
     return mcsa_format(arena, compound ? "(%s)%s%s" : "%s%s%s", number, above, below);
 }
+
+const char *mcsa_bound_text(mcsa_order a)
+{
+    mcsa_algebra *algebra = a->algebra;
+    bool vanishing =
+        a->count > 0 && faster_next(a, a->count - 1, mcsa_order_vanishing(algebra), 0) == 0;
+    mcsa_order rest = order_with(algebra, a->count - vanishing, a->scales);
+    return mcsa_format(algebra->arena, "%c(%s)", vanishing ? 'o' : 'O',
+                       mcsa_order_text(algebra->one, rest));
+}

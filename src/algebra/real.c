@@ -42,8 +42,7 @@ void mcsa_real_set_ratio(mcsa_real *out, slong above, ulong below)
 
 void mcsa_real_set_ball(mcsa_real *out, const arb_t ball)
 {
-    out->is_rational = arb_is_exact(ball) && arb_is_int(ball) &&
-                       arf_cmpabs_2exp_si(arb_midref(ball), FLINT_BITS) < 0;
+    out->is_rational = arb_is_int(ball) && arf_cmpabs_2exp_si(arb_midref(ball), FLINT_BITS) < 0;
     if (out->is_rational)
         arf_get_fmpq(out->fraction, arb_midref(ball));
     else
@@ -271,10 +270,6 @@ static bool rational_operate(fmpq_t out, formula_op op, const fmpq_t a, const fm
         return rational_power(out, a, fmpq_numref(b), fmpq_denref(b), precision);
     case OP_SQRT:
         return rational_power(out, a, one, two, precision);
-    case OP_MIN:
-    case OP_MAX:
-        fmpq_set(out, (fmpq_cmp(a, b) < 0) == (op == OP_MIN) ? a : b);
-        return true;
     case OP_LESS:
     case OP_AT_MOST:
     case OP_EQUAL:
@@ -345,15 +340,16 @@ void mcsa_real_add_product(mcsa_real *sum, const mcsa_real *a, const mcsa_real *
     mcsa_real_operate(sum, OP_ADD, 0, sum, &product, precision);
 }
 
-void mcsa_constant_value(const formula_graph *graph, node_id id, mcsa_real *out)
+const mcsa_real *mcsa_constant_values(mcsa_arena *arena, const formula_graph *graph)
 {
-    formula_node node = graph->nodes[id];
-    MCSA_REAL(second);
-    if (node.op == OP_CONSTANT) {
-        mcsa_real_set_literal(out, node.value, MCSA_PRECISION);
-        return;
+    mcsa_real *values = mcsa_reals(arena, graph->count);
+    for (node_id id = 0; values && id < graph->count; id++) {
+        formula_node node = graph->nodes[id];
+        if (node.op == OP_CONSTANT)
+            mcsa_real_set_literal(&values[id], node.value, MCSA_PRECISION);
+        else if (!node.depends)
+            mcsa_real_operate(&values[id], node.op, node.which, &values[node.a], &values[node.b],
+                              MCSA_PRECISION);
     }
-    mcsa_constant_value(graph, node.a, out);
-    mcsa_constant_value(graph, node.b, &second);
-    mcsa_real_operate(out, node.op, node.which, out, &second, MCSA_PRECISION);
+    return values;
 }

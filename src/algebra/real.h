@@ -51,8 +51,9 @@ void mcsa_real_operate(mcsa_real *out, formula_op op, uint32_t which, const mcsa
 void mcsa_ball_operate(arb_t out, formula_op op, uint32_t which, const arb_t a, const arb_t b,
                        slong precision);
 
-/* Of a node of an exact graph that depends on nothing. */
-void mcsa_constant_value(const formula_graph *graph, node_id id, mcsa_real *out);
+/* For each node of an exact graph, its value if it depends on nothing, and else 0. NULL if memory
+ * has run out. */
+const mcsa_real *mcsa_constant_values(mcsa_arena *arena, const formula_graph *graph);
 
 /* sum += a b */
 void mcsa_real_add_product(mcsa_real *sum, const mcsa_real *a, const mcsa_real *b, slong precision);

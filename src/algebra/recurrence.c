@@ -214,27 +214,27 @@ mcsa_asymptotic mcsa_homogeneous_solution(mcsa_asymptotic b)
 /* x / h moves by f / h. So if x is on the side of 0 to which f pushes it, x / h stays off 0. */
 static mcsa_interval range_of_constant(mcsa_asymptotic f, mcsa_interval x)
 {
-    int side = x.low >= 0 ? 1 : x.high <= 0 ? -1 : 0;
-    if (side == 0)
+    if (x.low < 0 && x.high > 0)
         return mcsa_between(-INFINITY, INFINITY);
-    int push = mcsa_final_sign(f);
-    return (mcsa_interval){side > 0 ? 0 : -INFINITY, side > 0 ? INFINITY : 0,
-                           .nonzero = push == side || (push == 0 && x.nonzero)};
+    int side = x.low >= 0 ? 1 : -1, push = mcsa_final_sign(f);
+    mcsa_interval range = side == 1 ? mcsa_between(0, INFINITY) : mcsa_between(-INFINITY, 0);
+    range.nonzero = push == side || (push == 0 && x.nonzero);
+    return range;
 }
 
 static mcsa_asymptotic solve_scalar(mcsa_asymptotic b, mcsa_asymptotic f, mcsa_interval sign_of_x)
 {
     mcsa_algebra *algebra = b.algebra;
-    mcsa_asymptotic one = mcsa_series_constant(algebra->one),
-                    factor = mcsa_settled(mcsa_series_plus(one, b));
+    mcsa_asymptotic factor = mcsa_settled(mcsa_series_plus(mcsa_series_constant(algebra->one), b));
     int sign = mcsa_final_sign(factor);
-    mcsa_asymptotic size = mcsa_series_scaled(mcsa_integer(algebra, sign < 0 ? -1 : 1), factor);
-    if (sign == MCSA_SIGN_UNKNOWN) {
+    mcsa_asymptotic size_less_one = b;
+    if (sign == -1)
+        size_less_one = mcsa_series_minus(mcsa_series_constant(mcsa_integer(algebra, -1)), factor);
+    if (sign == MCSA_SIGN_UNKNOWN) { /* a factor that vanishes is at most 1/2 in the end */
         MCSA_REQUIRE(algebra, mcsa_order_trend(factor.remainder) < 0, "a coefficient has no limit");
-        size = mcsa_series_constant(mcsa_ratio(algebra, 1, 2));
+        size_less_one = mcsa_series_constant(mcsa_ratio(algebra, -1, 2));
     }
-    mcsa_asymptotic size_less_one = sign == 1 ? b : mcsa_series_minus(size, one),
-                    x = particular(b, size_less_one, f);
+    mcsa_asymptotic x = particular(b, size_less_one, f);
     if (sign == 0)
         return x;
     mcsa_asymptotic h = mcsa_homogeneous_solution(size_less_one);

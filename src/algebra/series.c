@@ -256,12 +256,5 @@ const char *mcsa_series_text(mcsa_asymptotic a)
     }
     if (!mcsa_size_of(a))
         return *text ? text : "0";
-    const char *rest = mcsa_order_text(algebra->one, mcsa_size_of(a)),
-               *vanishing = strstr(rest, "o(1)");
-    if (vanishing) {
-        mcsa_order larger = mcsa_order_over(mcsa_size_of(a), mcsa_order_vanishing(algebra));
-        rest = mcsa_order_text(algebra->one, larger);
-    }
-    return mcsa_joined(algebra->arena, text,
-                       mcsa_format(algebra->arena, "%c(%s)", vanishing ? 'o' : 'O', rest));
+    return mcsa_joined(algebra->arena, text, mcsa_bound_text(mcsa_size_of(a)));
 }

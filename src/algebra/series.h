@@ -53,6 +53,9 @@ mcsa_expr mcsa_order_exponent(mcsa_order a);
 /* c times the order, as in "2*log(k)/k". */
 const char *mcsa_order_text(mcsa_expr c, mcsa_order a);
 
+/* As in "O(1/k)" or, with a factor that vanishes however slowly, "o(1/k)". */
+const char *mcsa_bound_text(mcsa_order a);
+
 /* Series (series.c). A coefficient may be 0 for some values of the parameters. */
 typedef struct {
     mcsa_expr coefficient;

@@ -57,16 +57,14 @@ static mcsa_status judge_without_sampling(mcsa_trial *trial, mcsa_judgement *jud
 }
 
 /* Floating point makes 0.1*3 <= 0.3 false, so a simulation would follow another recursion. */
-static bool misreads_a_constant(const formula_graph *exact)
+static bool misreads_a_constant(const formula_graph *exact, const mcsa_real *values)
 {
-    MCSA_REAL(value);
     for (node_id id = 0; id < exact->count; id++) {
         formula_node node = exact->nodes[id];
         if (node.depends || !((node.op >= OP_LESS && node.op <= OP_EQUAL) || node.op == OP_FLOOR ||
                               node.op == OP_SIGN))
             continue;
-        mcsa_constant_value(exact, id, &value);
-        if (value.is_rational && mcsa_real_midpoint(&value) != node.value)
+        if (values[id].is_rational && mcsa_real_midpoint(&values[id]) != node.value)
             return true;
     }
     return false;
@@ -84,9 +82,16 @@ static mcsa_status judge(mcsa_trial *trial, mcsa_judgement *judgement)
         *judgement = sure;
         return mcsa_ok();
     }
-    if (trial->exact && misreads_a_constant(trial->exact->system->graph))
-        return mcsa_cannot_tell(judgement, "rounding changes a comparison of constants, so it "
-                                           "cannot be simulated; write the result in its place");
+    if (trial->exact) {
+        MCSA_SCRATCH(scratch);
+        const mcsa_real *values = mcsa_constant_values(&scratch, trial->exact->system->graph);
+        if (!values)
+            return mcsa_no_memory();
+        if (misreads_a_constant(trial->exact->system->graph, values))
+            return mcsa_cannot_tell(judgement,
+                                    "rounding changes a comparison of constants, so it "
+                                    "cannot be simulated; write the result in its place");
+    }
     trial->exact = NULL;
     MCSA_TRY(mcsa_sample_entries(trial, mcsa_judge_by_sampling, judgement));
     judgement->cost += sure.cost;

@@ -213,15 +213,16 @@ mcsa_status mcsa_decide_ranges(mcsa_arena *arena, const mcsa_trial *exact,
     MCSA_SCRATCH(cuts);
     attempt a = {exact, instance, .keep = &cuts};
     mcsa_real *ends = mcsa_reals(&cuts, (size_t)2 * MCSA_MOST_PARAMETERS);
+    const mcsa_real *values = mcsa_constant_values(&cuts, instance->system->graph);
     *partition = (mcsa_partition){0, MCSA_NEW(arena, mcsa_range_part, MOST_REGIONS)};
-    if (!ends || !partition->regions)
+    if (!ends || !values || !partition->regions)
         return mcsa_no_memory();
     for (size_t i = 0; i < instance->parameter_count; i++) {
         const mcsa_parameter *range = &instance->parameters[i];
         if (!range->is_range)
             continue;
-        mcsa_constant_value(instance->system->graph, range->ends[0], &ends[2 * i]);
-        mcsa_constant_value(instance->system->graph, range->ends[1], &ends[2 * i + 1]);
+        mcsa_real_set(&ends[2 * i], &values[range->ends[0]]);
+        mcsa_real_set(&ends[2 * i + 1], &values[range->ends[1]]);
         a.cell.low[i].value = &ends[2 * i];
         a.cell.high[i].value =
             &ends[2 * i + (mcsa_real_compare(&ends[2 * i], &ends[2 * i + 1], MCSA_PRECISION) != 0)];
