@@ -257,7 +257,7 @@ static inline bool mcsa_is_switch(const mcsa_atom *atom)
 
 mcsa_switch mcsa_switch_of(const mcsa_atom *atom);
 
-/* Away from kinks and jumps. */
+/* In k, a state or a draw, and away from kinks and jumps. */
 mcsa_expr mcsa_derivative(mcsa_expr x, mcsa_expr name);
 
 /* The slope, if x is a + slope * name; and else NULL. */
@@ -287,16 +287,17 @@ static inline const mcsa_real *mcsa_value(mcsa_expr x)
     return mcsa_value_at(x, 0, NULL, NULL, MCSA_PRECISION);
 }
 
-/* An interval for each atom. Only those of the names are read. */
+/* An interval for each of the first atoms. Only those of the names are read. */
 typedef struct {
+    size_t count;
     mcsa_interval *ranges;
 } mcsa_box;
 
-/* A copy of `from` or, if that has no ranges, every name's own. */
+/* A copy of `from`. A name that it does not reach has its own range. */
 mcsa_box mcsa_box_open(mcsa_algebra *algebra, mcsa_box from);
 mcsa_box mcsa_box_with(mcsa_box from, mcsa_expr name, mcsa_interval range);
 mcsa_interval mcsa_enclose(mcsa_expr x, mcsa_box box);
-#define MCSA_EVERYWHERE ((mcsa_box){NULL})
+#define MCSA_EVERYWHERE ((mcsa_box){0, NULL})
 
 /* Signs (sign.c, inequality.c). */
 

@@ -75,11 +75,9 @@ const mcsa_real *mcsa_value_at(mcsa_expr x, size_t count, const mcsa_expr *names
 
 mcsa_box mcsa_box_open(mcsa_algebra *algebra, mcsa_box from)
 {
-    mcsa_box box = {MCSA_TAKE(algebra, mcsa_interval, algebra->atom_room)};
-    for (size_t i = 0; i < algebra->atom_count; i++) {
-        bool given = from.ranges && algebra->atoms[i].op != OP_CONSTANT;
-        box.ranges[i] = given ? from.ranges[i] : algebra->atoms[i].range;
-    }
+    mcsa_box box = {algebra->atom_count, MCSA_TAKE(algebra, mcsa_interval, algebra->atom_count)};
+    for (size_t i = 0; i < box.count; i++)
+        box.ranges[i] = i < from.count ? from.ranges[i] : algebra->atoms[i].range;
     return box;
 }
 

@@ -96,7 +96,7 @@ static mcsa_expr exponential(mcsa_expr a)
             *part = *part ? mcsa_plus(*part, value) : value;
     }
     for (size_t kind = 0; kind <= ON_VARIABLES; kind++)
-        if (parts[kind] && !mcsa_is_zero(parts[kind]))
+        if (parts[kind])
             product = mcsa_times(product, atom_for(OP_FUNCTION, MCSA_EXP, parts[kind], NULL));
     return product;
 }
@@ -267,13 +267,55 @@ static mcsa_expr is_nonzero(mcsa_expr a)
     return mcsa_plus(step(a), step(mcsa_negated(a)));
 }
 
-/* A choice in k alone stays whole, since the side that is not taken may be undefined. */
+/* If x may be 0, it is replaced by 1 wherever `truth` is 0. A formula in k is replaced only at its
+ * roots, so that it stays a formula in k. */
+static mcsa_expr kept_from_zero(mcsa_expr truth, mcsa_expr x)
+{
+    if (mcsa_is_constant(x) || mcsa_enclose(x, MCSA_EVERYWHERE).nonzero)
+        return x;
+    mcsa_expr kept = x->depends & ON_PATH ? truth : is_nonzero(x);
+    return mcsa_plus_integer(mcsa_times(kept, mcsa_plus_integer(x, -1)), 1);
+}
+
+static mcsa_expr with_safe_divisor(mcsa_expr truth, mcsa_expr x)
+{
+    return mcsa_over(mcsa_numerator(x), kept_from_zero(truth, mcsa_denominator(x)));
+}
+
+/* The same as x where `truth` is 1, and with no pole where it is 0. A pole within a function counts
+ * too, as abs(1/z)^2 and exp(-log(z)) both become ratios. */
+static mcsa_expr without_poles(mcsa_expr truth, mcsa_expr x)
+{
+    mcsa_algebra *algebra = x->algebra;
+    const bool *present = mcsa_atoms_in(x);
+    mcsa_substitution safe = mcsa_substitution_open(algebra);
+    for (size_t i = 0, count = algebra->atom_count; i < count; i++) {
+        const mcsa_atom *atom = &algebra->atoms[i];
+        if (!present[i] || !atom->a)
+            continue;
+        if (atom->op == OP_WHEN) { /* it has none */
+            mcsa_let(safe, atom->self, atom->self);
+            continue;
+        }
+        mcsa_expr a = with_safe_divisor(truth, mcsa_substituted(safe, atom->a));
+        mcsa_expr b = atom->b ? with_safe_divisor(truth, mcsa_substituted(safe, atom->b)) : NULL;
+        a = mcsa_atom_is(atom, MCSA_LOG) ? kept_from_zero(truth, a) : a;
+        mcsa_let(safe, atom->self, mcsa_applied(atom->op, atom->which, a, b));
+    }
+    return with_safe_divisor(truth, mcsa_substituted(safe, x));
+}
+
+/* The side that is not taken may be undefined, and then a plain product is wrong: if(z, 1/z, 0)
+ * would be z/z, which cancels. So a choice in k alone stays whole, and any other loses its poles.
+ */
 static mcsa_expr chosen(mcsa_expr truth, mcsa_expr value)
 {
-    if (mcsa_is_constant(truth) || mcsa_is_constant(value) ||
-        (truth->depends | value->depends) & ON_PATH)
+    if (mcsa_is_constant(truth) || mcsa_is_constant(value))
         return mcsa_times(truth, value);
-    return atom_for(OP_WHEN, 0, truth, value);
+    if (!((truth->depends | value->depends) & ON_PATH))
+        return atom_for(OP_WHEN, 0, truth, value);
+    bool defined = !mcsa_enclose(value, MCSA_EVERYWHERE).undefined;
+    return mcsa_times(truth, defined ? value : without_poles(truth, value));
 }
 
 static mcsa_expr simplified(formula_op op, uint32_t which, mcsa_expr a, mcsa_expr b)

@@ -46,7 +46,8 @@ static size_t cut_range(mcsa_interval range, bool whole_numbers, mcsa_interval *
     double middle = whole_numbers ? floor(middle_of(range)) : middle_of(range);
     bool at_zero = middle == 0 && !whole_numbers;
     pieces[0] = mcsa_between(range.low, middle);
-    pieces[1] = mcsa_between(middle + whole_numbers, range.high);
+    /* From 2^53 on, the next whole number may be rounded up. */
+    pieces[1] = mcsa_between(whole_numbers && middle < 0x1p53 ? middle + 1 : middle, range.high);
     pieces[2] = mcsa_between(0, 0);
     pieces[0].nonzero |= at_zero || range.nonzero;
     pieces[1].nonzero |= at_zero || range.nonzero;

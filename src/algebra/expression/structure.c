@@ -37,14 +37,16 @@ bool mcsa_involves(mcsa_expr x, mcsa_expr name)
 
 size_t mcsa_nesting_of(mcsa_expr x, unsigned depends)
 {
-    size_t deepest = 0;
+    size_t deepest = 0, *depths = MCSA_TAKE(x->algebra, size_t, x->algebra->atom_count);
     const bool *present = mcsa_atoms_in(x);
     for (size_t i = 0; i < x->algebra->atom_count; i++) {
         const mcsa_atom *atom = &x->algebra->atoms[i];
         if (!present[i] || !atom->a || (atom->depends & depends) != depends)
             continue;
-        size_t second = atom->b ? mcsa_nesting_of(atom->b, depends) : 0;
-        deepest = mcsa_max(deepest, 1 + mcsa_max(mcsa_nesting_of(atom->a, depends), second));
+        const bool *inside = mcsa_atoms_in(atom->self);
+        for (size_t j = 0; j < i; j++)
+            depths[i] = mcsa_max(depths[i], inside[j] ? depths[j] : 0);
+        deepest = mcsa_max(deepest, ++depths[i]);
     }
     return deepest;
 }
@@ -290,6 +292,8 @@ static mcsa_expr atom_derivative(const mcsa_atom *atom, mcsa_expr name)
 {
     if (!atom->a)
         return name->algebra->one;
+    if (atom->op == OP_WHEN)
+        return mcsa_applied(OP_WHEN, 0, atom->a, mcsa_derivative(atom->b, name));
     if (!mcsa_is_switch(atom))
         return mcsa_times(slope_of(atom), mcsa_derivative(atom->a, name));
     mcsa_switch sides = mcsa_switch_of(atom);

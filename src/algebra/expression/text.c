@@ -39,8 +39,6 @@ static const char *atom_text(const mcsa_atom *atom)
                                                         [OP_FLOOR] = "floor",
                                                         [OP_SQRT] = "sqrt"};
     mcsa_arena *arena = atom->self->algebra->arena;
-    if (!atom->depends)
-        return number_text(atom->self);
     if (!atom->a)
         return atom->name;
     /* Shared parts are written out each time, so a deep formula would have a text of exponential
