@@ -69,6 +69,9 @@ static inline size_t checks_of(void (*property)(void *example), size_t count, bo
 #define assert_each(property, list)                                                                \
     assert_int_equal(checks_of(property, MCSA_COUNT(list), true), MCSA_COUNT(list))
 
+/* For a single example, on which the algebra must not give up. */
+#define assert_once(steps) checks_of(steps, 1, true)
+
 /* In a form, each # stands for a smaller formula. */
 typedef struct {
     size_t form_count;
@@ -163,6 +166,49 @@ static inline mcsa_expr expression_of(example *e, formula f)
 static inline mcsa_expr expression(example *e, const char *text)
 {
     return expression_of(e, parsed(e, text));
+}
+
+static inline void expect_same(example *e, mcsa_expr x, const char *expected)
+{
+    if (!mcsa_same(x, expression(e, expected)))
+        fail_msg("example %zu: %s is not seen to be %s", e->number, mcsa_text_of(x), expected);
+}
+
+typedef struct {
+    example *e;
+    const char *text;
+} reading;
+
+static inline void translate_text(void *context)
+{
+    const reading *r = context;
+    expression(r->e, r->text);
+}
+
+/* Why the algebra gives up on a formula, or "" if it does not. */
+static inline const char *refusal_of(example *e, const char *text)
+{
+    return mcsa_attempt(e->algebra, translate_text, &(reading){e, text}) ? "" : e->algebra->reason;
+}
+
+/* Makes z a draw whose only values are 1 and `low`, which is 0 or -1. */
+static inline void make_coin(example *e, double low)
+{
+    mcsa_atom *z = &e->algebra->atoms[mcsa_atom_number(e->names[Z])];
+    z->range = mcsa_between(low, 1);
+    z->square = low < 0 ? e->algebra->one : z->self;
+}
+
+/* Holds c between two numbers, which are left out. */
+static inline void hold_parameter(example *e, int low, int high)
+{
+    mcsa_real *ends = mcsa_reals(e->arena, 2);
+    mcsa_real_set_ratio(&ends[0], low, 1);
+    mcsa_real_set_ratio(&ends[1], high, 1);
+    e->algebra->cell = (mcsa_cell){{{.value = &ends[0]}}, {{.value = &ends[1]}}};
+    e->algebra->cut_arena = e->arena;
+    e->algebra->atoms[mcsa_atom_number(e->names[C])].range =
+        (mcsa_interval){low, high, .nonzero = low >= 0 || high <= 0};
 }
 
 static inline mcsa_real *exactly(example *e, size_t count, const double *values)

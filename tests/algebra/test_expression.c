@@ -159,100 +159,11 @@ TEST(bounds_and_simpler_forms_hold_throughout_a_box)
     assert_often(encloses, 500, 1500);
 }
 
-/* Constants are written to six digits, so only fractions are used here. */
-static void reads_back(void *context)
-{
-    static const char *const forms[] = {"#+#",      "#-#",       "#*#",       "#/#",
-                                        "#^2",      "max(x, #)", "x>#",       "exp(x*#)",
-                                        "abs(y-#)", "(x+#)^0.3", "(-y)^0.3*#"};
-    static const char *const leaves[] = {"x", "y", "k", "-x", "2*y", "x/4", "k+1"};
-    example *e = context;
-    formula f = parsed(e, generated(e, GRAMMAR(forms, leaves), 2));
-    const char *text = mcsa_text_of(expression_of(e, f));
-    if (strstr(text, "..."))
-        return;
-    double point[NAMES] = {3, 0.7137, -1.3291}, expected = rounded_value(f, point);
-    double found = rounded_value(parsed(e, text), point);
-    if (isfinite(expected) && !(fabs(found - expected) <= 1e-3 * (1 + fabs(expected))))
-        fail_msg("%s is written as %s", f.text, text);
-    e->checked++;
-}
-
-TEST(the_text_of_an_expression_reads_back)
-{
-    assert_often(reads_back, 500, 400);
-}
-
-static const char *const IDENTITIES[][2] = {{"(x^2 - y^2)/(x - y)", "x + y"},
-                                            {"0.1 + 0.2", "0.3"},
-                                            {"sin(x)^2 + cos(-x)^2", "1"},
-                                            {"sin(3*pi/2) + cos(pi)", "-2"},
-                                            {"tanh(-x) + atan(-y)", "-tanh(x) - atan(y)"},
-                                            {"erfc(x) + erfc(-x)", "2"},
-                                            {"sqrt(k)^3", "k^1.5"},
-                                            {"k^-0.7*k^0.7", "1"},
-                                            {"exp(x + k)", "exp(x)*exp(k)"},
-                                            {"exp(0.3*log(k))", "k^0.3"},
-                                            {"log(k*exp(x))", "log(k) + x"},
-                                            {"log(1/2)", "-log(2)"},
-                                            {"exp(x)^0.5", "exp(x/2)"},
-                                            {"abs(x)^2 + abs(1 - y)", "x^2 + abs(y - 1)"},
-                                            {"abs(k - 1) + max(k, 1)", "2*k - 1"},
-                                            {"max(x, y)", "max(y, x)"},
-                                            {"(2*x > 0)^2", "x > 0"},
-                                            {"(k > 0) + (k < 1)", "1"},
-                                            {"tanh(log(3))", "4/5"}};
-
-static void is_recognised(void *context)
-{
-    example *e = context;
-    const char *const *sides = IDENTITIES[e->number];
-    if (!mcsa_same(expression(e, sides[0]), expression(e, sides[1])))
-        fail_msg("%s is not seen to be %s", sides[0], sides[1]);
-    e->checked++;
-}
-
-TEST(these_identities_are_recognised)
-{
-    assert_each(is_recognised, IDENTITIES);
-}
-
-static const char *const UNDEFINED[] = {"1/(sin(1)^2 + cos(1)^2 - 1)",
-                                        "log(1 - sqrt(2))",
-                                        "(1 - sqrt(2))^0.5",
-                                        "(k - k)^-0.5",
-                                        "1/(sin(2) - 2*sin(1)*cos(1))",
-                                        "(-2)^x"};
-
-static void translate_undefined(void *context)
-{
-    example *e = context;
-    expression(e, UNDEFINED[e->number]);
-    e->checked++;
-}
-
-static void multiply_for_ever(void *context)
-{
-    example *e = context;
-    for (mcsa_expr x = expression(e, "x + y + z + k + 1");; e->checked++)
-        x = mcsa_times(x, x);
-}
-
-TEST(it_gives_up_on_what_is_undefined_or_too_large)
-{
-    assert_int_equal(checks_of(translate_undefined, MCSA_COUNT(UNDEFINED), false), 0);
-    assert_in_range(checks_of(multiply_for_ever, 1, false), 2, 6);
-}
-
 int main(void)
 {
-    const struct CMUnitTest tests[] = {UNIT(an_expression_has_the_value_of_its_formula),
-                                       UNIT(substitution_is_composition),
-                                       UNIT(collected_terms_add_up),
-                                       UNIT(a_derivative_is_the_limit_of_differences),
-                                       UNIT(bounds_and_simpler_forms_hold_throughout_a_box),
-                                       UNIT(the_text_of_an_expression_reads_back),
-                                       UNIT(these_identities_are_recognised),
-                                       UNIT(it_gives_up_on_what_is_undefined_or_too_large)};
+    const struct CMUnitTest tests[] = {
+        UNIT(an_expression_has_the_value_of_its_formula), UNIT(substitution_is_composition),
+        UNIT(collected_terms_add_up), UNIT(a_derivative_is_the_limit_of_differences),
+        UNIT(bounds_and_simpler_forms_hold_throughout_a_box)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

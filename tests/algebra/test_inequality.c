@@ -1,0 +1,95 @@
+/* Inequalities and bounds throughout a box. */
+#include "tests/algebra/examples.h"
+
+/* The nearest falsehoods: the least value that was sampled is taken away, so that "> 0" is false.
+ * Then a little more is, so that ">= 0" is false too. */
+static void proves_nothing_false(void *context)
+{
+    static const char *const forms[] = {"#+#",       "#-#",         "#*#",      "#^2",
+                                        "#/(k + 1)", "#/(1 + #^2)", "abs#",     "#>#",
+                                        "#>=#",      "max(#, #)",   "min(#, #)"};
+    static const char *const leaves[] = {"x", "x", "y", "k", "1/k", "1 - x", "k - 3", "2", "-0.5"};
+    example *e = context;
+    grammar g = e->number % 3 ? GRAMMAR(forms, leaves) : whole_language();
+    formula f = parsed(e, generated(e, g, 2));
+    mcsa_expr x = expression_of(e, f), least = NULL;
+    mcsa_box box = any_box(e);
+    for (int i = 0; i < 24; i++) {
+        const mcsa_real *value = value_of(e, f, any_point_in(e, box), MCSA_PRECISION);
+        if (!is_sharp(value))
+            continue;
+        mcsa_interval close = mcsa_real_interval(value);
+        mcsa_expr above = mcsa_rational(
+            e->algebra, (value->is_rational ? value : exactly(e, 1, &close.high))->fraction);
+        least = !least || mcsa_compare(above, least) < 0 ? above : least;
+    }
+    if (!least)
+        return;
+    x = mcsa_minus(x, least);
+    if (mcsa_is_positive(x, box, true) ||
+        mcsa_is_positive(mcsa_minus(x, mcsa_ratio(e->algebra, 1, 1 << 30)), box, false))
+        fail_msg("%s was proved to stay above its value %s", f.text, mcsa_text_of(least));
+    e->checked += mcsa_is_positive(x, box, false);
+}
+
+TEST(no_false_inequality_is_proved_and_many_sharp_ones_are)
+{
+    assert_often(proves_nothing_false, 400, 100);
+}
+
+typedef enum { NOT_SO, AT_LEAST_ZERO, ABOVE_ZERO } truth;
+
+/* For every k, with x in the range and y in [0, 1]. */
+static const struct {
+    const char *text;
+    double low, high;
+    truth is;
+} INEQUALITIES[] = {{"x*(1 + x)", 0, 0.5, AT_LEAST_ZERO},
+                    {"x + (y - x)/(k + 1)", 0, 1, AT_LEAST_ZERO},
+                    {"1 - x - (y - x)/(k + 1)", 0, 1, AT_LEAST_ZERO},
+                    {"x*y - x - y + 1", 0, 1, AT_LEAST_ZERO},
+                    {"x*k - x + y", 0, INFINITY, AT_LEAST_ZERO},
+                    {"x - x*k + 1", -INFINITY, 0, ABOVE_ZERO},
+                    {"k^2 - 2*k + 1", 0, 0, AT_LEAST_ZERO},
+                    {"(k - 2)*(k - 3)", 0, 0, AT_LEAST_ZERO},
+                    {"k^2 - 7*k + 12.1", 0, 0, ABOVE_ZERO},
+                    {"k^2 - 200*k + 9999", 0, 0, NOT_SO},
+                    {"1/k - 1/(k + 1)", 0, 0, ABOVE_ZERO},
+                    {"1 - k/1e20", 0, 0, NOT_SO},
+                    {"x^2 - x + 0.3", -INFINITY, INFINITY, ABOVE_ZERO},
+                    {"x^2 - x + 0.2499", -INFINITY, INFINITY, NOT_SO},
+                    {"1 + cos(x)/2", -INFINITY, INFINITY, ABOVE_ZERO},
+                    {"x*tanh(x)", -INFINITY, INFINITY, AT_LEAST_ZERO},
+                    {"abs(x) - x", -INFINITY, INFINITY, AT_LEAST_ZERO},
+                    {"max(x, 1) - x/2", -INFINITY, INFINITY, ABOVE_ZERO},
+                    {"exp(x) - x", -3, 3, ABOVE_ZERO},
+                    {"sqrt(x)", -1, 1, NOT_SO},
+                    {"1/x^2", -1, 1, NOT_SO},
+                    {"(x != 0) - 0.5", -1, 1, NOT_SO}};
+
+static void is_decided(void *context)
+{
+    example *e = context;
+    const char *text = INEQUALITIES[e->number].text;
+    mcsa_expr x = expression(e, text);
+    mcsa_box box = mcsa_box_with(MCSA_EVERYWHERE, e->names[Y], mcsa_between(0, 1));
+    box = mcsa_box_with(box, e->names[X],
+                        mcsa_between(INEQUALITIES[e->number].low, INEQUALITIES[e->number].high));
+    truth is = INEQUALITIES[e->number].is;
+    if (mcsa_is_positive(x, box, false) != (is >= AT_LEAST_ZERO) ||
+        mcsa_is_positive(x, box, true) != (is == ABOVE_ZERO))
+        fail_msg("%s is misjudged", text);
+    e->checked++;
+}
+
+TEST(these_inequalities_are_decided)
+{
+    assert_each(is_decided, INEQUALITIES);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {UNIT(no_false_inequality_is_proved_and_many_sharp_ones_are),
+                                       UNIT(these_inequalities_are_decided)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
