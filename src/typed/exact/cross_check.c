@@ -10,7 +10,7 @@
 #include "typed/exact/exact.h"
 #include "typed/sampled/simulator.h"
 
-enum { STEPS = 16, GROUPS = 64, GROUP_PATHS = 128, DEVIATIONS = 3, TRACED_PATHS = 256 };
+enum { STEPS = 16, GROUPS = 64, GROUP_PATHS = 128, DEVIATIONS = 3, PATHS = GROUPS * GROUP_PATHS };
 
 /* Less than this, relative to the mean, is taken for rounding without more ado. */
 static const double ROUNDING = 1e-9;
@@ -97,7 +97,9 @@ static double rounding_at(tracer t, node_id subject, uint64_t step)
     }
 }
 
-/* Floating point misses ties, and chaos magnifies its errors. Anything else is a fault of ours. */
+/* Floating point misses ties, and chaos magnifies its errors. Anything else is a fault of ours.
+ * One path in a few hundred can send half of the groups astray, so as many are traced as were run.
+ */
 static mcsa_status explain(const mcsa_trial *exact, uint64_t k, double allowance,
                            mcsa_judgement *judgement)
 {
@@ -108,12 +110,14 @@ static mcsa_status explain(const mcsa_trial *exact, uint64_t k, double allowance
                 .known = MCSA_NEW(exact->arena, bool, system->graph->count)};
     MCSA_TRY(mcsa_arena_status(exact->arena));
     double rounding = 0;
-    for (int path = 0; path < TRACED_PATHS; path++)
-        rounding += rounding_at(t, exact->statement.subject, k) / TRACED_PATHS;
-    /* Rounding could have moved the mean by a tenth of what was allowed. */
-    if (rounding > allowance / 10) {
-        mcsa_add_to_method(judgement, "rounding sends a simulation astray from k = %" PRIu64, k);
-        return mcsa_ok();
+    for (int path = 0; path < PATHS; path++) {
+        rounding += rounding_at(t, exact->statement.subject, k) / PATHS;
+        /* Rounding could have moved the mean by a tenth of what was allowed. */
+        if (rounding > allowance / 10) {
+            mcsa_add_to_method(judgement, "rounding sends a simulation astray from k = %" PRIu64,
+                               k);
+            return mcsa_ok();
+        }
     }
     judgement->fault = true;
     return mcsa_conclude(judgement, MCSA_INCONCLUSIVE,
@@ -149,9 +153,9 @@ mcsa_status mcsa_cross_check(const mcsa_trial *trial, uint64_t last_k, mcsa_judg
         mcsa_add_to_method(judgement, "not cross-checked, for want of an exact variance");
         return mcsa_ok();
     }
-    MCSA_TRY(mcsa_run_paths(trial->system, mcsa_source_named(trial->settings.source, "cross-check"),
-                            (mcsa_path_job){(uint64_t)GROUPS * GROUP_PATHS, sizeof c.outliers,
-                                            run_groups, merge_groups, &c}));
+    MCSA_TRY(
+        mcsa_run_paths(trial->system, mcsa_source_named(trial->settings.source, "cross-check"),
+                       (mcsa_path_job){PATHS, sizeof c.outliers, run_groups, merge_groups, &c}));
     for (uint64_t k = 1; k <= c.steps; k++)
         if (c.outliers[k - 1] >= GROUPS / 2)
             return explain(exact, k, c.allowance[k - 1], judgement);

@@ -28,19 +28,33 @@ typedef struct {
     bool failed;
 } stepper;
 
+static uint64_t with_word(uint64_t hash, uint64_t word)
+{
+    hash ^= word;
+    return mcsa_splitmix(&hash);
+}
+
+/* Every bit counts, or 1e30 + 1, 1e30 + 2, ... would all share a slot. */
+static uint64_t with_number(uint64_t hash, const mcsa_real *x)
+{
+    if (x->is_rational) {
+        hash = with_word(hash, fmpz_fdiv_ui(fmpq_numref(x->fraction), UWORD_MAX_PRIME));
+        return with_word(hash, fmpz_fdiv_ui(fmpq_denref(x->fraction), UWORD_MAX_PRIME));
+    }
+    const ulong *words;
+    slong count;
+    ARF_GET_MPN_READONLY(words, count, arb_midref(x->ball));
+    for (slong i = 0; i < count; i++)
+        hash = with_word(hash, words[i]);
+    hash = with_word(hash, fmpz_fdiv_ui(ARF_EXPREF(arb_midref(x->ball)), UWORD_MAX_PRIME));
+    return with_word(hash, MAG_MAN(arb_radref(x->ball)));
+}
+
 static uint64_t hash_of(size_t count, const mcsa_real *const *point)
 {
     uint64_t hash = 0;
-    for (size_t i = 0; i < count; i++) {
-        const mcsa_real *x = point[i];
-        const fmpz *above = fmpq_numref(x->fraction), *below = fmpq_denref(x->fraction);
-        double size = x->is_rational ? fmpz_get_d(above) / fmpz_get_d(below)
-                                     : arf_get_d(arb_midref(x->ball), ARF_RND_DOWN);
-        uint64_t bits;
-        memcpy(&bits, &size, sizeof bits);
-        hash ^= bits;
-        hash = mcsa_splitmix(&hash);
-    }
+    for (size_t i = 0; i < count; i++)
+        hash = with_number(hash, point[i]);
     return hash;
 }
 

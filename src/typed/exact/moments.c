@@ -2,16 +2,10 @@
 #include "typed/exact/exact.h"
 #include "typed/exact/recursion.h"
 
-enum {
-    MOST_MOMENTS = 2000,
-    MANY_STATES = 64,
-    SPARE_NAMES = 32,
-    WORK_OF_AN_ENTRY = 2,
-    WORK_OF_A_TERM = 3
-};
+enum { MOST_MOMENTS = 2000, WORK_OF_AN_ENTRY = 2, WORK_OF_A_TERM = 3 };
 
-/* The share of the budget for finding the recursion, which grows to the whole with many states.
- * Most that never close fail far sooner. */
+/* The least share of the budget for finding the recursion. Most that never close fail far sooner.
+ */
 static const double ALGEBRA_SHARE = 0.25;
 
 typedef struct {
@@ -120,17 +114,31 @@ static void close_and_run(void *context)
     run(o);
 }
 
+/* The variance of n states needs n^2 / 2 moments, which limits n. The share grows by the fraction
+ * of that limit that the system takes up. */
+static double algebra_share(const mcsa_system *system)
+{
+    double most_states = sqrt(2.0 * MOST_MOMENTS);
+    return fmin(1, ALGEBRA_SHARE + (double)system->state_count / most_states);
+}
+
+/* How many functions the moments will have is not known beforehand, and room for them makes every
+ * term dearer. So it starts with the least, and doubles that whenever it runs out. */
 mcsa_status mcsa_run_moments(const mcsa_system *system, mcsa_exact_means *means)
 {
-    MCSA_SCRATCH(scratch);
-    double budget =
-        means->budget * fmin(1, ALGEBRA_SHARE + (double)system->state_count / MANY_STATES);
-    size_t names = system->state_count + system->draw_count + SPARE_NAMES;
-    oracle o = {system, means, .algebra = mcsa_algebra_open(&scratch, names, budget)};
-    if (!o.algebra)
-        return mcsa_no_memory();
+    double work_left = means->budget * algebra_share(system);
     means->method = "a closed recursion of moments";
-    mcsa_attempt(o.algebra, close_and_run, &o);
-    means->spent += budget - o.algebra->work_left;
-    return mcsa_arena_status(o.algebra->arena);
+    for (size_t names = system->state_count + system->draw_count;;) {
+        MCSA_SCRATCH(scratch);
+        oracle o = {system, means, .algebra = mcsa_algebra_open(&scratch, names, work_left)};
+        if (!o.algebra)
+            return mcsa_no_memory();
+        bool ran = mcsa_attempt(o.algebra, close_and_run, &o);
+        means->spent += work_left - o.algebra->work_left;
+        work_left = o.algebra->work_left;
+        MCSA_TRY(mcsa_arena_status(o.algebra->arena));
+        if (ran || o.algebra->atom_count < o.algebra->atom_room)
+            return mcsa_ok();
+        names += o.algebra->atom_room;
+    }
 }
