@@ -340,7 +340,7 @@ void mcsa_real_add_product(mcsa_real *sum, const mcsa_real *a, const mcsa_real *
     mcsa_real_operate(sum, OP_ADD, 0, sum, &product, precision);
 }
 
-const mcsa_real *mcsa_constant_values(mcsa_arena *arena, const formula_graph *graph)
+mcsa_real *mcsa_constant_values(mcsa_arena *arena, const formula_graph *graph)
 {
     mcsa_real *values = mcsa_reals(arena, graph->count);
     for (node_id id = 0; values && id < graph->count; id++) {

@@ -53,7 +53,7 @@ void mcsa_ball_operate(arb_t out, formula_op op, uint32_t which, const arb_t a, 
 
 /* For each node of an exact graph, its value if it depends on nothing, and else 0. NULL if memory
  * has run out. */
-const mcsa_real *mcsa_constant_values(mcsa_arena *arena, const formula_graph *graph);
+mcsa_real *mcsa_constant_values(mcsa_arena *arena, const formula_graph *graph);
 
 /* sum += a b */
 void mcsa_real_add_product(mcsa_real *sum, const mcsa_real *a, const mcsa_real *b, slong precision);

@@ -107,8 +107,7 @@ void mcsa_conclude_from_normal(mcsa_proof *p, mcsa_asymptotic mean, mcsa_asympto
     }
     mcsa_expr centre = mcsa_series_limit(mean), square = mcsa_series_limit(variance);
     MCSA_HYPOTHESIS(p, centre && square);
-    mcsa_expr spread = mcsa_node_expression(p->recursion, p->statement->spread);
-    mcsa_expr slack = mcsa_node_expression(p->recursion, p->statement->spread_tolerance);
+    mcsa_expr spread = p->spread, slack = p->spread_tolerance;
     mcsa_expr deviation =
         mcsa_same(square, mcsa_raised(spread, 2)) ? spread : mcsa_applied(OP_SQRT, 0, square, NULL);
     mcsa_argue(p, NULL, "So %s tends in law to normal(%s, %s).", subject, mcsa_text_of(centre),

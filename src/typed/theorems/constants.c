@@ -3,8 +3,8 @@
  * Let m(k + 1) = a(k) m(k) + f(k), with a and f known exactly. Let P and H be the first terms of a
  * particular and of a homogeneous solution. Then y = (m - P) / H obeys y(k + 1) = (1 + R) y + S,
  * where R and S are small and known exactly. If both are 0, y is the constant. If they are at most
- * M / k^q from N on, their sums are at most M (N - 1)^(1 - q), which bounds how far y moves after
- * step N. The value of a series is the case a = 1. */
+ * M / k^2 from N on, their sums are at most M / (N - 1), which bounds how far y moves after step N.
+ * The value of a series is the case a = 1. */
 #include "typed/theorems/proof.h"
 
 /* The error is about N^-TERMS, which is 2^-96. */
@@ -15,16 +15,12 @@ static mcsa_expr next_step(mcsa_expr x)
     return mcsa_at(x, x->algebra->k, mcsa_plus_integer(x->algebra->k, 1));
 }
 
-/* Of the sum of |rest| from N on. The highest power that serves is taken. */
+/* Of the sum of |rest| from N on, doubled against rounding. It may be infinite. */
 static double tail_bound(mcsa_proof *p, mcsa_expr rest)
 {
     mcsa_box tail = mcsa_box_with(MCSA_EVERYWHERE, p->algebra->k, mcsa_between(N, INFINITY));
-    for (slong q = TERMS + 2; q >= 2; q--) {
-        mcsa_interval M = mcsa_enclose(mcsa_times(rest, mcsa_raised(p->algebra->k, q)), tail);
-        if (mcsa_is_bounded(M))
-            return 2 * mcsa_magnitude(M) * mcsa_pow(N - 1, (double)(1 - q));
-    }
-    mcsa_give_up(p->algebra, "the rest of a series has no bound");
+    mcsa_interval M = mcsa_enclose(mcsa_times(rest, mcsa_raised(p->algebra->k, 2)), tail);
+    return 2 * mcsa_magnitude(M) / (N - 1);
 }
 
 typedef struct {
@@ -38,10 +34,12 @@ static const mcsa_real *at_step(mcsa_expr x, slong k)
     return mcsa_value_at(x, 1, &x->algebra->k, step, MCSA_PRECISION);
 }
 
-/* With r and s the two sums, y moves by at most (|y| + s) (exp(r) - 1) + s. */
+/* With r and s the two sums, y moves by at most (|y| + s) (exp(r) - 1) + s. For r <= 1,
+ * exp(r) - 1 <= 2 r. */
 static mcsa_expr enclosed_constant(mcsa_proof *p, recurrence m, mcsa_expr R, mcsa_expr S)
 {
     double r = tail_bound(p, R), s = tail_bound(p, S);
+    MCSA_HYPOTHESIS(p, r <= 1 && isfinite(s));
     mcsa_real *y = mcsa_take_reals(p->algebra, 2), *error = y + 1;
     mcsa_real_set(y, mcsa_value(m.start));
     for (slong k = 1; k <= N; k++) {
@@ -52,7 +50,7 @@ static mcsa_expr enclosed_constant(mcsa_proof *p, recurrence m, mcsa_expr R, mcs
                           MCSA_PRECISION);
     }
     mcsa_interval size = mcsa_real_interval(y);
-    MCSA_HYPOTHESIS(p, mcsa_is_bounded(size) && r <= 1);
+    MCSA_HYPOTHESIS(p, mcsa_is_bounded(size));
     arb_set_d(error->ball, (mcsa_magnitude(size) + s) * 2 * r + s);
     mcsa_real_get_ball(y->ball, y, MCSA_PRECISION);
     arb_add_error(y->ball, error->ball);

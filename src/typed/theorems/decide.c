@@ -59,17 +59,15 @@ static void translate(void *context)
     p->subject = mcsa_node_expression(&a->recursion, p->statement->subject);
     p->claimed = mcsa_node_expression(&a->recursion, p->statement->claimed);
     p->tolerance = mcsa_node_expression(&a->recursion, p->statement->tolerance);
-    mcsa_node_expression(&a->recursion, p->statement->spread);
-    mcsa_node_expression(&a->recursion, p->statement->spread_tolerance);
+    p->spread = mcsa_node_expression(&a->recursion, p->statement->spread);
+    p->spread_tolerance = mcsa_node_expression(&a->recursion, p->statement->spread_tolerance);
     p->is_defined = mcsa_is_defined(&a->recursion, p->statement->subject,
                                     mcsa_between(MCSA_LATE, INFINITY), MCSA_EVERYWHERE);
-    p->in_progress = MCSA_TAKE(p->algebra, bool, a->recursion.state_count);
 }
 
 static void apply(mcsa_proof *p, void *context)
 {
-    memset(p->in_progress, 0, p->recursion->state_count);
-    p->resolution = 0;
+    p->in_progress = MCSA_TAKE(p->algebra, bool, p->recursion->state_count);
     (*(mcsa_theorem **)context)(p);
 }
 
@@ -177,7 +175,7 @@ static mcsa_status decide_cell(mcsa_arena *arena, attempt *a, size_t open,
     size_t i = open;
     while (i < MCSA_MOST_PARAMETERS && cell.low[i].value == cell.high[i].value)
         i++;
-    mcsa_cut cuts[4] = {{0}};
+    mcsa_cut cuts[4];
     if (i < MCSA_MOST_PARAMETERS) {
         cuts[0] = cuts[1] = cell.low[i];
         cuts[2] = cuts[3] = cell.high[i];
@@ -212,20 +210,17 @@ mcsa_status mcsa_decide_ranges(mcsa_arena *arena, const mcsa_trial *exact,
 {
     MCSA_SCRATCH(cuts);
     attempt a = {exact, instance, .keep = &cuts};
-    mcsa_real *ends = mcsa_reals(&cuts, (size_t)2 * MCSA_MOST_PARAMETERS);
-    const mcsa_real *values = mcsa_constant_values(&cuts, instance->system->graph);
+    mcsa_real *values = mcsa_constant_values(&cuts, instance->system->graph);
     *partition = (mcsa_partition){0, MCSA_NEW(arena, mcsa_range_part, MOST_REGIONS)};
-    if (!ends || !values || !partition->regions)
+    if (!values || !partition->regions)
         return mcsa_no_memory();
     for (size_t i = 0; i < instance->parameter_count; i++) {
         const mcsa_parameter *range = &instance->parameters[i];
         if (!range->is_range)
             continue;
-        mcsa_real_set(&ends[2 * i], &values[range->ends[0]]);
-        mcsa_real_set(&ends[2 * i + 1], &values[range->ends[1]]);
-        a.cell.low[i].value = &ends[2 * i];
-        a.cell.high[i].value =
-            &ends[2 * i + (mcsa_real_compare(&ends[2 * i], &ends[2 * i + 1], MCSA_PRECISION) != 0)];
+        mcsa_real *low = &values[range->ends[0]], *high = &values[range->ends[1]];
+        a.cell.low[i].value = low;
+        a.cell.high[i].value = mcsa_real_compare(low, high, MCSA_PRECISION) == 0 ? low : high;
     }
     bool decided = true;
     MCSA_TRY(decide_cell(arena, &a, 0, partition, &decided));

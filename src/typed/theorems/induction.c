@@ -5,7 +5,7 @@
  * step at which it does, if E[gap(k + 1) | past] >= a(k) gap(k) from there on, with a(k) >= 0. */
 #include "typed/theorems/proof.h"
 
-enum { MOST_EQUATIONS = 6, MOST_BOUNDS = 16, MOST_FIRST_STEPS = 64 };
+enum { MOST_EQUATIONS = 6, MOST_BOUNDS = 16, MOST_FIRST_STEPS = 64, MOST_MOMENTS = 64 };
 
 /* What is left of the numerator of f, after division by the equations. */
 static mcsa_expr reduced(mcsa_expr f, size_t count, const mcsa_expr *equations)
@@ -115,6 +115,15 @@ static void prove_always(mcsa_proof *p)
     mcsa_decide(p, true);
 }
 
+static void require_mean(const mcsa_recursion *r, mcsa_expr f)
+{
+    mcsa_closure c = mcsa_closure_open(r, MOST_MOMENTS);
+    if (mcsa_is_tame(&c, f))
+        return;
+    mcsa_mean_form(&c, f);
+    mcsa_close(&c, UINT64_MAX);
+}
+
 /* The claimed side less the subject, as something to average. */
 static mcsa_expr gap_of(mcsa_proof *p, mcsa_recursion *r)
 {
@@ -126,37 +135,43 @@ static mcsa_expr gap_of(mcsa_proof *p, mcsa_recursion *r)
         *r = mcsa_with_copy(p->recursion, &f);
         f = mcsa_scaled(mcsa_raised(f, 2), 1, 2);
     }
-    mcsa_closure c = mcsa_closure_open(r, MOST_FIRST_STEPS);
-    if (!mcsa_is_tame(&c, mcsa_minus(p->claimed, f))) {
-        mcsa_mean_form(&c, mcsa_minus(p->claimed, f));
-        mcsa_close(&c, UINT64_MAX);
-    }
+    require_mean(r, f);
+    require_mean(r, p->claimed);
     return mcsa_mean_over_draws(r, mcsa_minus(p->claimed, f));
 }
 
+/* Whether each step from this one on keeps the sign of the mean. At a pole of the factor, the step
+ * says nothing. */
+static bool is_safe_from(mcsa_expected_step step, slong k, bool strictly)
+{
+    mcsa_box later =
+        mcsa_box_with(MCSA_EVERYWHERE, step.factor->algebra->k, mcsa_between((double)k, INFINITY));
+    return !mcsa_enclose(step.factor, later).undefined &&
+           mcsa_is_positive(step.factor, later, false) &&
+           mcsa_is_positive(step.rest, later, false) &&
+           (!strictly || mcsa_is_positive(mcsa_plus(step.factor, step.rest), later, true));
+}
+
 /* While the step is not yet safe, the mean is followed exactly. That needs a rest that is not
- * random. */
+ * random. Safety is tried at the powers of 2. */
 static void prove_mean_bound(mcsa_proof *p, const mcsa_recursion *r, mcsa_expr gap, bool strictly)
 {
     mcsa_algebra *algebra = p->algebra;
     mcsa_expected_step step = mcsa_mean_step_of(r, gap);
-    mcsa_expr factor = step.factor, rest = step.rest,
-              mean = mcsa_mean_over_draws(r, mcsa_at_start(r, gap));
+    mcsa_expr factor = step.factor, rest = step.rest;
+    mcsa_expr first = mcsa_mean_over_draws(r, mcsa_at_start(r, gap)), mean = first;
     for (slong k = 1;; k++) {
-        MCSA_HYPOTHESIS(p, mcsa_sign(mean) >= strictly && k <= MOST_FIRST_STEPS);
-        mcsa_box from_here =
-            mcsa_box_with(MCSA_EVERYWHERE, algebra->k, mcsa_between((double)k, INFINITY));
-        if ((k & (k - 1)) == 0 && mcsa_is_positive(factor, from_here, false) &&
-            mcsa_is_positive(rest, from_here, false) &&
-            (!strictly || mcsa_is_positive(mcsa_plus(factor, rest), from_here, true)))
+        MCSA_HYPOTHESIS(p, mcsa_sign(mean) >= strictly);
+        if ((k & (k - 1)) == 0 && is_safe_from(step, k, strictly))
             break;
-        MCSA_HYPOTHESIS(p, !(rest->depends & ON_PATH));
-        mean = mcsa_at(mcsa_plus(mcsa_times(factor, mean), rest), algebra->k,
-                       mcsa_integer(algebra, k));
+        MCSA_HYPOTHESIS(p, k < MOST_FIRST_STEPS && !(rest->depends & ON_PATH));
+        mcsa_expr now = mcsa_integer(algebra, k);
+        mean = mcsa_plus(mcsa_times(mcsa_at(factor, algebra->k, now), mean),
+                         mcsa_at(rest, algebra->k, now));
     }
     mcsa_argue(
         p, "induction", "By induction: the margin starts at %s, and a step multiplies it by %s%s.",
-        mcsa_text_of(mcsa_mean_over_draws(r, mcsa_at_start(r, gap))), mcsa_text_of(factor),
+        mcsa_text_of(first), mcsa_text_of(factor),
         mcsa_is_zero(rest) ? "" : mcsa_format(algebra->arena, " and adds %s", mcsa_text_of(rest)));
 }
 
@@ -206,8 +221,8 @@ void mcsa_by_induction(mcsa_proof *p)
     const mcsa_statement *statement = p->statement;
     mcsa_interval every_k = mcsa_between(1, INFINITY);
     MCSA_HYPOTHESIS(p, statement->kind <= MCSA_EVENTUALLY || statement->kind == MCSA_FOR_ALL_K);
-    MCSA_HYPOTHESIS(
-        p, mcsa_is_defined(p->recursion, statement->subject, every_k, MCSA_EVERYWHERE) &&
-               mcsa_is_defined(p->recursion, statement->claimed, every_k, MCSA_EVERYWHERE));
+    node_id parts[] = {statement->subject, statement->claimed, statement->tolerance};
+    for (size_t i = 0; i < MCSA_COUNT(parts); i++)
+        MCSA_HYPOTHESIS(p, mcsa_is_defined(p->recursion, parts[i], every_k, MCSA_EVERYWHERE));
     (statement->kind == MCSA_FOR_ALL_K ? prove_for_all_k : prove_always)(p);
 }

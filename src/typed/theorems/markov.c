@@ -101,7 +101,7 @@ static size_t unknown_for_limit(const mcsa_exact_chain *chain, size_t v)
 }
 
 /* The unknown is the limit g from each vertex. In a class, f = g + h - P h, with h = 0 at the
- * member that names it, whose place g takes. Elsewhere g = P g. */
+ * member that names it, whose place g takes. Elsewhere g = P g. There is just one solution. */
 mcsa_expr mcsa_limit_of_mean(const mcsa_exact_chain *chain, const mcsa_expr *f)
 {
     mcsa_algebra *algebra = chain->algebra;
@@ -124,7 +124,6 @@ mcsa_expr mcsa_limit_of_mean(const mcsa_exact_chain *chain, const mcsa_expr *f)
                      "the chain is periodic");
     }
     mcsa_exact_matrix x = mcsa_matrix_solve(A, b);
-    MCSA_REQUIRE(algebra, x.entries, "the chain's equations are singular");
     mcsa_expr limit = algebra->zero;
     for (const mcsa_exact_edge *move = chain->start.out; move; move = move->next_out)
         limit = mcsa_plus(

@@ -11,11 +11,13 @@ static bool satisfies(mcsa_proof *p, const mcsa_model_chain *c, bool surely)
     bool *can_hold = MCSA_TAKE(p->algebra, bool, c->chain.count);
     bool *can_fail = MCSA_TAKE(p->algebra, bool, c->chain.count);
     for (size_t v = 0; v < c->chain.count; v++) {
-        bool may_be_missed = c->chain.is_controlled && c->chain.vertices[v].class == MCSA_TRANSIENT;
+        bool is_recurrent = c->chain.vertices[v].class != MCSA_TRANSIENT;
         mcsa_first_outcome(&o, c->modes[v]);
         do {
             bool holds = !mcsa_is_zero(mcsa_value_in(&o, p->statement->subject));
-            (holds ? can_hold : can_fail)[v] |= !surely || (o.sure && !may_be_missed);
+            /* An infinite sum of chances says nothing of a few visits. */
+            bool can_happen = is_recurrent ? o.sure : o.probability && !c->chain.is_controlled;
+            (holds ? can_hold : can_fail)[v] |= !surely || can_happen;
         } while (mcsa_next_outcome(&o));
     }
     return mcsa_chain_satisfies(p, &c->chain, can_hold, can_fail);
@@ -36,6 +38,41 @@ static bool agrees_at_scale(mcsa_proof *p, mcsa_step_outcome *o, const mcsa_mode
     return mcsa_agrees_to_rounding(p, mcsa_widened(limit, rounding + o->system->model->value_error),
                                    constant_of(o, p->statement->claimed),
                                    constant_of(o, p->statement->tolerance), scale);
+}
+
+/* An interval for what a formula was meant to be in this outcome, were the model's numbers not
+ * rounded. A comparison has been shown not to rest on that. */
+static mcsa_interval as_meant(mcsa_step_outcome *o, node_id id)
+{
+    formula_node node = o->system->graph->nodes[id];
+    mcsa_expr value = mcsa_value_in(o, id);
+    mcsa_interval x = mcsa_enclose(value, MCSA_EVERYWHERE);
+    mcsa_spend(o->algebra, 1);
+    if (node.op < OP_ADD || node.op == OP_TABLE) {
+        double error = o->system->model->value_error + MCSA_MODEL_ROUNDING * mcsa_magnitude(x);
+        return mcsa_is_integer(value) ? x : mcsa_widened(x, error);
+    }
+    if (node.op == OP_WHEN || node.op == OP_UNLESS) {
+        bool is_taken = mcsa_is_zero(mcsa_value_in(o, node.a)) == (node.op == OP_UNLESS);
+        return is_taken ? as_meant(o, node.b) : x;
+    }
+    if ((node.op >= OP_LESS && node.op <= OP_EQUAL) || node.op == OP_SIGN || node.op == OP_FLOOR)
+        return x;
+    return mcsa_interval_operate(node.op, node.which, as_meant(o, node.a), as_meant(o, node.b));
+}
+
+/* The most that rounding does to a formula. It may be magnified, as in 1e9*(v_star(s) - 10). */
+static double rounding_of(mcsa_step_outcome *o, const mcsa_model_chain *c, node_id id)
+{
+    double widest = 0;
+    for (size_t v = 0; v < c->chain.count; v++) {
+        mcsa_first_outcome(o, c->modes[v]);
+        do {
+            mcsa_interval x = as_meant(o, id);
+            widest = fmax(widest, x.high - x.low);
+        } while (mcsa_next_outcome(o));
+    }
+    return widest;
 }
 
 static void conclude_mean(mcsa_proof *p, const mcsa_model_chain *c)
@@ -65,6 +102,10 @@ static void conclude_mean(mcsa_proof *p, const mcsa_model_chain *c)
     if (holds) {
         mcsa_interval size = mcsa_enclose(mcsa_limit_of_mean(&c->chain, sizes), MCSA_EVERYWHERE);
         MCSA_HYPOTHESIS(p, agrees_at_scale(p, &o, c, limit, size.high));
+    } else if (!statement->infinity) {
+        double rounding =
+            rounding_of(&o, c, statement->subject) + rounding_of(&o, c, statement->claimed);
+        MCSA_HYPOTHESIS(p, !agrees_at_scale(p, &o, c, mcsa_widened(limit, rounding), scale));
     }
     mcsa_decide(p, holds);
 }

@@ -29,7 +29,6 @@ static void read_block(mcsa_proof *p, void *context)
 static void apply(mcsa_proof *p, void *context)
 {
     const attempt *a = context;
-    p->resolution = 0;
     a->theorem(p, &a->chain, a->learners);
 }
 

@@ -37,10 +37,12 @@ static void make_call(void *context)
 bool mcsa_try(mcsa_proof *p, void (*body)(mcsa_proof *p, void *context), void *context)
 {
     const char *argument = p->argument, *theorems = p->theorems;
+    double resolution = p->resolution;
     if (mcsa_attempt(p->algebra, make_call, &(call){p, body, context}))
         return true;
     p->argument = argument;
     p->theorems = theorems;
+    p->resolution = resolution;
     return false;
 }
 

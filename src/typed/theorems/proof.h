@@ -19,7 +19,7 @@ typedef struct {
     mcsa_algebra *algebra;
     const mcsa_recursion *recursion;
     const mcsa_statement *statement;
-    mcsa_expr subject, claimed, tolerance;
+    mcsa_expr subject, claimed, tolerance, spread, spread_tolerance;
     bool is_defined; /* the subject is, from some k on */
 
     const char *argument, *theorems;
@@ -41,7 +41,7 @@ typedef struct {
 /* Adds a sentence, and the name of the theorem that it uses, unless that is NULL. */
 void mcsa_argue(mcsa_proof *p, const char *theorem, const char *format, ...) MCSA_PRINTF(3);
 
-/* An attempt whose sentences are taken back if it gives up. */
+/* An attempt whose sentences and resolution are taken back if it gives up. */
 bool mcsa_try(mcsa_proof *p, void (*body)(mcsa_proof *p, void *context), void *context);
 
 #define MCSA_HYPOTHESIS(p, condition) MCSA_REQUIRE((p)->algebra, condition, "a hypothesis fails")
