@@ -39,10 +39,11 @@ static mcsa_asymptotic far_out(mcsa_function f, mcsa_asymptotic a)
 static mcsa_asymptotic of_function(mcsa_function f, mcsa_asymptotic a)
 {
     mcsa_algebra *algebra = a.algebra;
+    if (mcsa_order_trend(mcsa_size_of(a)) > 0)
+        a = mcsa_settled(a);
     mcsa_expr limit = mcsa_series_limit(a);
     if (limit)
         return near_limit(f, a, limit);
-    a = mcsa_settled(a);
     if (f == MCSA_SIN || f == MCSA_COS || a.count == 0)
         return bounded(algebra);
     if (mcsa_final_sign(a) == 1) /* the first term grows, or there would be a limit */

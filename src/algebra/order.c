@@ -199,7 +199,7 @@ const char *mcsa_order_text(mcsa_expr c, mcsa_order a)
     const char *above = "", *below = "", *number = mcsa_text_of(c);
     for (const mcsa_scale *scale = a->scales; scale < a->scales + a->count; scale++)
         if (level_of(scale) < MCSA_LEVELS && mcsa_is_integer(scale->coefficient) &&
-            mcsa_sign(scale->coefficient) < 0)
+            mcsa_sign(scale->coefficient) == -1)
             below = mcsa_format(arena, "%s/%s", below, factor_text(*scale, true));
         else
             above = mcsa_format(arena, "%s*%s", above, factor_text(*scale, false));

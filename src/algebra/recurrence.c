@@ -139,7 +139,7 @@ static response response_to(table B, mcsa_order f)
 {
     mcsa_algebra *algebra = B.algebra;
     mcsa_order rate = size_of(operator_on(B, f)), resonant = f;
-    for (size_t tried = 0; tried <= MCSA_LEVELS; tried++) {
+    for (size_t tried = 0; tried < MCSA_LEVELS; tried++) {
         mcsa_order divisor = tried == 0 ? rate : size_of(B);
         if (tried >= 2)
             resonant = mcsa_order_times(resonant, mcsa_order_power(tried - 2, algebra->one));

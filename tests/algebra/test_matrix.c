@@ -1,6 +1,6 @@
 /* Matrices and polynomials that are built from their answers. */
 #include "algebra/matrix.h"
-#include "tests/algebra/examples.h"
+#include "tests/algebra/leaks.h"
 
 #include <complex.h> /* after FLINT, which has names that it defines */
 
@@ -142,11 +142,68 @@ TEST(routh_and_schur_cohn_agree_with_known_roots)
     assert_often(locates_roots, 1000, 500);
 }
 
+/* Its first entry alone may be large, or not a fraction. */
+static mcsa_exact_matrix with_corner(example *e, size_t n, const char *corner)
+{
+    mcsa_exact_matrix a = mcsa_identity(e->algebra, n);
+    *a.entries = expression(e, corner);
+    return a;
+}
+
+static void solves_the_edge_cases(void *context)
+{
+    example *e = context;
+    mcsa_exact_matrix empty = mcsa_identity(e->algebra, 0);
+    assert_non_null(mcsa_matrix_solve(empty, empty).entries);
+    assert_true(
+        mcsa_same(*mcsa_characteristic(with_corner(e, 2, "pi")).coefficients, expression(e, "pi")));
+    mcsa_exact_matrix large = with_corner(e, 2, "1e30");
+    assert_true(mcsa_same(*mcsa_characteristic(large).coefficients, *large.entries));
+}
+
+TEST(an_empty_system_is_solved_and_large_entries_are_released)
+{
+    assert_no_leak(solves_the_edge_cases);
+}
+
+/* For 20 rows and columns: 8000 steps, and as many again for each word that 20 entries of this
+ * size would fill. A hundred steps are a unit of work. */
+static const struct {
+    const char *corner;
+    double work;
+} ELIMINATIONS[] = {{"1", 105}, {"2^63", 1680}};
+
+static void reduce(void *matrix)
+{
+    size_t pivots[20];
+    mcsa_row_reduce(*(mcsa_exact_matrix *)matrix, pivots);
+}
+
+static void asks_for_its_work(void *context)
+{
+    example *e = context;
+    mcsa_exact_matrix a = with_corner(e, 20, ELIMINATIONS[e->number].corner);
+    jmp_buf *outer = e->algebra->escape;
+    e->algebra->escape = NULL; /* or else a lack of budget would end the example too */
+    e->algebra->work_left = 0;
+    assert_false(mcsa_attempt(e->algebra, reduce, &a));
+    e->algebra->escape = outer;
+    assert_close(-e->algebra->work_left, ELIMINATIONS[e->number].work, 1e-9);
+    e->checked++;
+}
+
+TEST(an_elimination_past_the_budget_is_refused_before_it_starts)
+{
+    assert_each(asks_for_its_work, ELIMINATIONS);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(systems_are_solved_and_ranks_are_found),
         UNIT(similar_matrices_have_the_polynomial_of_their_eigenvalues),
-        UNIT(routh_and_schur_cohn_agree_with_known_roots)};
+        UNIT(routh_and_schur_cohn_agree_with_known_roots),
+        UNIT(an_empty_system_is_solved_and_large_entries_are_released),
+        UNIT(an_elimination_past_the_budget_is_refused_before_it_starts)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,28 +1,6 @@
-/* Fractions, balls and intervals, one operation at a time and then on whole formulas. */
-#include "tests/algebra/examples.h"
-
-typedef struct {
-    formula_op op;
-    uint32_t which;
-} operation;
-
-static operation any_operation(example *e)
-{
-    static const formula_op ops[] = {OP_ADD,     OP_MULTIPLY, OP_DIVIDE,  OP_POWER, OP_MIN,
-                                     OP_MAX,     OP_LESS,     OP_AT_MOST, OP_EQUAL, OP_WHEN,
-                                     OP_UNLESS,  OP_ABS,      OP_SIGN,    OP_FLOOR, OP_SQRT,
-                                     OP_SIGMOID, OP_SOFTPLUS};
-    if (whole_between(e, 0, 2) == 0)
-        return (operation){OP_FUNCTION, (uint32_t)whole_between(e, MCSA_SIN, MCSA_ERFC)};
-    return (operation){ANY_OF(e, ops), 0};
-}
-
-static const mcsa_real *result_of(example *e, operation o, double a, double b)
-{
-    mcsa_real *x = exactly(e, 2, (double[]){a, b});
-    mcsa_real_operate(x, o.op, o.which, &x[0], &x[1], MCSA_PRECISION);
-    return x;
-}
+/* Fractions and balls, one operation at a time. */
+#include "tests/algebra/leaks.h"
+#include "tests/algebra/operations.h"
 
 static void operates_as_floating_point(void *context)
 {
@@ -86,6 +64,13 @@ static const struct {
                  {"floor(-7/2)", "-4"},
                  {"max(1/3, sin(0.1))", "1/3"},
                  {"if(sin(1) > 0, 1/3, log(-1))", "1/3"},
+                 {"max(0.5, 2^200/2^201)", "1/2"},
+                 {"floor(1e30 + 0.5)", "1000000000000000000000000000000"},
+                 {"(-2/3)^3", "-8/27"},
+                 {"2^127", "170141183460469231731687303715884105728"},
+                 {"2^200/2^137", "9223372036854775808"},
+                 {"2^200/2^136", NULL},
+                 {"2^128", NULL},
                  {"sqrt(2)", NULL},
                  {"(2/3)^200", NULL}};
 
@@ -107,109 +92,156 @@ TEST(fractions_stay_exact_while_they_are_small)
     assert_each(is_the_fraction, FRACTIONS);
 }
 
-static void interval_contains(void *context)
+static const char *fraction_text(example *e, const mcsa_real *x)
+{
+    char digits[100];
+    return x->is_rational ? mcsa_format(e->arena, "%s", fmpq_get_str(digits, 10, x->fraction))
+                          : "a ball";
+}
+
+static void reads_a_decimal(void *context)
 {
     example *e = context;
-    operation o = any_operation(e);
-    mcsa_interval a = any_range(e), b = any_range(e);
-    mcsa_interval y = mcsa_interval_operate(o.op, o.which, a, b);
-    for (int i = 0; i < 12 && !y.undefined; i++, e->checked++) {
-        double s = any_within(e, a), t = any_within(e, b);
-        const mcsa_real *value = result_of(e, o, s, t);
-        if (!mcsa_real_is_finite(value) || surely_outside(e, value, y))
-            fail_msg("operation %d, %u of [%g, %g] and [%g, %g] is [%g, %g], but see %g and %g",
-                     o.op, o.which, a.low, a.high, b.low, b.high, y.low, y.high, s, t);
-    }
-    a.undefined = true;
-    assert_true(mcsa_interval_operate(o.op, o.which, a, b).undefined);
-    a.undefined = false;
-    b.undefined = true;
-    assert_true(mcsa_interval_operate(o.op, o.which, a, b).undefined || o.op >= OP_WHEN);
-}
+    mcsa_real *x = mcsa_reals(e->arena, 2);
+    assert_string_equal(fraction_text(e, &x[1]), "0");
+    int digits = whole_between(e, -999, 999);
+    mcsa_real_set_literal(&x[0], digits / 100.0, MCSA_PRECISION);
+    mcsa_real_set_ratio(&x[1], digits, 100);
+    assert_string_equal(fraction_text(e, &x[0]), fraction_text(e, &x[1]));
 
-TEST(an_interval_contains_every_value_and_its_flags_are_honest)
-{
-    assert_often(interval_contains, 5000, 40000);
-}
-
-static mcsa_interval interval_of(example *e, formula f, mcsa_box box)
-{
-    mcsa_interval *ranges = MCSA_NEW(e->arena, mcsa_interval, f.top + 1);
-    for (node_id id = 0; id <= f.top; id++) {
-        size_t name = name_of(f.graph->nodes[id]);
-        ranges[id] = name < NAMES ? box.ranges[mcsa_atom_number(e->names[name])]
-                                  : mcsa_node_interval(f.graph, id, ranges);
-    }
-    return ranges[f.top];
-}
-
-static void formula_stays_inside(void *context)
-{
-    example *e = context;
-    formula f = parsed(e, generated(e, whole_language(), 2));
-    mcsa_box box = any_box(e);
-    mcsa_interval y = interval_of(e, f, box);
-    for (int i = 0; i < 8 && !y.undefined; i++) {
-        const mcsa_real *point = any_point_in(e, box);
-        const mcsa_real *value = value_of(e, f, point, MCSA_PRECISION);
-        if (mcsa_real_is_finite(value) && surely_outside(e, value, y))
-            fail_msg("%s leaves [%g, %g] at%s", f.text, y.low, y.high, point_text(e, point));
-        e->checked += mcsa_real_is_finite(value);
-    }
-}
-
-TEST(a_formula_stays_inside_its_interval)
-{
-    assert_often(formula_stays_inside, 1500, 6000);
-}
-
-/* For x above 0, and any y. */
-static const struct {
-    const char *text;
-    mcsa_interval range;
-} SHARP[] = {{"1/x", {0, INFINITY, true, false}},
-             {"-3/(x + 1)", {-3, 0, true, false}},
-             {"x/(-k)", {-INFINITY, 0, true, false}},
-             {"y*y", {0, INFINITY, false, false}},
-             {"x + y^4", {0, INFINITY, true, false}},
-             {"x^3*sqrt(x)", {0, INFINITY, true, false}},
-             {"k^-0.5", {0, 1, true, false}},
-             {"abs(y)^0.5", {0, INFINITY, false, false}},
-             {"exp(y)", {0, INFINITY, true, false}},
-             {"log(k)", {0, INFINITY, false, false}},
-             {"log1p(x)", {0, INFINITY, true, false}},
-             {"tanh(x)", {0, 1, true, false}},
-             {"cosh(y)", {1, INFINITY, true, false}},
-             {"sigmoid(y)", {0, 1, true, false}},
-             {"sin(y)", {-1, 1, false, false}},
-             {"sin(2*tanh(x))", {0, 1, false, false}},
-             {"cos(3 + tanh(x)/2)", {-1, -0.9364566872907963, true, false}},
-             {"tan(tanh(x))", {0, 1.5574077246549023, false, false}},
-             {"max(x, y)", {0, INFINITY, true, false}},
-             {"min(x, 2)", {0, 2, true, false}},
-             {"x > 0", {1, 1, true, false}},
-             {"k < 1", {0, 0, false, false}},
-             {"k >= 1", {1, 1, true, false}},
-             {"x == 0", {0, 0, false, false}},
-             {"if(y > 0, 2, 3)", {2, 3, true, false}},
-             {"if(x > 0, 2, log(y))", {2, 2, true, false}}};
-
-static void interval_is_sharp(void *context)
-{
-    example *e = context;
-    mcsa_box box =
-        mcsa_box_with(MCSA_EVERYWHERE, e->names[X], (mcsa_interval){0, INFINITY, .nonzero = true});
-    mcsa_interval y = interval_of(e, parsed(e, SHARP[e->number].text), box),
-                  expected = SHARP[e->number].range;
-    if (y.undefined || (expected.nonzero && !y.nonzero) || y.low < expected.low - 1e-15 ||
-        y.high > expected.high + 1e-15)
-        fail_msg("%s is in [%g, %g]", SHARP[e->number].text, y.low, y.high);
+    double any = ldexp(mcsa_next_uniform(e->stream), whole_between(e, -999, 999));
+    mcsa_real_set_literal(x, any, MCSA_PRECISION);
+    assert_true(x->is_rational && mcsa_real_midpoint(x) == any);
+    mcsa_real_set_literal(x, INFINITY, MCSA_PRECISION);
+    assert_false(mcsa_real_is_finite(x));
     e->checked++;
 }
 
-TEST(intervals_are_no_wider_than_they_need_be)
+TEST(a_literal_is_the_shortest_decimal_that_rounds_to_it)
 {
-    assert_each(interval_is_sharp, SHARP);
+    assert_often(reads_a_decimal, 400, 400);
+}
+
+static void keeps_undefined(void *context)
+{
+    example *e = context;
+    operation o = any_operation(e);
+    mcsa_real *x = exactly(e, 3, (double[]){whole_between(e, -1, 1), 0, 0});
+    x[0].is_rational = whole_between(e, 0, 1);
+    bool is_zero = arb_is_zero(x[0].ball);
+    mcsa_real_set_literal(&x[1], NAN, MCSA_PRECISION);
+    mcsa_real_operate(&x[2], o.op, o.which, &x[1], &x[0], MCSA_PRECISION);
+    assert_false(mcsa_real_is_finite(&x[2]));
+    mcsa_real_operate(&x[2], o.op, o.which, &x[0], &x[1], MCSA_PRECISION);
+    if (o.op == (is_zero ? OP_WHEN : OP_UNLESS))
+        assert_string_equal(fraction_text(e, &x[2]), "0");
+    else if (o.op < OP_ABS)
+        assert_false(mcsa_real_is_finite(&x[2]));
+    e->checked++;
+}
+
+TEST(what_is_undefined_stays_so_unless_it_is_the_side_not_taken)
+{
+    assert_often(keeps_undefined, 1000, 1000);
+}
+
+static void ignores_the_second(void *context)
+{
+    example *e = context;
+    mcsa_real *x = exactly(e, 3, (double[]){0, 7, 7});
+    mcsa_ball_operate(x[1].ball, OP_FUNCTION, MCSA_CBRT, x[0].ball, x[2].ball, MCSA_PRECISION);
+    assert_true(arb_is_zero(x[1].ball));
+    mcsa_real_set_ratio(&x[0], -1, 3);
+    x[1].is_rational = false;
+    mcsa_real_operate(&x[2], OP_ABS, 0, &x[0], &x[1], MCSA_PRECISION);
+    assert_string_equal(fraction_text(e, &x[2]), "1/3");
+    e->checked++;
+}
+
+TEST(an_operation_on_one_number_depends_on_no_other)
+{
+    assert_often(ignores_the_second, 1, 1);
+}
+
+/* (2^doublings)^(above / below), at a precision that has room for it. */
+static const struct {
+    ulong doublings;
+    slong above;
+    ulong below;
+    bool is_fraction;
+} POWERS[] = {{1, -65535, 1, true},
+              {1, -65536, 1, false},
+              {65535, -1, 65535, true},
+              {65536, -1, 65536, false}};
+
+static void is_a_fraction_as_stated(void *context)
+{
+    example *e = context;
+    mcsa_real *x = exactly(e, 2, (double[]){1, 0});
+    fmpq_mul_2exp(x->fraction, x->fraction, POWERS[e->number].doublings);
+    mcsa_real_set_ratio(&x[1], POWERS[e->number].above, POWERS[e->number].below);
+    mcsa_real_operate(x, OP_POWER, 0, &x[0], &x[1],
+                      POWERS[e->number].below == 1 ? 70000 : MCSA_PRECISION);
+    assert_true(is_sharp(x));
+    assert_int_equal(x->is_rational, POWERS[e->number].is_fraction);
+    e->checked++;
+}
+
+TEST(an_exponent_past_sixteen_bits_is_left_to_balls)
+{
+    assert_each(is_a_fraction_as_stated, POWERS);
+}
+
+/* A fraction may still hold the ball that it had before. */
+static void adds_a_product(void *context)
+{
+    example *e = context;
+    mcsa_real *x = exactly(e, 3, (double[]){2, 3, 5});
+    for (size_t i = 0; i < 3; i++) {
+        x[i].is_rational = e->number >> i & 1;
+        if (x[i].is_rational)
+            arb_one(x[i].ball);
+    }
+    mcsa_real_add_product(&x[0], &x[1], &x[2], MCSA_PRECISION);
+    assert_close(mcsa_real_midpoint(x), 17, 0);
+    e->checked++;
+}
+
+TEST(a_product_is_added_for_any_mixture_of_fractions_and_balls)
+{
+    assert_often(adds_a_product, 8, 8);
+}
+
+/* The logistic map uses each value twice, so the formula written out would have 2^60 parts. */
+TEST(a_constant_with_shared_parts_is_worked_out_once)
+{
+    formula_graph *graph = mcsa_graph_open(arena);
+    graph->exact = true;
+    node_id x = mcsa_node_constant(graph, 0.1);
+    double expected = 0.1;
+    for (int i = 0; i < 60; i++, expected *= 1 - expected) {
+        node_id negative = mcsa_node(graph, OP_MULTIPLY, mcsa_node_constant(graph, -1), x);
+        x = mcsa_node(graph, OP_MULTIPLY, x,
+                      mcsa_node(graph, OP_ADD, mcsa_node_constant(graph, 1), negative));
+    }
+    node_id varying = mcsa_node(graph, OP_ADD, x, mcsa_node_name(graph, OP_K, 0));
+    const mcsa_real *values = mcsa_constant_values(arena, graph);
+    assert_close(mcsa_real_midpoint(&values[x]), expected, 1e-15);
+    assert_true(mcsa_real_is_zero(&values[varying]));
+}
+
+static void takes_a_large_root(void *context)
+{
+    example *e = context;
+    mcsa_real *x = mcsa_reals(e->arena, 1);
+    mcsa_real_set_literal(x, 1e60, MCSA_PRECISION);
+    mcsa_real_operate(x, OP_SQRT, 0, x, x, MCSA_PRECISION);
+    assert_close(mcsa_real_midpoint(x), 1e30, 0);
+}
+
+TEST(large_fractions_are_released)
+{
+    assert_no_leak(takes_a_large_root);
 }
 
 int main(void)
@@ -218,8 +250,12 @@ int main(void)
         UNIT(an_operation_agrees_with_floating_point),
         UNIT(a_ball_contains_the_result_for_every_point_of_its_operands),
         UNIT(fractions_stay_exact_while_they_are_small),
-        UNIT(an_interval_contains_every_value_and_its_flags_are_honest),
-        UNIT(a_formula_stays_inside_its_interval),
-        UNIT(intervals_are_no_wider_than_they_need_be)};
+        UNIT(a_literal_is_the_shortest_decimal_that_rounds_to_it),
+        UNIT(what_is_undefined_stays_so_unless_it_is_the_side_not_taken),
+        UNIT(an_operation_on_one_number_depends_on_no_other),
+        UNIT(an_exponent_past_sixteen_bits_is_left_to_balls),
+        UNIT(a_product_is_added_for_any_mixture_of_fractions_and_balls),
+        UNIT(a_constant_with_shared_parts_is_worked_out_once),
+        UNIT(large_fractions_are_released)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
