@@ -52,6 +52,20 @@ static mcsa_expr shrinking_step(const mcsa_closure *c)
     return NULL;
 }
 
+/* A m or, if the steps shrink, B m. */
+static const mcsa_expr *moments_after(const mcsa_closure *c, const mcsa_expr *moments,
+                                      mcsa_expr alpha)
+{
+    mcsa_algebra *algebra = c->recursion->algebra;
+    mcsa_expr *after = MCSA_TAKE(algebra, mcsa_expr, c->count);
+    for (size_t m = 0; m < c->count; m++) {
+        mcsa_expr next = value_of(c->moments[m].next, moments, algebra);
+        after[m] = alpha ? mcsa_over(mcsa_minus(next, moments[m]), alpha) : next;
+        MCSA_REQUIRE(algebra, mcsa_is_constant(after[m]), "a coefficient depends on k");
+    }
+    return after;
+}
+
 /* The first column of Hankel's matrix that depends on those before it gives the minimal polynomial.
  */
 static sequence sequence_of(const mcsa_recursion *r, mcsa_expr f)
@@ -62,22 +76,20 @@ static sequence sequence_of(const mcsa_recursion *r, mcsa_expr f)
     mcsa_close(&c, UINT64_MAX);
     size_t n = c.count, *pivots = MCSA_TAKE(algebra, size_t, n);
     mcsa_expr *values = MCSA_TAKE(algebra, mcsa_expr, 2 * n),
-              *moments = MCSA_TAKE(algebra, mcsa_expr, n * (2 * n + 1));
+              *starts = MCSA_TAKE(algebra, mcsa_expr, n);
     mcsa_expr alpha = shrinking_step(&c);
     for (size_t m = 0; m < n; m++)
-        moments[m] = c.moments[m].start;
-    for (size_t k = 0; k < 2 * n; k++, moments += n) {
+        starts[m] = c.moments[m].start;
+    const mcsa_expr *moments = starts;
+    for (size_t k = 0; k < 2 * n; k++) {
         values[k] = value_of(form, moments, algebra);
-        for (size_t m = 0; m < n; m++) {
-            mcsa_expr next = value_of(c.moments[m].next, moments, algebra);
-            moments[n + m] = alpha ? mcsa_over(mcsa_minus(next, moments[m]), alpha) : next;
-            MCSA_REQUIRE(algebra, mcsa_is_constant(moments[n + m]) && mcsa_is_constant(values[k]),
-                         "a coefficient depends on k");
-        }
+        MCSA_REQUIRE(algebra, mcsa_is_constant(values[k]), "a coefficient depends on k");
+        moments = moments_after(&c, moments, alpha);
     }
     mcsa_exact_matrix hankel = mcsa_zero_matrix(algebra, n, n + 1);
-    for (size_t i = 0; i < n * (n + 1); i++)
-        hankel.entries[i] = values[i / (n + 1) + i % (n + 1)];
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < hankel.columns; j++)
+            MCSA_ENTRY(hankel, i, j) = values[i + j];
     size_t degree = mcsa_row_reduce(hankel, pivots);
     sequence s = {{degree, MCSA_TAKE(algebra, mcsa_expr, degree + 1)}, values, alpha};
     for (size_t i = 0; i <= degree; i++)
@@ -118,6 +130,19 @@ static bool is_unstable(sequence s, mcsa_algebra *algebra)
                     : mcsa_roots_within(s.polynomial, algebra->one)) < 0;
 }
 
+/* Whether each moment is a chance, or the mean of a state of f on some event. */
+static bool are_states_of(const mcsa_closure *c, mcsa_expr f)
+{
+    for (size_t m = 0; m < c->count; m++) {
+        mcsa_expr monomial = c->moments[m].monomial;
+        const mcsa_atom *atom = mcsa_as_atom(monomial);
+        bool is_state_of_f = atom && atom->op == OP_UNKNOWN && mcsa_involves(f, monomial);
+        if (!is_state_of_f && !mcsa_is_rational(monomial))
+            return false;
+    }
+    return true;
+}
+
 /* A positive definite quadratic, or its root, grows with the vector; and by Jensen's inequality so
  * does its mean. */
 static void by_unstable_matrix(mcsa_proof *p, void *context)
@@ -148,7 +173,7 @@ static void by_unstable_matrix(mcsa_proof *p, void *context)
     }
     mcsa_close(&means, UINT64_MAX);
     MCSA_HYPOTHESIS(p,
-                    unstable && means.count == n + 1 &&
+                    unstable && are_states_of(&means, f) &&
                         mcsa_roots_left_of(mcsa_characteristic(curvature), p->algebra->zero) > 0);
     mcsa_argue(p, "characteristic roots",
                "The matrix of the mean step has an unstable eigenvalue, which the start excites. "
@@ -215,7 +240,7 @@ void mcsa_by_characteristic_roots(mcsa_proof *p)
     }
     sequence s = sequence_of(&r, square ? mcsa_raised(mcsa_minus(f, p->claimed), 2) : f);
     if (s.alpha) {
-        MCSA_HYPOTHESIS(p, !square && !statement->variance && !mcsa_is_order(statement));
+        MCSA_HYPOTHESIS(p, !statement->variance && !mcsa_is_order(statement));
         refute_by_mean(p, NULL);
         return;
     }

@@ -7,6 +7,7 @@
  * Leading terms would cancel in E[(w - 1)^2] = E[w^2] - 2 E[w] + 1, and take their signs with them.
  * So moments are taken about the limits of the means, and a variance as half the mean square of the
  * distance to an independent copy. */
+#include "algebra/matrix.h"
 #include "typed/theorems/proof.h"
 
 enum { MOST_MOMENTS = 200, MOST_EARLY_STEPS = 64 };
@@ -140,7 +141,7 @@ void mcsa_closed_means(mcsa_proof *p, const mcsa_recursion *r, size_t count, con
     if (c.count == 1)
         mcsa_argue(p, "expansion in k", "%s", "");
     else if (c.count <= 3 && count == 1 && !*p->argument && r->state_count == 1 &&
-             forms->count == 1 && *forms->moments > 0)
+             forms->count == 1 && *forms->moments > 0 && c.moments[*forms->moments].mode == 0)
         explain_step(p, &c, moments, *forms->moments);
     else if (r->draw_count == 0)
         mcsa_argue(p, "Chung's lemma",
@@ -170,9 +171,7 @@ const mcsa_centred *mcsa_centre(mcsa_proof *p)
     if (p->centred)
         return p->centred;
     mcsa_proof aside = *p;
-    mcsa_expr *offsets = MCSA_TAKE(p->algebra, mcsa_expr, p->recursion->state_count);
-    for (size_t i = 0; i < p->recursion->state_count; i++)
-        offsets[i] = p->algebra->zero;
+    mcsa_expr *offsets = mcsa_zero_matrix(p->algebra, p->recursion->state_count, 1).entries;
     aside.thorough = false;
     mcsa_try(&aside, find_offsets, offsets);
     mcsa_centred *centred = MCSA_TAKE(p->algebra, mcsa_centred, 1);

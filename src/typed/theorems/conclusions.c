@@ -50,9 +50,9 @@ bool mcsa_has_claimed_limit(mcsa_proof *p, mcsa_asymptotic sequence)
     sequence = mcsa_settled(sequence);
     if (infinity && mcsa_order_trend(mcsa_size_of(sequence)) <= 0)
         return false;
+    /* With no finite limit, a leading term can only be one that grows. */
     p->nearly |= sequence.count == 0;
-    MCSA_REQUIRE(p->algebra, sequence.count > 0 && mcsa_order_trend(sequence.terms->order) > 0,
-                 "the limit is lost in a remainder");
+    MCSA_REQUIRE(p->algebra, sequence.count > 0, "the limit is lost in a remainder");
     return mcsa_final_sign(sequence) == infinity;
 }
 
@@ -74,17 +74,43 @@ static bool has_claimed_order(mcsa_proof *p, mcsa_asymptotic sequence)
     p->exponent = exponent && !exponent->depends ? number_or_zero(exponent) : NAN;
     if (exponent && claimed_exponent)
         p->resolution = number_or_zero(mcsa_minus(claimed_exponent, exponent));
-    if (excess != 0 && sequence.count > 0)
-        mcsa_argue(p, NULL, "The order is %s.",
+    if (excess != 0 && sequence.count > 0) {
+        bool is_attained =
+            excess > 0 || mcsa_enclose(sequence.terms->coefficient, MCSA_EVERYWHERE).nonzero;
+        mcsa_argue(p, NULL, "The order is %s%s.", is_attained ? "" : "at most ",
                    mcsa_order_text(p->algebra->one, sequence.terms->order));
+    }
     return two_sided ? excess == 0 : excess <= 0;
+}
+
+static bool same_but_for_spaces(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, " ");
+        b += strspn(b, " ");
+        if (*a != *b || *a == '\0')
+            return *a == *b;
+    }
+}
+
+void mcsa_state_expansion(mcsa_proof *p, mcsa_asymptotic a, const char *ending)
+{
+    const char *subject = p->statement->subject_text, *text = mcsa_series_text(a);
+    if (!same_but_for_spaces(subject, text)) {
+        mcsa_argue(p, NULL, "So %s = %s%s.", subject, text, ending);
+        return;
+    }
+    mcsa_expr limit = mcsa_series_limit(a);
+    if (limit)
+        text = mcsa_text_of(limit);
+    else
+        text = mcsa_final_sign(a) == 1 ? "infinity" : "-infinity";
+    mcsa_argue(p, NULL, "So %s tends to %s%s.", subject, text, ending);
 }
 
 void mcsa_conclude_from_mean(mcsa_proof *p, mcsa_asymptotic mean)
 {
-    const char *text = mcsa_series_text(mean);
-    mcsa_argue(p, NULL, "So %s = %s%s.", p->statement->subject_text, text,
-               strchr(text, 'C') ? ", for a constant C" : "");
+    mcsa_state_expansion(p, mean, strchr(mcsa_series_text(mean), 'C') ? ", for a constant C" : "");
     mcsa_decide(p, mcsa_is_order(p->statement) ? has_claimed_order(p, mean)
                                                : mcsa_has_claimed_limit(p, mean));
 }

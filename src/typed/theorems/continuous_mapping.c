@@ -109,8 +109,9 @@ static void narrow(mcsa_box box, mcsa_expr name, mcsa_asymptotic path)
         mcsa_interval near = mcsa_enclose(limit, MCSA_EVERYWHERE);
         *range = mcsa_between(fmax(range->low, nextafter(near.low, -INFINITY)),
                               fmin(range->high, nextafter(near.high, INFINITY)));
-    } else if (abs(sign) == 1 && mcsa_order_trend(mcsa_settled(path).terms->order) > 0) {
-        *range = sign > 0 ? mcsa_between(MCSA_LATE, INFINITY) : mcsa_between(-INFINITY, -MCSA_LATE);
+    } else if (abs(sign) == 1) { /* a leading term and no finite limit: it grows */
+        *range =
+            sign == 1 ? mcsa_between(MCSA_LATE, INFINITY) : mcsa_between(-INFINITY, -MCSA_LATE);
     }
 }
 
@@ -144,8 +145,7 @@ static void state_path(mcsa_proof *p, mcsa_asymptotic path, bool surely)
         mcsa_argue(p, NULL, "So %s tends to %s%s.", p->statement->subject_text, mcsa_text_of(limit),
                    random ? mode : "");
     else
-        mcsa_argue(p, NULL, "So %s = %s%s.", p->statement->subject_text, mcsa_series_text(path),
-                   random ? mode : "");
+        mcsa_state_expansion(p, path, random ? mode : "");
 }
 
 static void conclude_condition(mcsa_proof *p, expander *expand)
@@ -197,13 +197,13 @@ static void conclude_limit(mcsa_proof *p, expander *expand, bool surely)
     bool holds = limit != NULL;
     if (kind != MCSA_CONVERGES)
         holds = mcsa_has_claimed_limit(p, path);
-    else if (!limit)
-        MCSA_HYPOTHESIS(p,
-                        mcsa_settled(path).count > 0 && mcsa_order_trend(mcsa_size_of(path)) > 0);
+    else if (!limit) /* then a leading term grows */
+        MCSA_HYPOTHESIS(p, mcsa_settled(path).count > 0);
     MCSA_HYPOTHESIS(p,
                     !holds || surely || kind == MCSA_IN_PROBABILITY || kind == MCSA_IN_MEAN_SQUARE);
     state_path(p, path, surely);
     if (holds && kind == MCSA_IN_MEAN_SQUARE && p->recursion->draw_count > 0) {
+        MCSA_HYPOTHESIS(p, p->is_defined); /* on every path, and not just on most */
         if (!is_late_bounded(p->subject))
             MCSA_HYPOTHESIS(p, mcsa_order_trend(mcsa_size_of(mcsa_mean_near_root(
                                    p, mcsa_raised(mcsa_minus(p->subject, limit), 2)))) < 0);
@@ -228,6 +228,12 @@ static void conclude(mcsa_proof *p, void *context)
         conclude_condition(p, m->expand);
 }
 
+static bool try_both_expansions(mcsa_proof *p, bool surely)
+{
+    return mcsa_try(p, conclude, &(method){mcsa_path_by_moments, surely}) ||
+           mcsa_try(p, conclude, &(method){mcsa_path_by_states, surely});
+}
+
 void mcsa_by_continuous_mapping(mcsa_proof *p)
 {
     mcsa_statement_kind kind = p->statement->kind;
@@ -238,14 +244,10 @@ void mcsa_by_continuous_mapping(mcsa_proof *p)
     bool limit = mcsa_is_about_path_limit(p->statement);
     MCSA_HYPOTHESIS(p, limit || kind <= MCSA_EVENTUALLY);
     bool surely = kind != MCSA_IN_PROBABILITY && kind != MCSA_IN_MEAN_SQUARE;
-    method methods[] = {{mcsa_path_by_moments, surely},
-                        {mcsa_path_by_states, surely},
-                        {mcsa_path_by_moments, false},
-                        {mcsa_path_by_states, false}};
-    for (size_t i = 0; i < (limit && surely ? 4 : 2); i++)
-        if (mcsa_try(p, conclude, &methods[i]))
-            return;
-    mcsa_give_up(p->algebra, "its paths have no known expansion");
+    MCSA_REQUIRE(p->algebra,
+                 try_both_expansions(p, surely) ||
+                     (limit && surely && try_both_expansions(p, false)),
+                 "its paths have no known expansion");
 }
 
 void mcsa_by_linear_markov(mcsa_proof *p)

@@ -3,7 +3,7 @@
  * Chebyshev: if E[V] -> 0, then g -> 0 in probability.
  * Borel and Cantelli: if the sum of E[V] is finite, then g -> 0 almost surely.
  * Robbins and Siegmund (1971): if V >= 0 and E[V(k + 1) | past] <= V(k) + b(k), where the b(k) >= 0
- * have a finite sum, then V converges almost surely. If E[V] -> 0 too, its limit is 0. */
+ * have a finite sum, then V converges almost surely. If g -> 0 in probability, its limit is 0. */
 #include "typed/theorems/proof.h"
 
 enum { HIGHEST_DEGREE = 8 };
@@ -31,7 +31,21 @@ static mcsa_order mean_size_of(mcsa_proof *p, mcsa_expr factor, const mcsa_asymp
     return size;
 }
 
-/* The base takes the place of a state in which it is linear, so that its own norm is used. */
+/* The first state in which f is a line, whose slope is not random and in the end is not 0. If there
+ * is none, the number of states. */
+static size_t state_with_slope(const mcsa_recursion *r, mcsa_expr f)
+{
+    for (size_t i = 0; i < r->state_count; i++) {
+        mcsa_expr slope = r->states[i].is_finite ? NULL : mcsa_linear_slope(f, r->states[i].symbol);
+        if (slope && !(slope->depends & ON_PATH) &&
+            abs(mcsa_final_sign(mcsa_expansion(slope))) == 1)
+            return i;
+    }
+    return r->state_count;
+}
+
+/* The base takes the place of a state in which it is linear, so that its own norm is used. It gets
+ * a name of its own, since it need not lie in that state's range. */
 bool mcsa_has_summable_drift(mcsa_proof *p, mcsa_expr f, mcsa_expr base, slong degree)
 {
     mcsa_algebra *algebra = p->algebra;
@@ -40,27 +54,27 @@ bool mcsa_has_summable_drift(mcsa_proof *p, mcsa_expr f, mcsa_expr base, slong d
     f = mcsa_substituted(centred->change, f);
     base = mcsa_substituted(centred->change, base);
     mcsa_expr drift = mcsa_minus(mcsa_mean_over_draws(r, mcsa_one_step_on(r, f)), f);
-    mcsa_expr *powers = MCSA_TAKE(algebra, mcsa_expr, r->state_count);
-    bool replaced = false;
-    for (size_t i = 0; i < r->state_count; i++) {
-        mcsa_expr x = r->states[i].symbol,
-                  slope = replaced || r->states[i].is_finite ? NULL : mcsa_linear_slope(base, x);
-        powers[i] = x;
-        if (slope && !(slope->depends & ON_PATH) &&
-            abs(mcsa_final_sign(mcsa_expansion(slope))) == 1) {
-            drift = mcsa_at(drift, x, mcsa_plus(x, mcsa_over(mcsa_minus(x, base), slope)));
-            powers[i] = base;
-            replaced = true;
-        }
-    }
+    size_t replaced = state_with_slope(r, base);
+    mcsa_expr *names = MCSA_TAKE(algebra, mcsa_expr, r->state_count),
+              *powers = MCSA_TAKE(algebra, mcsa_expr, r->state_count);
     for (size_t i = 0; i < r->state_count; i++)
-        powers[i] = mcsa_involves(drift, r->states[i].symbol) ? mcsa_raised(powers[i], degree)
-                                                              : algebra->zero;
+        names[i] = r->states[i].symbol;
+    if (replaced < r->state_count) {
+        mcsa_expr x = names[replaced];
+        names[replaced] =
+            mcsa_name(algebra, OP_UNKNOWN, replaced, "t", mcsa_between(-INFINITY, INFINITY));
+        mcsa_expr move = mcsa_over(mcsa_minus(names[replaced], base), mcsa_linear_slope(base, x));
+        drift = mcsa_at(drift, x, mcsa_plus(x, move));
+    }
+    for (size_t i = 0; i < r->state_count; i++) {
+        mcsa_expr value = i == replaced ? base : names[i];
+        powers[i] = mcsa_involves(drift, names[i]) ? mcsa_raised(value, degree) : algebra->zero;
+    }
     mcsa_asymptotic *by_state = MCSA_TAKE(algebra, mcsa_asymptotic, r->state_count),
                     *moments = MCSA_TAKE(algebra, mcsa_asymptotic, algebra->atom_room);
     mcsa_closed_means(p, r, r->state_count, powers, by_state);
     for (size_t i = 0; i < r->state_count; i++)
-        moments[mcsa_atom_number(r->states[i].symbol)] = by_state[i];
+        moments[mcsa_atom_number(names[i])] = by_state[i];
     mcsa_collection parts = mcsa_collect(drift, ON_UNKNOWNS);
     for (size_t i = 0; i < parts.count; i++)
         if (!mcsa_is_summable(mcsa_order_times(mcsa_size_of(mcsa_expansion(parts.coefficients[i])),
@@ -82,9 +96,8 @@ static void require_summable_drift(mcsa_proof *p, void *context)
 
 static void show_almost_sure(mcsa_proof *p, mcsa_expr g, mcsa_asymptotic square)
 {
-    for (slong degree = 2; degree <= HIGHEST_DEGREE; degree += 2) {
-        mcsa_asymptotic mean = degree == 2 ? square : mcsa_closed_mean(p, mcsa_raised(g, degree));
-        MCSA_HYPOTHESIS(p, mcsa_order_trend(mcsa_size_of(mean)) < 0);
+    mcsa_asymptotic mean = square;
+    for (slong degree = 2;; degree += 2) {
         const char *size =
             mcsa_size_of(mean) ? mcsa_order_text(p->algebra->one, mcsa_size_of(mean)) : "0";
         if (mcsa_is_summable(mcsa_size_of(mean))) {
@@ -101,8 +114,9 @@ static void show_almost_sure(mcsa_proof *p, mcsa_expr g, mcsa_asymptotic square)
                        (long)degree);
             return;
         }
+        MCSA_REQUIRE(p->algebra, degree < HIGHEST_DEGREE, "no moment falls fast enough");
+        mean = mcsa_closed_mean(p, mcsa_raised(g, degree + 2));
     }
-    mcsa_give_up(p->algebra, "no moment falls fast enough");
 }
 
 /* c |x| vanishes just when c x does. */
@@ -126,7 +140,6 @@ mcsa_asymptotic mcsa_path_by_moments(mcsa_proof *p, mcsa_expr f, bool surely)
     mcsa_asymptotic centre = limit ? mcsa_series_constant(limit) : mcsa_settled(mean);
     MCSA_HYPOTHESIS(p, limit || centre.count > 0);
     centre.count = mcsa_min(centre.count, 1);
-    centre.remainder = NULL;
     mcsa_order scale = limit ? mcsa_order_one(p->algebra) : centre.terms->order;
     mcsa_expr g = mcsa_over(mcsa_minus(f, mcsa_terms_formula(centre)), mcsa_order_formula(scale));
     mcsa_asymptotic square = mcsa_closed_mean(p, mcsa_raised(g, 2));
@@ -155,11 +168,13 @@ void mcsa_by_moments(mcsa_proof *p)
     }
     mcsa_expr gap = mcsa_minus(p->subject, limit);
     mcsa_asymptotic square = mcsa_closed_mean(p, mcsa_raised(gap, 2));
+    if (mcsa_order_trend(mcsa_size_of(square)) >= 0)
+        square = mcsa_settled(square);
     bool vanishes = mcsa_order_trend(mcsa_size_of(square)) < 0;
-    square = vanishes ? square : mcsa_settled(square);
-    vanishes = mcsa_order_trend(mcsa_size_of(square)) < 0;
-    p->nearly |= !vanishes && square.count == 0;
-    MCSA_HYPOTHESIS(p, vanishes || square.count > 0);
+    if (!vanishes && square.count == 0) {
+        p->nearly = true;
+        mcsa_give_up(p->algebra, "the mean square is lost in a remainder");
+    }
     mcsa_argue(p, NULL, "The mean square of %s is %s.",
                gap->depends & ON_COLUMNS ? "the error" : mcsa_text_of(gap),
                mcsa_series_text(square));

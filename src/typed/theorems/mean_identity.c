@@ -3,6 +3,7 @@
  * Write E[f] as v(k) . m(k), with m(k + 1) = A(k) m(k). One step later it is (T v)(k) . m(k), where
  * T v = v(k + 1) A(k). If v, T v, ..., T^n v all give 0 at k = 1, and the last is a combination of
  * the others with constant weights, then so is every later one, and the mean is 0 for ever. */
+#include "algebra/matrix.h"
 #include "typed/theorems/proof.h"
 
 enum { MOST_MOMENTS = 200, MOST_ORDER = 24 };
@@ -53,21 +54,13 @@ static void add_form(mcsa_expr *entries, mcsa_expr factor, mcsa_linear_form form
             mcsa_plus(entries[form.moments[i]], mcsa_times(factor, form.coefficients[i]));
 }
 
-static mcsa_expr *zeros(mcsa_algebra *algebra, size_t count)
-{
-    mcsa_expr *entries = MCSA_TAKE(algebra, mcsa_expr, count);
-    for (size_t m = 0; m < count; m++)
-        entries[m] = algebra->zero;
-    return entries;
-}
-
 void mcsa_require_zero_mean(mcsa_proof *p, const mcsa_recursion *r, mcsa_expr f)
 {
     mcsa_algebra *algebra = p->algebra;
     mcsa_closure c = mcsa_closure_open(r, MOST_MOMENTS);
     mcsa_linear_form form = mcsa_mean_form(&c, f);
     mcsa_close(&c, UINT64_MAX);
-    mcsa_expr *entries = zeros(algebra, c.count);
+    mcsa_expr *entries = mcsa_zero_matrix(algebra, c.count, 1).entries;
     add_form(entries, algebra->one, form);
     vector basis[MOST_ORDER];
     size_t rank = 0;
@@ -76,7 +69,7 @@ void mcsa_require_zero_mean(mcsa_proof *p, const mcsa_recursion *r, mcsa_expr f)
         if (!v.weight)
             break;
         mcsa_expr first_mean = algebra->zero;
-        entries = zeros(algebra, c.count);
+        entries = mcsa_zero_matrix(algebra, c.count, 1).entries;
         for (size_t m = 0; m < c.count; m++) {
             mcsa_expr at_first = mcsa_at_start(r, v.entries[m]);
             first_mean = mcsa_plus(first_mean, mcsa_times(at_first, c.moments[m].start));
@@ -85,8 +78,11 @@ void mcsa_require_zero_mean(mcsa_proof *p, const mcsa_recursion *r, mcsa_expr f)
         MCSA_HYPOTHESIS(p, rank < MOST_ORDER && mcsa_sign(first_mean) == 0);
         basis[rank++] = v;
     }
-    mcsa_argue(p, "induction",
-               "The difference of the two sides obeys a linear recursion of order %zu, and is 0 at "
-               "as many first steps. So by induction it always is.",
-               rank);
+    if (rank == 0)
+        mcsa_argue(p, "induction", "Whatever the past, the two sides have the same mean.");
+    else
+        mcsa_argue(p, "induction",
+                   "The difference of the two sides obeys a linear recursion of order %zu, and is "
+                   "0 at as many first steps. So by induction it always is.",
+                   rank);
 }

@@ -72,6 +72,9 @@ bool mcsa_agrees(mcsa_proof *p, mcsa_expr value, mcsa_expr claimed, mcsa_expr to
 /* Whether a sequence with this expansion has the claimed limit, finite or not. */
 bool mcsa_has_claimed_limit(mcsa_proof *p, mcsa_asymptotic sequence);
 
+/* Says what the subject's expansion is or, if it is its own, what it tends to. */
+void mcsa_state_expansion(mcsa_proof *p, mcsa_asymptotic a, const char *ending);
+
 /* From the expansion of the mean or variance that the statement is about. */
 void mcsa_conclude_from_mean(mcsa_proof *p, mcsa_asymptotic mean);
 
