@@ -5,8 +5,6 @@
  * mode. */
 #include "typed/exact/recursion.h"
 
-enum { MOST_MODES = 1024 };
-
 typedef struct {
     const mcsa_recursion *r;
     const mcsa_interval *ranges;
@@ -54,7 +52,7 @@ static void require_no_failure(void *context)
 {
     const inquiry *q = context;
     mcsa_expr failures = failures_in(q, q->id);
-    mcsa_modes modes = mcsa_modes_of(q->r, MOST_MODES);
+    mcsa_modes modes = mcsa_modes_of(q->r, MCSA_MOST_FINITE_VALUES);
     for (const mcsa_mode *mode = modes.modes; mode < modes.modes + modes.count; mode++) {
         mcsa_expr mean =
             mcsa_mean_given(q->r, mcsa_substituted(mode->given, failures), mode->given);

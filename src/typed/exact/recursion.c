@@ -1,7 +1,5 @@
 #include "typed/exact/recursion.h"
 
-enum { MOST_FINITE_VALUES = 32 };
-
 size_t mcsa_names_needed(const mcsa_system *system)
 {
     return 4 * system->state_count + 2 * system->draw_count + MCSA_CELL_PARAMETERS;
@@ -22,6 +20,14 @@ mcsa_expr mcsa_draw_symbol(mcsa_algebra *algebra, size_t j, mcsa_noise noise)
     if (mcsa_draw_values(noise) == 2)
         algebra->atoms[mcsa_atom_number(symbol)].square = support.low < 0 ? algebra->one : symbol;
     return symbol;
+}
+
+bool mcsa_chances_depend_on(const mcsa_recursion *r, unsigned depends)
+{
+    for (size_t j = 0; j < r->draw_count; j++)
+        if (r->draws[j].chance && r->draws[j].chance->depends & depends)
+            return true;
+    return false;
 }
 
 mcsa_expr mcsa_one_step_on(const mcsa_recursion *r, mcsa_expr f)
@@ -49,7 +55,7 @@ mcsa_expected_step mcsa_mean_step_of(const mcsa_recursion *r, mcsa_expr f)
 {
     mcsa_expr later = mcsa_mean_over_draws(r, mcsa_one_step_on(r, f)), factor = r->algebra->zero;
     mcsa_collection now = mcsa_collect(f, ON_UNKNOWNS), next = mcsa_collect(later, ON_UNKNOWNS);
-    for (size_t i = 0; i < next.count && now.count > 0 && !mcsa_is_rational(*now.factors); i++)
+    for (size_t i = 0; i < next.count && !mcsa_is_rational(*now.factors); i++)
         if (mcsa_same(next.factors[i], *now.factors))
             factor = mcsa_over(next.coefficients[i], *now.coefficients);
     return (mcsa_expected_step){factor, mcsa_minus(later, mcsa_times(factor, f))};
@@ -163,7 +169,7 @@ mcsa_recursion mcsa_recursion_of(mcsa_algebra *algebra, const mcsa_system *syste
         if (system->draws[j].degrees != ZERO)
             r.draws[j].degrees = exact_degrees(&r, system->draws[j]);
     }
-    mcsa_find_finite_states(&r, MOST_FINITE_VALUES);
+    mcsa_find_finite_states(&r, MCSA_MOST_FINITE_VALUES);
     for (size_t i = 0; i < r.state_count; i++) {
         require_defined(&r, domain.nodes, system->states[i].start);
         require_defined(&r, domain.nodes, system->states[i].next);

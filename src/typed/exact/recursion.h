@@ -5,6 +5,9 @@
 #include "algebra/expression.h"
 #include "typed/language/ranges.h"
 
+/* The states that are marked finite have at most so many values together. */
+enum { MCSA_MOST_FINITE_VALUES = 32 };
+
 typedef struct {
     mcsa_expr symbol, start, next;
     bool is_finite; /* it takes few values, whatever the other states do */
@@ -45,6 +48,9 @@ static inline mcsa_expr mcsa_node_expression(const mcsa_recursion *r, node_id id
 }
 
 mcsa_expr mcsa_draw_symbol(mcsa_algebra *algebra, size_t j, mcsa_noise noise);
+
+/* Whether the chance of some event depends on any of these. */
+bool mcsa_chances_depend_on(const mcsa_recursion *r, unsigned depends);
 
 /* f at the next step, or at the first. It may not have this step's draws. */
 mcsa_expr mcsa_one_step_on(const mcsa_recursion *r, mcsa_expr f);

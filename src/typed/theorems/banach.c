@@ -5,7 +5,7 @@
 
 enum { MOST_STEPS = 2048, PATH_PRECISION = 8 * MCSA_PRECISION };
 
-/* L, or infinity. Half of the room is left for rounding. */
+/* An L below 1, or infinity. Half of the room is left for rounding. */
 static double contraction_near(mcsa_expr slope, mcsa_expr x, mcsa_interval at, double step,
                                mcsa_interval *region)
 {
@@ -15,7 +15,7 @@ static double contraction_near(mcsa_expr slope, mcsa_expr x, mcsa_interval at, d
         return INFINITY;
     *region = mcsa_between(at.low - reach, at.high + reach);
     double L = mcsa_magnitude(mcsa_enclose(slope, mcsa_box_with(MCSA_EVERYWHERE, x, *region)));
-    return 2 * step <= (1 - L) * reach ? L : INFINITY;
+    return 2 * step < (1 - L) * reach ? L : INFINITY;
 }
 
 /* To six decimals, or as many more as keep it below 1. */
@@ -45,7 +45,7 @@ mcsa_asymptotic mcsa_path_by_banach(mcsa_proof *p, size_t state, bool surely)
         mcsa_interval step = mcsa_real_interval(mcsa_value_at(g, 1, &s.symbol, x, PATH_PRECISION));
         double L =
             contraction_near(slope, s.symbol, mcsa_real_interval(x), mcsa_magnitude(step), &region);
-        if (!(L < 1) || mcsa_enclose(g, mcsa_box_with(MCSA_EVERYWHERE, s.symbol, region)).undefined)
+        if (isinf(L) || mcsa_enclose(g, mcsa_box_with(MCSA_EVERYWHERE, s.symbol, region)).undefined)
             continue;
         mcsa_expr root = mcsa_scalar_root(p, g, s.symbol, region);
         double factor = rounded_up(L);

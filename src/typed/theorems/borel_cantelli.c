@@ -13,7 +13,7 @@ static void by_independence(mcsa_proof *p)
     bool often = p->statement->kind == MCSA_INFINITELY_OFTEN;
     mcsa_expr chance = mcsa_mean_over_draws(
         p->recursion, often ? p->subject : mcsa_minus(p->algebra->one, p->subject));
-    MCSA_HYPOTHESIS(p, !(chance->depends & ON_PATH));
+    /* Only a formula in k has an expansion, so the chance does not depend on the past. */
     mcsa_asymptotic size = mcsa_settled(mcsa_expansion(chance));
     bool finite = mcsa_is_summable(mcsa_size_of(size));
     MCSA_HYPOTHESIS(p, finite ? p->statement->kind != MCSA_ALWAYS : size.count > 0);

@@ -24,24 +24,22 @@ static void require_bounded_square(mcsa_proof *p, mcsa_expr f)
                                0);
 }
 
+static bool falls_to_a_bound(mcsa_proof *p, mcsa_expr f, mcsa_expr drift, bool bounded)
+{
+    return mcsa_is_positive(mcsa_negated(drift), MCSA_EVERYWHERE, false) &&
+           (bounded || isfinite(mcsa_enclose(f, MCSA_EVERYWHERE).low) ||
+            mcsa_is_invariant(p->recursion, f, false, false));
+}
+
 static void by_one_sided_bound(mcsa_proof *p, void *context)
 {
     mcsa_expr f = *(mcsa_expr *)context, drift = drift_of(p->recursion, f);
-    bool bounded = is_bounded(p, f);
-    for (int side = 1; side >= -1; side -= 2) {
-        mcsa_expr g = mcsa_scaled(f, side, 1);
-        if (mcsa_is_positive(mcsa_scaled(drift, -side, 1), MCSA_EVERYWHERE, false) &&
-            (bounded || isfinite(mcsa_enclose(g, MCSA_EVERYWHERE).low) ||
-             mcsa_is_invariant(p->recursion, g, false, false))) {
-            const char *kind = side > 0 ? "supermartingale" : "submartingale";
-            mcsa_argue(p, "Doob's theorem",
-                       "%s is a %s that is bounded%s, so by Doob's theorem it converges.",
-                       mcsa_text_of(f), mcsa_is_zero(drift) ? "martingale" : kind,
-                       bounded ? "" : " on one side");
-            return;
-        }
-    }
-    mcsa_give_up(p->algebra, "it is no bounded supermartingale");
+    bool bounded = is_bounded(p, f), falls = falls_to_a_bound(p, f, drift, bounded);
+    MCSA_HYPOTHESIS(p, falls || falls_to_a_bound(p, mcsa_negated(f), mcsa_negated(drift), bounded));
+    const char *kind = falls ? "supermartingale" : "submartingale";
+    mcsa_argue(p, "Doob's theorem",
+               "%s is a %s that is bounded%s, so by Doob's theorem it converges.", mcsa_text_of(f),
+               mcsa_is_zero(drift) ? "martingale" : kind, bounded ? "" : " on one side");
 }
 
 mcsa_asymptotic mcsa_path_by_doob(mcsa_proof *p, mcsa_expr f)
@@ -74,23 +72,22 @@ static void by_vanishing_drift(mcsa_proof *p, void *context)
                            mcsa_same(p->subject, x) && mcsa_is_bounded(range) &&
                            (drift->depends & ON_VARIABLES) == ON_UNKNOWNS && r->state_count == 1 &&
                            mcsa_is_continuous(drift, ON_UNKNOWNS));
-    for (int side = -1; side <= 1; side += 2) {
-        mcsa_expr end = mcsa_literal(p->algebra, side < 0 ? range.low : range.high);
-        mcsa_expr gap = mcsa_name(p->algebra, OP_UNKNOWN, 0, "gap",
-                                  (mcsa_interval){0, range.high - range.low, .nonzero = true});
-        mcsa_expr push =
-            mcsa_scaled(mcsa_at(drift, x, mcsa_minus(end, mcsa_scaled(gap, side, 1))), side, 1);
-        if (range.low == floor(range.low) && range.high == floor(range.high) &&
-            mcsa_is_positive(push, MCSA_EVERYWHERE, true)) {
-            mcsa_argue(p, "Doob's theorem",
-                       "%s is bounded, and drifts toward %s from everywhere else, so by Doob's "
-                       "theorem it converges there.",
-                       mcsa_text_of(x), mcsa_text_of(end));
-            mcsa_decide(p, mcsa_has_claimed_limit(p, mcsa_series_constant(end)));
-            return;
-        }
-    }
-    mcsa_give_up(p->algebra, "its drift has no one sign");
+    /* Other ends have been rounded outward. */
+    MCSA_HYPOTHESIS(p, range.low == round(range.low) && range.high == round(range.high));
+    mcsa_expr low = mcsa_literal(p->algebra, range.low),
+              high = mcsa_literal(p->algebra, range.high);
+    mcsa_expr gap = mcsa_name(p->algebra, OP_UNKNOWN, 0, "gap",
+                              (mcsa_interval){0, range.high - range.low, .nonzero = true});
+    mcsa_expr above_low = mcsa_at(drift, x, mcsa_plus(low, gap)),
+              below_high = mcsa_at(drift, x, mcsa_minus(high, gap));
+    bool falls = mcsa_is_positive(mcsa_negated(above_low), MCSA_EVERYWHERE, true);
+    MCSA_HYPOTHESIS(p, falls || mcsa_is_positive(below_high, MCSA_EVERYWHERE, true));
+    mcsa_expr end = falls ? low : high;
+    mcsa_argue(p, "Doob's theorem",
+               "%s is bounded, and drifts toward %s from everywhere else, so by Doob's theorem it "
+               "converges there.",
+               mcsa_text_of(x), mcsa_text_of(end));
+    mcsa_decide(p, mcsa_has_claimed_limit(p, mcsa_series_constant(end)));
 }
 
 void mcsa_by_doob(mcsa_proof *p)

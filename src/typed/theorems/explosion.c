@@ -6,19 +6,21 @@
  * then |w| grows without bound on a share of the paths, and has no finite limit in any sense. */
 #include "typed/theorems/proof.h"
 
+static bool exceeds_in_size(mcsa_expr x, mcsa_expr bound)
+{
+    mcsa_interval above = mcsa_enclose(mcsa_minus(x, bound), MCSA_EVERYWHERE),
+                  below = mcsa_enclose(mcsa_minus(mcsa_negated(x), bound), MCSA_EVERYWHERE);
+    return mcsa_is_above_zero(above, false) || mcsa_is_above_zero(below, false);
+}
+
 static bool overshoots(mcsa_proof *p, mcsa_expr next, mcsa_expr w, double R)
 {
     mcsa_algebra *algebra = p->algebra;
     mcsa_expr k = algebra->k, t = mcsa_name(algebra, OP_UNKNOWN, 0, "t", mcsa_between(R, INFINITY));
-    mcsa_expr bound = mcsa_times(mcsa_literal(algebra, R), mcsa_plus_integer(k, 1));
-    bool both = true;
-    for (int side = -1; side <= 1 && both; side += 2) {
-        mcsa_expr there = mcsa_at(next, w, mcsa_scaled(mcsa_times(k, t), side, 1));
-        both = mcsa_is_above_zero(mcsa_enclose(mcsa_minus(there, bound), MCSA_EVERYWHERE), false) ||
-               mcsa_is_above_zero(
-                   mcsa_enclose(mcsa_minus(mcsa_negated(there), bound), MCSA_EVERYWHERE), false);
-    }
-    return both;
+    mcsa_expr far = mcsa_times(k, t),
+              bound = mcsa_times(mcsa_literal(algebra, R), mcsa_plus_integer(k, 1));
+    return exceeds_in_size(mcsa_at(next, w, mcsa_negated(far)), bound) &&
+           exceeds_in_size(mcsa_at(next, w, far), bound);
 }
 
 void mcsa_by_explosion(mcsa_proof *p)
@@ -30,9 +32,8 @@ void mcsa_by_explosion(mcsa_proof *p)
               scale = mcsa_linear_slope(p->subject, w);
     MCSA_HYPOTHESIS(p, scale && abs(mcsa_sign_if_known(scale)) == 1 &&
                            !(p->subject->depends & (ON_K | ON_COLUMNS)));
-    mcsa_interval start = mcsa_interval_operate(
-        OP_ABS, 0, mcsa_enclose(r->states->start, MCSA_EVERYWHERE), mcsa_between(0, 0));
-    double reach = start.low;
+    double reach =
+        mcsa_enclose(mcsa_applied(OP_ABS, 0, r->states->start, NULL), MCSA_EVERYWHERE).low;
     for (const mcsa_exact_draw *z = r->draws; z < r->draws + r->draw_count; z++) {
         mcsa_interval support = mcsa_draw_support(z->noise);
         if (mcsa_is_bounded(support))

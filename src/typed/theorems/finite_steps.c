@@ -35,11 +35,10 @@ void mcsa_by_finite_steps(mcsa_proof *p)
               scale = mcsa_linear_slope(p->subject, w);
     MCSA_HYPOTHESIS(p, scale && abs(mcsa_sign_if_known(scale)) == 1 &&
                            !(p->subject->depends & ON_COLUMNS) && has_no_jump(next, w));
+    MCSA_HYPOTHESIS(p, !mcsa_chances_depend_on(r, ON_PATH));
     bool noisy = false;
-    for (size_t j = 0; j < r->draw_count; j++) {
-        MCSA_HYPOTHESIS(p, !r->draws[j].chance || !(r->draws[j].chance->depends & ON_PATH));
+    for (size_t j = 0; j < r->draw_count; j++)
         noisy |= is_added_noise(&r->draws[j], next);
-    }
     mcsa_collection parts = mcsa_collect(mcsa_plus_integer(mcsa_derivative(next, w), -1), ON_PATH);
     mcsa_order largest = NULL;
     for (size_t i = 0; i < parts.count; i++) {

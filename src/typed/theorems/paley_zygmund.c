@@ -7,24 +7,26 @@
  * limit, that distance stays bounded, and the increments of f vanish. */
 #include "typed/theorems/proof.h"
 
+static mcsa_asymptotic settled_mean(mcsa_proof *p, const mcsa_recursion *r, mcsa_expr f)
+{
+    mcsa_asymptotic mean;
+    mcsa_closed_means(p, r, 1, &f, &mean);
+    return mcsa_settled(mean);
+}
+
 /* The mean square of g must have at least this trend. */
 static void require_spread(mcsa_proof *p, const mcsa_recursion *r, mcsa_expr g, int least_trend,
                            const char *what)
 {
-    mcsa_expr square = mcsa_raised(g, 2), fourth = mcsa_raised(square, 2);
-    mcsa_asymptotic means[2];
-    mcsa_closed_means(p, r, 1, &square, &means[0]);
-    means[0] = mcsa_settled(means[0]);
-    MCSA_HYPOTHESIS(p,
-                    means[0].count > 0 && mcsa_order_trend(means[0].terms->order) >= least_trend);
-    mcsa_closed_means(p, r, 1, &fourth, &means[1]);
-    mcsa_order size = means[0].terms->order;
-    MCSA_HYPOTHESIS(p, mcsa_order_compare(mcsa_size_of(mcsa_settled(means[1])),
-                                          mcsa_order_times(size, size)) <= 0);
+    mcsa_asymptotic square = settled_mean(p, r, mcsa_raised(g, 2));
+    MCSA_HYPOTHESIS(p, square.count > 0 && mcsa_order_trend(square.terms->order) >= least_trend);
+    mcsa_order size = square.terms->order,
+               fourth = mcsa_size_of(settled_mean(p, r, mcsa_raised(g, 4)));
+    MCSA_HYPOTHESIS(p, mcsa_order_compare(fourth, mcsa_order_times(size, size)) <= 0);
     mcsa_argue(p, "Paley-Zygmund",
                "The mean square of %s is %s, and its fourth moment keeps pace, so by Paley-Zygmund "
                "it stays that large on a fixed share of the paths.",
-               what, mcsa_series_text(means[0]));
+               what, mcsa_series_text(square));
     mcsa_decide(p, false);
 }
 

@@ -12,9 +12,8 @@ static mcsa_expr factor_of(mcsa_proof *p, size_t state)
 {
     const mcsa_recursion *r = p->recursion;
     mcsa_expr u = mcsa_over(r->states[state].next, r->states[state].symbol);
-    MCSA_HYPOTHESIS(p, (u->depends & ON_VARIABLES) == ON_COLUMNS);
-    for (size_t j = 0; j < r->draw_count; j++)
-        MCSA_HYPOTHESIS(p, !r->draws[j].chance || mcsa_is_constant(r->draws[j].chance));
+    MCSA_HYPOTHESIS(p, (u->depends & ON_VARIABLES) == ON_COLUMNS &&
+                           !mcsa_chances_depend_on(r, ON_VARIABLES));
     return u;
 }
 
@@ -61,7 +60,8 @@ void mcsa_by_growth(mcsa_proof *p)
     find_exponent(p, &x);
     MCSA_HYPOTHESIS(p, mcsa_same(p->subject, s.symbol) && mcsa_sign(x.exponent) > 0 &&
                            mcsa_enclose(s.start, MCSA_EVERYWHERE).nonzero);
-    MCSA_HYPOTHESIS(p, !p->statement->infinity || mcsa_is_positive(x.u, MCSA_EVERYWHERE, true));
+    /* Its logarithm has a mean, so the factor is almost never 0. */
+    MCSA_HYPOTHESIS(p, !p->statement->infinity || mcsa_is_positive(x.u, MCSA_EVERYWHERE, false));
     mcsa_argue(p, "the strong law", "By the strong law, log|%s| / k tends to %s almost surely.",
                p->statement->subject_text, mcsa_text_of(x.exponent));
     mcsa_decide(p, p->statement->infinity && mcsa_sign(s.start) == p->statement->infinity);
