@@ -125,7 +125,6 @@ static mcsa_expr limit_of(sequence s, mcsa_algebra *algebra)
 
 static bool is_unstable(sequence s, mcsa_algebra *algebra)
 {
-    remove_root(&s.polynomial, s.alpha ? algebra->zero : algebra->one);
     return (s.alpha ? mcsa_roots_left_of(s.polynomial, algebra->zero)
                     : mcsa_roots_within(s.polynomial, algebra->one)) < 0;
 }

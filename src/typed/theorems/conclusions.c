@@ -6,6 +6,14 @@ void mcsa_decide(mcsa_proof *p, bool holds)
     p->verdict = holds ? MCSA_HOLDS : MCSA_REFUTED;
 }
 
+void mcsa_require_known(mcsa_proof *p, bool known, const char *what)
+{
+    if (known)
+        return;
+    p->nearly = true;
+    mcsa_give_up(p->algebra, "%s is lost in a remainder", what);
+}
+
 static double number_or_zero(mcsa_expr x)
 {
     return x->depends ? 0 : mcsa_real_midpoint(mcsa_value(x));
@@ -51,8 +59,7 @@ bool mcsa_has_claimed_limit(mcsa_proof *p, mcsa_asymptotic sequence)
     if (infinity && mcsa_order_trend(mcsa_size_of(sequence)) <= 0)
         return false;
     /* With no finite limit, a leading term can only be one that grows. */
-    p->nearly |= sequence.count == 0;
-    MCSA_REQUIRE(p->algebra, sequence.count > 0, "the limit is lost in a remainder");
+    mcsa_require_known(p, sequence.count > 0, "the limit");
     return mcsa_final_sign(sequence) == infinity;
 }
 
@@ -66,8 +73,7 @@ static bool has_claimed_order(mcsa_proof *p, mcsa_asymptotic sequence)
         sequence = mcsa_settled(sequence);
         excess = mcsa_order_compare(mcsa_size_of(sequence), claimed.terms->order);
         bool known = sequence.count > 0 || excess < 0 || (excess == 0 && !two_sided);
-        p->nearly |= !known;
-        MCSA_REQUIRE(p->algebra, known, "the order is lost in a remainder");
+        mcsa_require_known(p, known, "the order");
     }
     mcsa_expr exponent = sequence.count ? mcsa_order_exponent(sequence.terms->order) : NULL;
     mcsa_expr claimed_exponent = mcsa_order_exponent(claimed.terms->order);

@@ -171,10 +171,7 @@ void mcsa_by_moments(mcsa_proof *p)
     if (mcsa_order_trend(mcsa_size_of(square)) >= 0)
         square = mcsa_settled(square);
     bool vanishes = mcsa_order_trend(mcsa_size_of(square)) < 0;
-    if (!vanishes && square.count == 0) {
-        p->nearly = true;
-        mcsa_give_up(p->algebra, "the mean square is lost in a remainder");
-    }
+    mcsa_require_known(p, vanishes || square.count > 0, "the mean square");
     mcsa_argue(p, NULL, "The mean square of %s is %s.",
                gap->depends & ON_COLUMNS ? "the error" : mcsa_text_of(gap),
                mcsa_series_text(square));

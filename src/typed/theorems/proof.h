@@ -65,6 +65,9 @@ mcsa_asymptotic mcsa_little_o(mcsa_order order);
 /* Verdicts (conclusions.c). */
 void mcsa_decide(mcsa_proof *p, bool holds);
 
+/* Otherwise it gives up, and asks for a thorough try. */
+void mcsa_require_known(mcsa_proof *p, bool known, const char *what);
+
 /* Whether the value is within the tolerance of the claimed one. It gives up if that is not known.
  */
 bool mcsa_agrees(mcsa_proof *p, mcsa_expr value, mcsa_expr claimed, mcsa_expr tolerance);
