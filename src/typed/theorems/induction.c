@@ -152,8 +152,8 @@ static bool is_safe_from(mcsa_expected_step step, slong k, bool strictly)
            (!strictly || mcsa_is_positive(mcsa_plus(step.factor, step.rest), later, true));
 }
 
-/* While the step is not yet safe, the mean is followed exactly. That needs a rest that is not
- * random. Safety is tried at the powers of 2. */
+/* While the step is not yet safe, the mean is followed exactly. A random rest leaves it with
+ * no sign, which ends the attempt. Safety is tried at the powers of 2. */
 static void prove_mean_bound(mcsa_proof *p, const mcsa_recursion *r, mcsa_expr gap, bool strictly)
 {
     mcsa_algebra *algebra = p->algebra;
@@ -164,7 +164,7 @@ static void prove_mean_bound(mcsa_proof *p, const mcsa_recursion *r, mcsa_expr g
         MCSA_HYPOTHESIS(p, mcsa_sign(mean) >= strictly);
         if ((k & (k - 1)) == 0 && is_safe_from(step, k, strictly))
             break;
-        MCSA_HYPOTHESIS(p, k < MOST_FIRST_STEPS && !(rest->depends & ON_PATH));
+        MCSA_HYPOTHESIS(p, k < MOST_FIRST_STEPS);
         mcsa_expr now = mcsa_integer(algebra, k);
         mean = mcsa_plus(mcsa_times(mcsa_at(factor, algebra->k, now), mean),
                          mcsa_at(rest, algebra->k, now));
