@@ -42,7 +42,7 @@ static void assert_too_large(mcsa_judgement judgement)
     assert_true(judgement.too_large);
 }
 
-#define SUM "w[1] = zeros(4)\nw[k+1] = 2*w\n"
+#define SUM "x[1] ~ normal(0, 1)\nx[k+1] = x\nw[1] = [x, -x, 0, 0]\nw[k+1] = 2*w\n"
 
 /* The first theorem decides this one. Reading the block is charged too, but has its own budget. */
 TEST(a_theorem_has_a_whole_budget_and_is_charged_for_what_it_uses)
@@ -56,7 +56,7 @@ TEST(a_theorem_has_a_whole_budget_and_is_charged_for_what_it_uses)
 TEST(a_block_with_a_model_has_one_budget_for_all_its_work)
 {
     const mcsa_typed_claim *claim = claim_of(
-        arena, "model zhao-grid\ns[1] ~ start()\na ~ action(uniform_policy, s)\n"
+        arena, "model \"tests/typed/proofs/models/stay.csv\" gamma 0.5\ns[1] ~ start()\na ~ action(uniform_policy, s)\n"
                "r, next, done ~ move(s, a)\ns[k+1] = next\nclaim always r <= 1\n");
     double effort = work_of(claim) / MODEL_BUDGET;
     mcsa_judgement enough = judged(claim, effort * (1 + 1e-9));
@@ -78,7 +78,7 @@ static size_t count_regions(const mcsa_typed_claim *claim, double effort)
 /* Each range has two ends and an inside, and here each of the 27 regions needs the same argument. */
 TEST(the_regions_of_the_ranges_share_twelve_budgets)
 {
-    const mcsa_typed_claim *claim = claim_of(arena, THREE_RANGES SUM "claim always sum(w)^3 == 0\n");
+    const mcsa_typed_claim *claim = claim_of(arena, THREE_RANGES SUM "claim always sum(w)^6 == 0\n");
     double effort = 27 * work_of(claim) / (12 * BUDGET);
     assert_int_equal(count_regions(claim, effort * 1.03), 27);
     assert_int_equal(count_regions(claim, effort * 0.97), 0);
@@ -109,11 +109,12 @@ TEST(a_range_survives_a_lack_of_memory)
     assert_survives_lack_of_memory(decide_one_range);
 }
 
+/* The power has 792 terms, and so has its next value. The rest of the work is slight. */
 TEST(dividing_by_an_equation_is_charged_by_the_terms_of_both)
 {
-    printf("%g %g %g\n", work_of(claim_of(arena, SUM "claim always sum(w)^8 == 0\n")),
-    work_of(claim_of(arena, "w[1] = zeros(4)\nw[k+1] = k*w\nclaim always sum(w)^8 == 0\n")),
-    work_of(claim_of(arena, "w[1] = zeros(4)\nw[k+1] = 2*w\nclaim always sum(w)^10 == 0\n")));
+    const char *block = "w[1] = zeros(6)\nw[k+1] = 2*w\nclaim always sum(w)^7 == 0\n";
+    mcsa_judgement judgement = judged(claim_of(arena, block), 10);
+    assert_close(judgement.cost / MCSA_COST_OF_WORK / (792 * 792), 10.5, 0.5);
 }
 
 int main(void)

@@ -17,7 +17,7 @@ typedef struct {
 
 static size_t below(example *e, size_t count)
 {
-    return (size_t)(mcsa_uniform(e->stream) * (double)count);
+    return mcsa_next_index(e->stream, count);
 }
 
 static void close_up(size_t n, bool leads[][MOST])
