@@ -82,9 +82,10 @@ typedef struct {
 static void compare(mcsa_proof *p, void *context)
 {
     const comparison *c = context;
-    mcsa_decide(p, mcsa_agrees_to_rounding(p, mcsa_between(c->value[0], c->value[1]),
-                                           mcsa_between(c->claimed, c->claimed),
-                                           mcsa_between(c->tolerance[0], c->tolerance[1]), c->scale));
+    mcsa_decide(p,
+                mcsa_agrees_to_rounding(p, mcsa_between(c->value[0], c->value[1]),
+                                        mcsa_between(c->claimed, c->claimed),
+                                        mcsa_between(c->tolerance[0], c->tolerance[1]), c->scale));
 }
 
 TEST(a_rounded_value_differs_from_a_claim_only_by_a_wide_margin)
@@ -93,23 +94,23 @@ TEST(a_rounded_value_differs_from_a_claim_only_by_a_wide_margin)
     comparison comparisons[] = {
         /* Within the tolerance */
         {{-1, 2}, 0, {2, 3}, 1, MCSA_HOLDS, 5},
-        {{-1, 2.5}, 0, {2, 3}, 1, MCSA_INCONCLUSIVE},
+        {{-1, 2.5}, 0, {2, 3}, 1, MCSA_INCONCLUSIVE, 0},
         /* Sharp, for the scale or for the claim, and touching it */
         {{3, 3 + 4 * sharp}, 0, {2, 3}, 4, MCSA_HOLDS, 6 + 4 * sharp},
-        {{3, 3 + 5 * sharp}, 0, {2, 3}, 4, MCSA_INCONCLUSIVE},
+        {{3, 3 + 5 * sharp}, 0, {2, 3}, 4, MCSA_INCONCLUSIVE, 0},
         {{4, 4 + 3 * sharp}, 4, {0, 0}, 0, MCSA_HOLDS, 3 * sharp + 4 * rounding},
-        {{sharp / 2, sharp}, 0, {0, 0}, 1, MCSA_INCONCLUSIVE},
+        {{sharp / 2, sharp}, 0, {0, 0}, 1, MCSA_INCONCLUSIVE, 0},
         /* Off by more than 64 times the width, or the rounding of 1, or that of the claim */
-        {{66, 67}, 0, {1, 2}, 1, MCSA_INCONCLUSIVE},
-        {{66.5, 67.5}, 0, {1, 2}, 1, MCSA_REFUTED},
-        {{-67.5, -66.5}, 0, {1, 2}, 1, MCSA_REFUTED},
-        {{64 * rounding, 64 * rounding}, 0, {0, 0}, 1, MCSA_INCONCLUSIVE},
-        {{65 * rounding, 65 * rounding}, 0, {0, 0}, 1, MCSA_REFUTED},
-        {{8 + 1024 * rounding, 8 + 1024 * rounding}, 8, {0, 0}, 1, MCSA_INCONCLUSIVE},
-        {{8 + 1040 * rounding, 8 + 1040 * rounding}, 8, {0, 0}, 1, MCSA_REFUTED},
+        {{66, 67}, 0, {1, 2}, 1, MCSA_INCONCLUSIVE, 0},
+        {{66.5, 67.5}, 0, {1, 2}, 1, MCSA_REFUTED, 0},
+        {{-67.5, -66.5}, 0, {1, 2}, 1, MCSA_REFUTED, 0},
+        {{64 * rounding, 64 * rounding}, 0, {0, 0}, 1, MCSA_INCONCLUSIVE, 0},
+        {{65 * rounding, 65 * rounding}, 0, {0, 0}, 1, MCSA_REFUTED, 0},
+        {{8 + 1024 * rounding, 8 + 1024 * rounding}, 8, {0, 0}, 1, MCSA_INCONCLUSIVE, 0},
+        {{8 + 1040 * rounding, 8 + 1040 * rounding}, 8, {0, 0}, 1, MCSA_REFUTED, 0},
         /* Without a bound */
-        {{0, 0}, 0, {1, INFINITY}, 1, MCSA_INCONCLUSIVE},
-        {{0, INFINITY}, 0, {0, 0}, INFINITY, MCSA_INCONCLUSIVE}};
+        {{0, 0}, 0, {1, INFINITY}, 1, MCSA_INCONCLUSIVE, 0},
+        {{0, INFINITY}, 0, {0, 0}, INFINITY, MCSA_INCONCLUSIVE, 0}};
     for (comparison *c = comparisons; c < comparisons + MCSA_COUNT(comparisons); c++) {
         mcsa_proof p = proof_in(arena);
         p.verdict = MCSA_INCONCLUSIVE;

@@ -55,9 +55,10 @@ TEST(a_theorem_has_a_whole_budget_and_is_charged_for_what_it_uses)
 
 TEST(a_block_with_a_model_has_one_budget_for_all_its_work)
 {
-    const mcsa_typed_claim *claim = claim_of(
-        arena, "model \"tests/typed/proofs/models/stay.csv\" gamma 0.5\ns[1] ~ start()\na ~ action(uniform_policy, s)\n"
-               "r, next, done ~ move(s, a)\ns[k+1] = next\nclaim always r <= 1\n");
+    const mcsa_typed_claim *claim =
+        claim_of(arena, "model \"tests/typed/proofs/models/stay.csv\" gamma 0.5\ns[1] ~ start()\na "
+                        "~ action(uniform_policy, s)\n"
+                        "r, next, done ~ move(s, a)\ns[k+1] = next\nclaim always r <= 1\n");
     double effort = work_of(claim) / MODEL_BUDGET;
     mcsa_judgement enough = judged(claim, effort * (1 + 1e-9));
     assert_int_equal(enough.verdict, MCSA_HOLDS);
@@ -75,10 +76,12 @@ static size_t count_regions(const mcsa_typed_claim *claim, double effort)
 
 #define THREE_RANGES "for a in 0 .. 1\nfor b in 0 .. 1\nfor c in 0 .. 1\n"
 
-/* Each range has two ends and an inside, and here each of the 27 regions needs the same argument. */
+/* Each range has two ends and an inside, and here each of the 27 regions needs the same argument.
+ */
 TEST(the_regions_of_the_ranges_share_twelve_budgets)
 {
-    const mcsa_typed_claim *claim = claim_of(arena, THREE_RANGES SUM "claim always sum(w)^6 == 0\n");
+    const mcsa_typed_claim *claim =
+        claim_of(arena, THREE_RANGES SUM "claim always sum(w)^6 == 0\n");
     double effort = 27 * work_of(claim) / (12 * BUDGET);
     assert_int_equal(count_regions(claim, effort * 1.03), 27);
     assert_int_equal(count_regions(claim, effort * 0.97), 0);

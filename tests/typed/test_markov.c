@@ -153,7 +153,8 @@ static void check_conditions(void *context)
     example *e = context;
     bool *can_hold = MCSA_NEW(e->chain.algebra->arena, bool, e->n);
     bool *can_fail = MCSA_NEW(e->chain.algebra->arena, bool, e->n);
-    bool truths[] = {[MCSA_ALWAYS] = true, [MCSA_INFINITELY_OFTEN] = true, [MCSA_EVENTUALLY] = true};
+    bool truths[] = {
+        [MCSA_ALWAYS] = true, [MCSA_INFINITELY_OFTEN] = true, [MCSA_EVENTUALLY] = true};
     for (size_t v = 0; v < e->n; v++) {
         can_fail[v] = below(e, 3) == 0;
         can_hold[v] = !can_fail[v] || below(e, 3) == 0;

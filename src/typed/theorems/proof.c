@@ -74,10 +74,10 @@ mcsa_expr mcsa_order_formula(mcsa_order order)
     mcsa_expr product = algebra->one;
     for (const mcsa_scale *scale = order->scales; scale < order->scales + order->count; scale++) {
         mcsa_expr exponent = scale->coefficient, level = algebra->k;
-        MCSA_REQUIRE(algebra, mcsa_scale_order(*scale)->count > 0, "an order is not known");
         size_t levels = MCSA_LEVELS;
-        while (mcsa_is_zero(scale->powers[levels - 1]))
+        while (levels > 0 && mcsa_is_zero(scale->powers[levels - 1]))
             levels--;
+        MCSA_REQUIRE(algebra, levels > 0, "an order is not known");
         for (size_t i = 0; i < levels; i++) {
             level = i > 0 ? mcsa_function_of(MCSA_LOG, level) : level;
             exponent = mcsa_times(exponent, mcsa_applied(OP_POWER, 0, level, scale->powers[i]));
