@@ -1,4 +1,6 @@
 /* The thresholds and powers are for the level 1e-9, and were worked out in rational arithmetic. */
+#include <math.h>
+
 #include "check/exact.h"
 #include "check/statistical.h"
 #include "tests/support/testing.h"
@@ -57,6 +59,8 @@ TEST(its_power_is_exact)
     /* Nine paths, each straying with chance 0.9, all stay with chance 1e-9. */
     assert_close(mcsa_rare_event_detected(9, 1e-12, 1e-9), 0.9, 1e-8);
     assert_close(mcsa_rare_event_detected(8, 0.1, 0.1), 1, 0);
+    /* Only ten events in ten trials are rejected. */
+    assert_close(mcsa_rare_event_detected(10, 0.1, 0.1), pow(0.9, 0.1), 1e-12);
 }
 
 TEST(a_bound_that_cannot_fail_is_refused)
@@ -65,12 +69,20 @@ TEST(a_bound_that_cannot_fail_is_refused)
     assert_refused(judge(arena, 0, 16, 1, &result), "cannot fail");
 }
 
+TEST(it_reports_the_share_and_its_excess_over_the_bound)
+{
+    assert_close(evidence_of(arena, 12, 16, 0.1).observed, 0.75, 0);
+    assert_close(evidence_of(arena, 12, 16, 0.1).departure, 0.65, 1e-15);
+    assert_close(evidence_of(arena, 1, 16, 0.1).departure, 0, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(it_rejects_from_the_critical_count_on),
         UNIT(its_power_is_exact),
         UNIT(a_bound_that_cannot_fail_is_refused),
+        UNIT(it_reports_the_share_and_its_excess_over_the_bound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

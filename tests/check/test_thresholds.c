@@ -302,11 +302,26 @@ TEST(a_test_reports_its_departure_its_interval_and_its_place_in_the_null_law)
 TEST(of_many_cells_the_furthest_is_reported_even_where_every_p_value_is_one)
 {
     for (size_t cell = 0; cell < CELLS; cell++) {
-        mcsa_evidence worst = evidence_of(arena, (trial){judge_counts, 302, .cell = cell});
-        assert_close(worst.p_value, 1, 0);
-        assert_close(worst.observed, 0.302, 0);
-        assert_close(worst.departure, 0.002, 1e-15);
+        for (int count = 298; count <= 302; count += 4) {
+            mcsa_evidence worst = evidence_of(arena, (trial){judge_counts, count, .cell = cell});
+            assert_close(worst.p_value, 1, 0);
+            assert_close(worst.observed, count / 1000.0, 0);
+            assert_close(worst.departure, 0.002, 1e-15);
+        }
     }
+}
+
+static void judge_two_rates(mcsa_check *check, const trial *trial)
+{
+    (void)trial;
+    mcsa_test_rates(check, "counts", 2, (uint64_t[]){520, 8}, TRIALS, (double[]){0.5, 0.001});
+}
+
+TEST(the_least_likely_cell_is_reported_with_the_largest_departure_of_any)
+{
+    mcsa_evidence worst = evidence_of(arena, (trial){.judge = judge_two_rates});
+    assert_close(worst.observed, 0.008, 0);
+    assert_close(worst.departure, 0.02, 1e-15);
 }
 
 int main(void)
@@ -324,6 +339,7 @@ int main(void)
         UNIT(a_run_is_wrong_by_chance_at_most_once_in_a_million),
         UNIT(a_test_reports_its_departure_its_interval_and_its_place_in_the_null_law),
         UNIT(of_many_cells_the_furthest_is_reported_even_where_every_p_value_is_one),
+        UNIT(the_least_likely_cell_is_reported_with_the_largest_departure_of_any),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

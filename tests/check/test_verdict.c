@@ -125,6 +125,12 @@ static void compares_nothing(mcsa_check *check)
     mcsa_expect_all(check, "none", 0, NULL, MCSA_EQUAL, NULL, 0);
 }
 
+static void tests_a_bound_of_zero(mcsa_check *check)
+{
+    mcsa_support(check, "coin", "");
+    mcsa_test_rate(check, "heads", 5, 10, MCSA_AT_LEAST, 0);
+}
+
 static void tests_a_bound_of_one(mcsa_check *check)
 {
     sound(check);
@@ -203,6 +209,9 @@ TEST(the_verdict_follows_the_evidence_and_not_the_record)
         assert_ok(run_one(arena, cases[i].check, cases[i].effort, &run));
         assert_int_equal(run.results[0].verdict, cases[i].verdict);
         assert_int_equal(run.surprises, cases[i].verdict != MCSA_HOLDS);
+        bool needs_reason =
+            cases[i].verdict == MCSA_FAILED || cases[i].verdict == MCSA_INCONCLUSIVE;
+        assert_int_equal(run.results[0].reason != NULL, needs_reason);
     }
 }
 
@@ -216,6 +225,7 @@ TEST(a_check_that_breaks_the_rules_is_an_error)
     assert_refused(run_one(arena, has_empty_arm, 1, &run), "judged nothing");
     assert_refused(run_one(arena, compares_nothing, 1, &run), "compared nothing");
     assert_refused(run_one(arena, tests_a_bound_of_one, 1, &run), "cannot fail");
+    assert_refused(run_one(arena, tests_a_bound_of_zero, 1, &run), "cannot fail");
     assert_refused(run_one(arena, sound, 0, &run), "effort");
 }
 

@@ -55,6 +55,18 @@ TEST(a_pair_listed_twice_gets_fresh_episodes)
     assert_true(returns[0].mean != returns[1].mean);
     assert_refused(mcsa_estimate_from(follower, none, test_source("q"), 2, NULL, returns),
                    "at least 1");
+    plan.episodes = UINT64_C(1) << 62;
+    assert_refused(mcsa_estimate_from(follower, plan, test_source("q"), 2, NULL, returns), "2^63");
+}
+
+TEST(no_reward_gives_a_return_of_exactly_zero)
+{
+    mcsa_mdp *mdp = MODEL(1, 1, {0, 0, 0, 1, 0});
+    mcsa_policy policy = uniform_policy(arena, mdp);
+    mcsa_moments returns;
+    assert_ok(mcsa_estimate_q(sampler_of(arena, mdp), &policy, (mcsa_episode_plan){1, 2, 3},
+                              test_source("q"), &returns));
+    assert_close(returns.mean, 0, 0);
 }
 
 int main(void)
@@ -63,6 +75,7 @@ int main(void)
         UNIT(a_return_has_the_rewards_up_to_the_horizon_and_each_is_counted),
         UNIT(estimates_match_the_exact_moments_on_any_number_of_threads),
         UNIT(a_pair_listed_twice_gets_fresh_episodes),
+        UNIT(no_reward_gives_a_return_of_exactly_zero),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

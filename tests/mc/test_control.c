@@ -131,7 +131,9 @@ TEST(bad_plans_are_refused)
     assert_refused(mcsa_control_open(arena, sampler, endless, source, &control), "at most");
     assert_refused(mcsa_control_open(arena, sampler, all_tail, source, &control), "tail");
     assert_ok(mcsa_control_open(arena, sampler, negative, source, &control));
-    assert_refused(mcsa_control_run(&control, 1), "k = 1");
+    assert_refused(mcsa_control_run(&control, 1), "k = 1 it");
+    all_tail.horizon = all_tail.tail = MCSA_LONGEST_EPISODE;
+    assert_ok(mcsa_control_open(arena, sampler, all_tail, source, &control));
 }
 
 int main(void)

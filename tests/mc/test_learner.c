@@ -150,6 +150,55 @@ TEST(control_may_stop_at_200_million_rewards_once_each_pair_has_had_100_episodes
     }
 }
 
+TEST(the_usual_plans_are_those_of_the_manual)
+{
+    mcsa_learning_plan basic = mcsa_usual_plan(MCSA_MC_BASIC, 0.5, 7);
+    assert_true(basic.episodes == 1000 && basic.iterations == 30);
+    assert_true(basic.control.gamma == 0.5 && basic.control.horizon == 7);
+    assert_int_equal(mcsa_usual_plan(MCSA_RACING, 1, 0).iterations, 1000);
+    assert_int_equal(mcsa_usual_plan(MCSA_MC_CONTROL, 1, 0).episodes, 200000);
+}
+
+TEST(racing_may_stop_at_5e9_rewards_once_it_has_had_30_iterations)
+{
+    static const struct {
+        mcsa_method method;
+        bool may_stop_early;
+        uint64_t iterations, rewards;
+        double progress;
+    } cases[] = {
+        {MCSA_RACING, true, 59, 9000000000, 1},     {MCSA_RACING, true, 14, 9000000000, 0.5},
+        {MCSA_RACING, true, 59, 1000000000, 0.2},   {MCSA_RACING, true, 59, 0, 0.06},
+        {MCSA_RACING, false, 59, 9000000000, 0.06}, {MCSA_MC_BASIC, true, 59, 9000000000, 0.06}};
+    for (size_t i = 0; i < MCSA_COUNT(cases); i++) {
+        mcsa_learner learner = opened(
+            arena, one_decision(arena),
+            (mcsa_learning_plan){
+                cases[i].method, {.gamma = 1}, 5, 1000, .may_stop_early = cases[i].may_stop_early});
+        learner.iterations = cases[i].iterations;
+        learner.rewards = cases[i].rewards;
+        assert_ok(mcsa_learner_advance(&learner));
+        assert_close(learner.progress, cases[i].progress, 1e-3); /* it draws 4e6 more */
+        assert_true(learner.returns.visits[0] >= 5);
+    }
+}
+
+static void never_called(double fraction)
+{
+    fail_msg("an iteration reported its own progress, %g", fraction);
+}
+
+TEST(racing_goes_on_after_an_iteration_that_changed_the_policy)
+{
+    mcsa_source source = test_source("learner");
+    source.workers.progress = never_called;
+    mcsa_learner learner;
+    assert_ok(mcsa_learner_open(arena, sampler_of(arena, one_decision(arena)),
+                                mcsa_usual_plan(MCSA_RACING, 1, 0), source, &learner));
+    assert_ok(mcsa_learner_advance(&learner));
+    assert_false(learner.finished);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -161,6 +210,9 @@ int main(void)
         UNIT(racing_needs_two_episodes),
         UNIT(a_lack_of_memory_is_reported),
         UNIT(control_may_stop_at_200_million_rewards_once_each_pair_has_had_100_episodes),
+        UNIT(the_usual_plans_are_those_of_the_manual),
+        UNIT(racing_may_stop_at_5e9_rewards_once_it_has_had_30_iterations),
+        UNIT(racing_goes_on_after_an_iteration_that_changed_the_policy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

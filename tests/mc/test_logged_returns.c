@@ -100,6 +100,15 @@ TEST(a_lack_of_memory_is_reported)
     assert_survives_lack_of_memory(log_two_episodes);
 }
 
+TEST(an_episode_leaves_no_rounding_error_in_the_next)
+{
+    mcsa_logged_returns log = {arena, .gamma = 1};
+    const double rewards[] = {0x1p60, -0x1p60, 3};
+    for (size_t i = 0; i < MCSA_COUNT(rewards); i++)
+        assert_ok(mcsa_logged_add(&log, &(mcsa_visit){0, rewards[i]}, 1));
+    assert_close(log.pairs[0].estimate, 1, 1e-15);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +116,7 @@ int main(void)
         UNIT(a_spread_within_rounding_gives_no_error_at_any_scale),
         UNIT(rewards_that_overflow_are_refused),
         UNIT(a_lack_of_memory_is_reported),
+        UNIT(an_episode_leaves_no_rounding_error_in_the_next),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -55,12 +55,23 @@ TEST(a_gain_within_the_rounding_of_the_largest_estimate_changes_no_action)
         }
 }
 
+TEST(the_largest_estimate_may_be_the_first)
+{
+    const mcsa_shape shape = {1, 3, (size_t[]){0, 3}};
+    double values[] = {-1, 0, 0x1p-50}, q[3];
+    mcsa_policy policy = {&shape, (double[]){0, 1, 0}};
+    bool changed;
+    assert_ok(mcsa_mc_basic_step((mcsa_evaluator){copy_values, values}, 1, &policy, q, &changed));
+    assert_false(changed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(one_long_episode_a_pair_solves_any_deterministic_model),
         UNIT(each_iteration_draws_new_episodes),
         UNIT(a_gain_within_the_rounding_of_the_largest_estimate_changes_no_action),
+        UNIT(the_largest_estimate_may_be_the_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -100,13 +100,13 @@ static mcsa_mdp *twins(mcsa_arena *arena, uint32_t states)
     return model_from(arena, states, 0, 4 * (size_t)states, rows);
 }
 
-/* The budgets are 1, 4 and 16 million rewards. To put off the end, most of the 20 races would
- * have to be won by chance, each with probability below 1e-3. */
+/* The budgets are 1, 4, 16 and 64 million rewards, and the third needs 64 episodes. To put off the
+ * end, most of the 20 races would have to be won by chance, each with probability below 1e-3. */
 TEST(a_race_that_cannot_be_won_ends_at_the_first_doubling_that_reaches_its_budget)
 {
     const struct {
         uint64_t k, rewards_an_episode, episodes;
-    } races[] = {{0, 36, 1024}, {1, 144, 1024}, {2, 576, 1024}};
+    } races[] = {{0, 36, 1024}, {1, 144, 1024}, {2, 576, 1024}, {3, 2304, 1024}, {2, 8000, 64}};
     for (size_t i = 0; i < MCSA_COUNT(races); i++) {
         mcsa_mdp *mdp = twins(arena, 20);
         mcsa_policy policy = uniform_policy(arena, mdp);
@@ -136,6 +136,56 @@ TEST(only_a_late_iteration_that_changes_nothing_has_settled)
         }
 }
 
+static bool is_clearly_better(mcsa_moments a, mcsa_moments b, double z)
+{
+    double variance = mcsa_variance(a) / (double)a.count + mcsa_variance(b) / (double)b.count;
+    return a.mean - b.mean > z * sqrt(variance) + 1e-12;
+}
+
+/* The gaps run from none to twice what can be resolved. The last state has a single action. */
+TEST(an_action_is_replaced_by_any_better_one_at_first_and_later_only_by_a_clearly_better_one)
+{
+    enum { STATES = 400, PAIRS = 2 * STATES - 1, ROWS = 2 * PAIRS };
+    double z = sqrt(2 * log(1000 * PAIRS));
+    for (uint64_t k = 0; k <= 5; k += 5) {
+        mcsa_transition rows[ROWS];
+        for (uint32_t i = 0; i < ROWS; i++) {
+            uint32_t state = i / 4, action = i / 2 % 2;
+            double gap = (k == 0 ? 0.5 : 0.08) * state / STATES;
+            rows[i] = (mcsa_transition){state, action, 0, 0.5, (i % 2 ? 1 : -1) + action * gap};
+        }
+        mcsa_mdp *mdp = model_from(arena, STATES, 0, ROWS, rows);
+        mcsa_policy policy = uniform_policy(arena, mdp);
+        for (size_t s = 0; s < STATES; s += 2)
+            mcsa_policy_choose(&policy, s, 0);
+        bool settled;
+        mcsa_race race = one_iteration(arena, mdp, 0, k, &policy, &settled);
+        assert_true(race.tied[PAIRS - 1]);
+        assert_true(k == 0 || race.episodes < 4 * 16000000 / 2);
+        for (size_t s = 0; s + 1 < STATES; s++) {
+            const mcsa_moments *returns = race.returns + 2 * s;
+            size_t best = is_clearly_better(returns[1], returns[0], k == 0 || s % 2 ? 0 : z);
+            assert_int_equal(mcsa_policy_action(&policy, s), best);
+            assert_int_equal(race.tied[2 * s + 1 - best],
+                             !is_clearly_better(returns[best], returns[1 - best], z));
+        }
+    }
+}
+
+TEST(each_iteration_starts_afresh_and_a_change_in_any_state_unsettles_it)
+{
+    mcsa_mdp *mdp = MODEL(2, 0, {0, 0, 0, 1, 0}, {0, 1, 0, 1, 1}, {1, 0, 1, 1, 0});
+    mcsa_policy policy = uniform_policy(arena, mdp);
+    bool settled;
+    mcsa_race race = one_iteration(arena, mdp, 0, 0, &policy, &settled);
+    uint64_t first = race.returns->count;
+    assert_ok(mcsa_race_step(&race, 0, &policy, &settled));
+    assert_int_equal(race.returns->count, first);
+    mcsa_policy_choose(&policy, 0, 0);
+    assert_ok(mcsa_race_step(&race, 5, &policy, &settled));
+    assert_false(settled);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -146,6 +196,9 @@ int main(void)
         UNIT(actions_that_differ_only_by_rounding_tie_and_get_no_more_episodes),
         UNIT(a_race_that_cannot_be_won_ends_at_the_first_doubling_that_reaches_its_budget),
         UNIT(only_a_late_iteration_that_changes_nothing_has_settled),
+        UNIT(
+            an_action_is_replaced_by_any_better_one_at_first_and_later_only_by_a_clearly_better_one),
+        UNIT(each_iteration_starts_afresh_and_a_change_in_any_state_unsettles_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,6 +35,9 @@ TEST(a_model_is_accepted_up_to_each_limit_and_refused_beyond_it)
     assert_ok(built(arena, two, (mcsa_transition){1, 0, 1, 1.00001, 0}));
     assert_ok(built(arena, two, (mcsa_transition){1, 0, 1, 0.99999, 0}));
     assert_refused(built(arena, two, (mcsa_transition){1, 0, 1, 0.999989, 0}), "add up to");
+    assert_refused(built(arena, (mcsa_mdp_spec){INT32_MAX, .gamma = 2}, sound), "discount");
+    mcsa_mdp_spec longest = {1, INT32_MAX, .gamma = 2};
+    assert_refused(mcsa_mdp_build(arena, longest, &(mcsa_mdp *){0}), "discount");
 }
 
 TEST(a_bad_sum_is_traced_to_the_first_row_of_its_pair)
@@ -73,6 +76,9 @@ TEST(discount_one_has_no_bound_no_textbook_evaluation_and_a_longest_horizon)
     uint64_t last, longest = 1000000000000 / 102;
     assert_true(isinf(mcsa_truncation_bound(loop, 5)));
     assert_true(mcsa_horizon_for(1, 0.5) == UINT64_MAX);
+    assert_true(mcsa_horizon_for(0.5, 0) == UINT64_C(1) << 63);
+    assert_ok(mcsa_last_step_needed(MODEL(1, 0.375, {0, 0, 0, 1, 0}), 1000, &last));
+    assert_int_equal(last, 70); /* 0.375^71 is the first power below 2^-100 */
     assert_refused(mcsa_policy_iteration(loop, 0, &policy, &v), "below 1");
     assert_ok(mcsa_last_step_needed(loop, longest, &last));
     assert_refused(mcsa_truncated_return(loop, &policy, longest + 1, &v, NULL),
@@ -84,6 +90,11 @@ TEST(the_max_norm_ignores_signs_and_is_infinite_for_nan)
     assert_close(mcsa_max_norm(0, NULL), 0, 0);
     assert_close(mcsa_max_norm(3, (double[]){-3, 2, 1, 9}), 3, 0);
     assert_true(isinf(mcsa_max_norm(2, (double[]){1, NAN})));
+}
+
+static void never_called(double fraction)
+{
+    fail_msg("a loop reported the progress %g, though it is only part of a job", fraction);
 }
 
 static double count_visits(const void *visits, size_t first, size_t end)
@@ -98,8 +109,8 @@ TEST(a_shared_loop_visits_each_state_once_and_keeps_the_largest_answer)
     enum { STATES = 1001 };
     for (size_t transitions = 1; transitions < 100000000; transitions *= 7) {
         char *visits = MCSA_NEW(arena, char, STATES);
-        assert_close(mcsa_for_states((mcsa_workers){.threads = 3}, STATES, transitions,
-                                     count_visits, visits),
+        assert_close(mcsa_for_states((mcsa_workers){.threads = 3, .progress = never_called}, STATES,
+                                     transitions, count_visits, visits),
                      0.5, 0);
         for (size_t s = 0; s < STATES; s++)
             assert_int_equal(visits[s], 1);

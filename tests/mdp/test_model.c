@@ -1,4 +1,5 @@
 #include "mdp/bellman.h"
+#include "mdp/policy_iteration.h"
 #include "tests/mdp/models.h"
 
 TEST(transitions_are_sorted_and_actions_may_differ_by_state)
@@ -47,6 +48,7 @@ TEST(a_softened_policy_induces_a_chain_that_agrees_with_its_look_ahead)
         double sum = 0, future = 0;
         mcsa_policy_transition(mdp, &policy, s, row);
         for (size_t next = 0; next < STATES; next++) {
+            assert_true(row[next] == 0 || row[next] > 1e-100);
             sum += row[next];
             future += row[next] * v[next];
         }
@@ -61,6 +63,7 @@ TEST(improvement_keeps_a_tied_action)
     mcsa_policy policy = uniform_policy(arena, random_model(arena, 0, 1, 3, 1, 0.5));
     mcsa_policy_choose(&policy, 0, 2);
     assert_false(mcsa_policy_improve(&policy, (double[]){0, 0.1 + 0.2, 0.3}, 1e-15));
+    assert_false(mcsa_policy_improve(&policy, (double[]){1, 0, 1}, 0));
     assert_true(mcsa_policy_improve(&policy, (double[]){1, 1, 0.3}, 1e-15));
     assert_int_equal(mcsa_policy_action(&policy, 0), 0);
 }
@@ -98,6 +101,17 @@ TEST(sorting_keeps_the_order_of_a_pair_s_transitions)
     }
 }
 
+TEST(the_width_of_a_tie_grows_with_the_values_and_the_condition_number)
+{
+    mcsa_mdp *mdp = MODEL(1, 0.75, {0, 0, 0, 1, 0}, {0, 1, 0, 1, 0});
+    assert_close(mcsa_tie_width(mdp, (double[]){1, -8}), 16 * 0x1p-52 * 8 * 4, 0);
+}
+
+TEST(a_model_may_have_no_transition_at_all)
+{
+    assert_int_equal(model_from(arena, 2, 0.5, 0, NULL)->shape.pairs, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +121,8 @@ int main(void)
         UNIT(improvement_keeps_a_tied_action),
         UNIT(nearly_right_probabilities_are_rescaled_and_impossible_moves_are_dropped),
         UNIT(sorting_keeps_the_order_of_a_pair_s_transitions),
+        UNIT(the_width_of_a_tie_grows_with_the_values_and_the_condition_number),
+        UNIT(a_model_may_have_no_transition_at_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 #include "tests/mdp/models.h"
 
 #include "mc/action_values.h"
+#include "mdp/sampler_tables.h"
 
 enum { STATES = 5, PAIRS = 2 * STATES };
 
@@ -141,6 +142,72 @@ TEST(evenly_spread_uniforms_give_each_move_its_share)
     assert_close(sum, 1.7 * COUNT, 0);
 }
 
+static const mcsa_policy_sampler *follower_of(mcsa_arena *arena, const mcsa_mdp *mdp)
+{
+    mcsa_policy policy = uniform_policy(arena, mdp);
+    const mcsa_policy_sampler *follower;
+    assert_ok(mcsa_policy_sampler_open(arena, sampler_of(arena, mdp), &policy, &follower));
+    return follower;
+}
+
+TEST(a_chance_below_the_grain_of_one_draw_is_kept_in_the_finer_threshold)
+{
+    mcsa_mdp *mdp = MODEL(1, 1, {0, 0, 0, 0x1p-40, 1}, {0, 0, 0, 1 - 0x1p-40, 0});
+    policy_column rare = *follower_of(arena, mdp)->columns;
+    assert_int_equal(rare.threshold, 0);
+    assert_close(rare.finer_threshold * 0x1p-64, 0x1p-40, 0);
+}
+
+/* The threshold is put on the very draw that is to come, which happens once in 2^31 steps. */
+TEST(a_draw_that_equals_the_threshold_is_settled_by_32_more_bits)
+{
+    enum { TRIALS = 3000, LANES = 3 };
+    const mcsa_policy_sampler *follower =
+        follower_of(arena, MODEL(1, 1, {0, 0, 0, 0.5, 0}, {0, 0, 0, 0.5, 0}));
+    for (uint64_t trial = 0; trial < TRIALS; trial++) {
+        MCSA_SCRATCH(scratch);
+        mcsa_stream *same = mcsa_stream_open(&scratch, test_source("tie"), trial, LANES);
+        mcsa_draw_words(same, 1, (uint64_t[MCSA_BLOCK]){0});
+        const uint32_t *draw = mcsa_take_bits(same, &(size_t){1}) + trial % LANES;
+        uint64_t more = mcsa_side_sequence(same, draw);
+        follower->columns[*draw % 2] = (policy_column){*draw, 1u << 30, {1, 1}, {0, 1}};
+        mcsa_rollouts *rollouts;
+        _Alignas(64) double reward[MCSA_BLOCK];
+        mcsa_block block = {.index = trial, .count = LANES, .arena = &scratch};
+        assert_ok(mcsa_rollouts_open(follower, test_source("tie"), &block, (size_t[LANES]){0},
+                                     &rollouts));
+        assert_true(mcsa_rollouts_step(rollouts, reward) && mcsa_rollouts_step(rollouts, reward));
+        assert_close(reward[trial % LANES], mcsa_splitmix(&more) >= UINT64_C(1) << 62, 0);
+    }
+}
+
+TEST(a_block_stops_when_its_last_episode_has_ended)
+{
+    const mcsa_policy_sampler *follower =
+        follower_of(arena, MODEL(3, 1, {0, 0, 1, 1, 0}, {1, 0, 2, 1, 0}));
+    mcsa_rollouts *rollouts = walk_from_the_first_pair(arena, follower, 0);
+    _Alignas(64) double reward[MCSA_BLOCK];
+    for (int t = 0; t < 3; t++)
+        assert_int_equal(mcsa_rollouts_step(rollouts, reward), t < 2);
+}
+
+TEST(noise_is_added_to_the_reward_of_a_move_and_of_a_walk)
+{
+    mcsa_mdp *mdp = MODEL(1, 1, {0, 0, 0, 1, 5});
+    mdp->reward_noise = mcsa_normal(0, 1);
+    mcsa_stream *same = test_stream(arena, "move");
+    mcsa_next_word(same);
+    assert_close(mcsa_sampler_move(sampler_of(arena, mdp), 0, test_stream(arena, "move")).reward,
+                 5 + mcsa_next(same, mdp->reward_noise), 0);
+
+    _Alignas(64) double reward[MCSA_BLOCK], noise[MCSA_BLOCK];
+    same = mcsa_stream_open(arena, mcsa_source_named(test_source("walk"), "noise"), 0, MCSA_BLOCK);
+    mcsa_draw(same, mdp->reward_noise, 1, noise);
+    mcsa_rollouts_step(walk_from_the_first_pair(arena, follower_of(arena, mdp), 0), reward);
+    for (size_t p = 0; p < MCSA_BLOCK; p++)
+        assert_close(reward[p], 5 + noise[p], 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,6 +217,10 @@ int main(void)
         UNIT(threads_build_every_table_of_a_large_model),
         UNIT(a_full_column_always_gives_its_own_outcome),
         UNIT(evenly_spread_uniforms_give_each_move_its_share),
+        UNIT(a_chance_below_the_grain_of_one_draw_is_kept_in_the_finer_threshold),
+        UNIT(a_draw_that_equals_the_threshold_is_settled_by_32_more_bits),
+        UNIT(a_block_stops_when_its_last_episode_has_ended),
+        UNIT(noise_is_added_to_the_reward_of_a_move_and_of_a_walk),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

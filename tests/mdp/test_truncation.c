@@ -86,6 +86,58 @@ TEST(the_chosen_horizon_is_the_first_that_will_do)
     assert_int_equal(mcsa_horizon_for(0, 1e-6), 0);
 }
 
+/* Copies of a chain of two states, each with two equally likely rows. */
+static mcsa_mdp *large_chain(mcsa_arena *arena, const mcsa_transition rows[4])
+{
+    enum { ROWS = 1 << 16 };
+    mcsa_transition *all = MCSA_NEW(arena, mcsa_transition, ROWS);
+    for (uint32_t t = 0; t < ROWS; t++)
+        all[t] = (mcsa_transition){t / 2, 0, t / 4 * 2 + rows[t % 4].next, 0.5, rows[t % 4].reward};
+    return model_from(arena, ROWS / 2, 1, ROWS, all);
+}
+
+static void assert_return_from_0(mcsa_arena *arena, const mcsa_mdp *mdp, uint64_t horizon,
+                                 double mean, double variance)
+{
+    mcsa_policy policy = uniform_policy(arena, mdp);
+    double *means = doubles(arena, mdp->shape.pairs), *variances = doubles(arena, mdp->shape.pairs);
+    assert_ok(mcsa_truncated_return(mdp, &policy, horizon, means, variances));
+    assert_close(*means, mean, 1e-9 * fabs(mean));
+    assert_close(*variances, variance, 1e-9 * variance);
+}
+
+/* Six steps pay three times in each state, and one of the two states pays nothing. */
+TEST(no_step_is_skipped_in_a_periodic_chain_on_any_scale)
+{
+    for (int power = -40; power <= 40; power += 40)
+        for (size_t paying = 0; paying < 2; paying++)
+            for (int other = -1; other <= 1; other += 2) {
+                double reward = ldexp(1, power);
+                mcsa_transition rows[4] = {{.next = 1}, {.next = 1}};
+                rows[2 * paying].reward = reward;
+                rows[2 * paying + 1].reward = other * reward;
+                assert_return_from_0(arena, large_chain(arena, rows), 5, other > 0 ? 3 * reward : 0,
+                                     other > 0 ? 0 : 3 * reward * reward);
+            }
+}
+
+/* Taken one by one, these steps would need 3e11 backups. */
+TEST(millions_of_steps_are_skipped_once_the_chain_has_mixed)
+{
+    const double steps = 5e6;
+    for (int shift = -9; shift <= 0; shift += 9) {
+        mcsa_transition rows[4] = {{.reward = shift - 1}, {.next = 1, .reward = shift + 1}};
+        memcpy(rows + 2, rows, 2 * sizeof *rows);
+        assert_return_from_0(arena, large_chain(arena, rows), (uint64_t)steps - 1, shift * steps,
+                             steps);
+    }
+}
+
+TEST(a_variance_that_still_grows_is_followed_after_the_mean_has_settled)
+{
+    assert_return_from_0(arena, MODEL(1, 1, {0, 0, 0, 0.5, -1}, {0, 0, 0, 0.5, 1}), 9, 0, 10);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -93,6 +145,9 @@ int main(void)
         UNIT(skipping_steps_in_a_large_model_changes_only_rounding),
         UNIT(the_bound_holds_and_is_reached),
         UNIT(the_chosen_horizon_is_the_first_that_will_do),
+        UNIT(no_step_is_skipped_in_a_periodic_chain_on_any_scale),
+        UNIT(millions_of_steps_are_skipped_once_the_chain_has_mixed),
+        UNIT(a_variance_that_still_grows_is_followed_after_the_mean_has_settled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -135,6 +135,37 @@ TEST(the_inflation_is_the_variance_of_a_sum_and_lies_between_one_and_the_span)
     assert_close(mcsa_variance_inflation(&found, 4), 1, 0);
 }
 
+static double lagged_product(size_t n, const double *x, size_t lag)
+{
+    double mean = mcsa_sum(n, x) / (double)n, sum = 0;
+    for (size_t i = 0; i + lag < n; i++)
+        sum += (x[i] - mean) * (x[i + lag] - mean);
+    return sum / (double)n;
+}
+
+/* Geyer's initial positive sequence: pairs of lags, while their sum is positive. */
+TEST(lags_are_kept_in_positive_pairs_up_to_half_the_length_if_their_sum_is_significant)
+{
+    mcsa_stream *stream = test_stream(arena, "pairs");
+    mcsa_correlogram *found = MCSA_NEW(arena, mcsa_correlogram, 1);
+    for (unsigned trial = 0; trial < 3000; trial++) {
+        mcsa_batches batches = {.count = 4 + mcsa_next_index(stream, 30), .doublings = trial % 2};
+        size_t n = batches.count, lags = 0;
+        double slope = mcsa_next_uniform(stream), size = 1 + trial % 2, total = 0;
+        double variance = 1 + 30 * mcsa_next_uniform(stream), *x = batches.means;
+        for (size_t i = 0; i < n; i++)
+            x[i] = shock(stream) + slope * (double)i;
+        while (2 * (lags + 2) <= n &&
+               lagged_product(n, x, lags) + lagged_product(n, x, lags + 1) > 0)
+            lags += 2;
+        for (size_t h = 0; h < lags; h++)
+            total += (h == 0 ? 1 : 2) * lagged_product(n, x, h) * size / variance;
+        double spread = sqrt((4 * (double)lags - 2 - 2 / size) / (double)n);
+        mcsa_correlogram_of(&batches, variance, found);
+        assert_int_equal(found->lags, total > 1 + 2.5 * spread ? lags : 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -143,6 +174,7 @@ int main(void)
         UNIT(a_constant_or_a_single_sample_has_no_inflation),
         UNIT(batches_are_the_means_of_the_latest_samples_however_they_arrive),
         UNIT(the_inflation_is_the_variance_of_a_sum_and_lies_between_one_and_the_span),
+        UNIT(lags_are_kept_in_positive_pairs_up_to_half_the_length_if_their_sum_is_significant),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -90,6 +90,8 @@ TEST(the_ends_of_each_range_have_certain_or_undefined_tails)
         assert_true(isnan(undefined[i].at_most) && isnan(undefined[i].at_least));
     assert_close(mcsa_binomial_rate(0.1, 0, 5), 0, 0);
     assert_close(mcsa_binomial_rate(0.1, 6, 5), 1, 0);
+    assert_close(mcsa_binomial_rate(0.1, 0, 0), 0, 0);
+    assert_close(mcsa_two_sided(mcsa_binomial_tails(1, 2, 0.5)), 1, 0);
 }
 
 int main(void)
