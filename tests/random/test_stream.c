@@ -104,6 +104,32 @@ TEST(a_word_never_reuses_a_row_that_was_already_taken)
     assert_true(word == words[1]);
 }
 
+TEST(a_stream_can_serve_a_block_from_any_even_path_on)
+{
+    enum { PATHS = 16 };
+    /* One index in four is drawn again, from the path's side sequence. */
+    const mcsa_law law = {MCSA_INDEX, 0, 1, 3 << 29};
+    mcsa_source source = test_source("parts");
+    const double *whole = drawn(arena, source, law, PATHS, ROWS);
+    for (source.first_path = 2; source.first_path < PATHS; source.first_path += 2) {
+        const double *part = drawn(arena, source, law, 2, ROWS);
+        for (size_t row = 0; row < ROWS; row++)
+            assert_memory_equal(part + 2 * row, whole + PATHS * row + source.first_path,
+                                2 * sizeof *part);
+    }
+}
+
+TEST(the_default_generator_can_be_chosen_again_and_a_sign_from_another_is_a_sign)
+{
+    mcsa_source source = test_source("again");
+    assert_ok(mcsa_source_use(&source, "mt19937"));
+    const double *signs = drawn(arena, source, mcsa_law_of(MCSA_SIGN, 0, 1), 1, ROWS);
+    for (size_t row = 0; row < ROWS; row++)
+        assert_close(signs[row] * signs[row], 1, 0);
+    assert_ok(mcsa_source_use(&source, "sfc64"));
+    assert_null(source.rng);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -112,6 +138,8 @@ int main(void)
         UNIT(neighbouring_blocks_are_unrelated_under_every_generator_on_offer),
         UNIT(a_misspelt_or_weak_generator_gets_the_list_of_good_ones),
         UNIT(a_word_never_reuses_a_row_that_was_already_taken),
+        UNIT(a_stream_can_serve_a_block_from_any_even_path_on),
+        UNIT(the_default_generator_can_be_chosen_again_and_a_sign_from_another_is_a_sign),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 #include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 #include "sa/bands.h"
@@ -40,7 +41,11 @@ static void assert_describes(const mcsa_bands *bands, size_t t)
         assert_int_equal(band->moments.count, count);
         assert_close(band->moments.mean, mcsa_sum(count, finite) / (double)count, 1e-12);
         gsl_sort(finite, 1, kept);
-        assert_close(band->quantile[MCSA_Q05], mcsa_quantile(kept, finite, 0.05), 0);
+        double quantile = gsl_stats_quantile_from_sorted_data(finite, 1, kept, 0.05);
+        assert_close(band->quantile[MCSA_Q05], quantile, 1e-14);
+        for (size_t p = 0; p < MCSA_PATHS_SHOWN; p++)
+            assert_true(isfinite(w[0][p] + w[1][p]) ? band->path[p] == w[j][p]
+                                                    : isnan(band->path[p]));
         if (t + 1 < bands->times)
             continue;
         assert_ptr_equal(mcsa_final_band(bands, j), band);
@@ -108,6 +113,57 @@ TEST(a_lack_of_memory_is_reported)
     assert_survives_lack_of_memory(measure_bands);
 }
 
+TEST(with_no_bounds_each_coordinate_is_lost_by_itself_and_the_last_quantiles_use_more_paths)
+{
+    const uint64_t k[] = {5, 12};
+    double w[2][DIMENSION][PATHS], finite[PATHS];
+    mcsa_bands bands;
+    assert_ok(mcsa_values_at(walks(PATHS), 2, k, **w));
+    assert_ok(mcsa_bands_at(arena, walks(PATHS), 2, k, NULL, NULL, &bands));
+    for (size_t t = 0; t < 2; t++)
+        for (size_t j = 0; j < DIMENSION; j++) {
+            size_t count = 0, kept = 0;
+            for (size_t p = 0; p < PATHS; p++)
+                if (isfinite(w[t][j][p])) {
+                    finite[count++] = w[t][j][p];
+                    kept += t == 1 || p < MCSA_PATHS_KEPT;
+                }
+            gsl_sort(finite, 1, kept);
+            const mcsa_band *band = &bands.at[t * DIMENSION + j];
+            assert_int_equal(band->moments.count, count);
+            assert_close(band->quantile[MCSA_Q75],
+                         gsl_stats_quantile_from_sorted_data(finite, 1, kept, 0.75), 1e-14);
+        }
+    assert_int_equal(bands.not_finite, PATHS - bands.at[DIMENSION].moments.count);
+}
+
+TEST(a_path_on_its_bounds_has_not_run_away)
+{
+    mcsa_ensemble ensemble = walks(1);
+    mcsa_bands bands;
+    const double start = 0;
+    ensemble.process.dimension = 0;
+    assert_ok(mcsa_bands_measure(arena, ensemble, 1, false, &start, &start, &bands));
+    assert_int_equal(bands.dimension, 1);
+    assert_int_equal(bands.ran_away, 0);
+    assert_true(isnan(bands.at->path[1]));
+}
+
+TEST(the_last_time_is_exact_however_large)
+{
+    uint64_t k[MCSA_MOST_TIMES], last = (UINT64_C(1) << 60) + 1;
+    assert_int_equal(mcsa_times_even_in_log(1, last, k), MCSA_MOST_TIMES);
+    assert_int_equal(k[MCSA_MOST_TIMES - 1], last);
+}
+
+TEST(a_quantile_between_equal_values_is_that_value)
+{
+    mcsa_stream *stream = test_stream(arena, "levels");
+    for (int trial = 0; trial < 200; trial++)
+        assert_close(mcsa_quantile(2, (double[]){0.1, 0.1}, mcsa_next_uniform(stream)), 0.1, 0);
+    assert_false(signbit(mcsa_quantile(1, (double[]){-0.0}, 0.5)));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -115,6 +171,11 @@ int main(void)
         UNIT(a_history_rises_from_the_first_step_to_the_last_evenly_on_a_log_axis),
         UNIT(a_band_with_no_finite_path_has_no_mean_and_no_quantiles),
         UNIT(a_lack_of_memory_is_reported),
+        UNIT(
+            with_no_bounds_each_coordinate_is_lost_by_itself_and_the_last_quantiles_use_more_paths),
+        UNIT(a_path_on_its_bounds_has_not_run_away),
+        UNIT(the_last_time_is_exact_however_large),
+        UNIT(a_quantile_between_equal_values_is_that_value),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

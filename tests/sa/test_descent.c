@@ -93,7 +93,8 @@ TEST(a_change_of_unknowns_works_in_any_dimension)
             for (size_t c = 0; c < d; c++)
                 for (size_t j = 0; j < d; j++)
                     expected -= matrix[c * d + i] * matrix[c * d + j] * start[j];
-            assert_close(w[(i + 1) * paths - 1], expected, 0);
+            for (size_t p = 0; p < paths; p++)
+                assert_close(w[i * paths + p], expected, 0);
         }
     }
 }

@@ -190,6 +190,37 @@ TEST(a_band_has_the_quantiles_of_its_sorted_values)
     }
 }
 
+static double reported[4];
+static size_t reports;
+
+static void note_progress(double fraction)
+{
+    reported[reports++ % MCSA_COUNT(reported)] = fraction;
+}
+
+TEST(one_long_path_reports_its_progress_on_the_way)
+{
+    mcsa_ensemble ensemble = wandering(1, 1);
+    ensemble.source.workers.progress = note_progress;
+    double w[DIMENSION];
+    assert_ok(mcsa_values_at(ensemble, 1, (uint64_t[]){5 << 15}, w));
+    assert_true(reports <= MCSA_COUNT(reported));
+    assert_close(reported[1], 0.4, 1e-15);
+    assert_close(reported[2], 0.8, 1e-15);
+}
+
+TEST(another_generator_gives_the_same_long_paths_on_any_number_of_threads)
+{
+    enum { FEW = 70 };
+    double w[2][DIMENSION * FEW];
+    for (int i = 0; i < 2; i++) {
+        mcsa_ensemble ensemble = wandering(FEW, 1 + 7 * i);
+        assert_ok(mcsa_source_use(&ensemble.source, "taus113"));
+        assert_ok(mcsa_values_at(ensemble, 1, (uint64_t[]){10001}, w[i]));
+    }
+    assert_memory_equal(w[0], w[1], sizeof *w);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +233,8 @@ int main(void)
         UNIT(the_largest_error_in_a_decade_is_over_all_its_steps),
         UNIT(threads_change_no_bit),
         UNIT(more_paths_keep_the_first_ones_and_add_new_ones),
+        UNIT(one_long_path_reports_its_progress_on_the_way),
+        UNIT(another_generator_gives_the_same_long_paths_on_any_number_of_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

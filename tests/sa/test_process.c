@@ -73,8 +73,37 @@ TEST(a_bad_block_or_law_is_refused)
     assert_refused(mcsa_simulation_open(arena, &process, source, 0, 0, &simulation), "paths");
     assert_refused(mcsa_simulation_open(arena, &process, source, 0, MCSA_BLOCK + 1, &simulation),
                    "paths");
+    process.noise.scale = -1;
+    assert_refused(mcsa_simulation_open(arena, &process, source, 0, 1, &simulation), "scale");
+    process.noise.scale = 1;
     process.sample.scale = -1;
     assert_refused(mcsa_simulation_open(arena, &process, source, 0, 1, &simulation), "scale");
+}
+
+static mcsa_status open_counter(const void *unused, mcsa_arena *arena, mcsa_source source,
+                                uint64_t block, size_t paths, void **calls)
+{
+    (void)unused, (void)source, (void)block, (void)paths;
+    *calls = MCSA_NEW(arena, double, 1);
+    return mcsa_arena_status(arena);
+}
+
+static void count_call(void *calls, const mcsa_paths *paths, uint64_t k)
+{
+    (void)k;
+    paths->w[paths->count - 1] = ++*(double *)calls;
+}
+
+TEST(a_process_with_its_own_draws_is_advanced_once_to_each_later_step)
+{
+    mcsa_simulation *simulation =
+        simulate(arena, (mcsa_process){.open = open_counter, .advance = count_call}, 3);
+    const uint64_t k[] = {1, 1, 9, 9};
+    for (size_t i = 0; i < MCSA_COUNT(k); i++) {
+        const mcsa_paths *paths = mcsa_advance_to(simulation, k[i]);
+        assert_int_equal(paths->k, k[i]);
+        assert_close(paths->w[2], k[i] == 1 ? 1 : 2, 0);
+    }
 }
 
 int main(void)
@@ -83,6 +112,8 @@ int main(void)
         UNIT(a_path_does_not_depend_on_how_full_its_block_is),
         UNIT(a_lone_path_with_one_coordinate_is_the_first_of_a_block),
         UNIT(pausing_changes_nothing_and_time_never_runs_back),
-        UNIT(a_bad_block_or_law_is_refused)};
+        UNIT(a_bad_block_or_law_is_refused),
+        UNIT(a_process_with_its_own_draws_is_advanced_once_to_each_later_step),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,6 +40,15 @@ TEST(the_first_bad_step_is_named_and_a_step_of_zero_is_not_one)
     assert_refused(mcsa_running_mean_add(&mean, 4, x, NULL), "not a finite number at k = 3");
     mean.steps = mcsa_power_steps(-1, -3.5, 1);
     assert_refused(mcsa_running_mean_add(&mean, 4, x, NULL), "negative at k = 4");
+    mean.steps = mcsa_constant_steps(-1);
+    assert_refused(mcsa_running_mean_add(&mean, 1, x, NULL), "negative at k = 2");
+}
+
+TEST(a_first_step_of_one_leaves_the_start_no_weight)
+{
+    mcsa_running_mean mean = mcsa_running_mean_from(7, mcsa_harmonic_steps());
+    assert_ok(mcsa_running_mean_add(&mean, 1, (double[]){3}, NULL));
+    assert_close(mean.start_weight, 0, 0);
 }
 
 int main(void)
@@ -47,6 +56,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT(the_estimate_and_its_error_are_those_of_a_weighted_sum),
         UNIT(the_first_bad_step_is_named_and_a_step_of_zero_is_not_one),
+        UNIT(a_first_step_of_one_leaves_the_start_no_weight),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -50,10 +50,22 @@ TEST(a_rule_of_ones_own_is_asked_a_block_at_a_time)
     assert_close(alpha[600], 0, 0);
 }
 
+TEST(square_roots_and_squares_are_exactly_rounded)
+{
+    for (uint64_t k = 1; k < 3000; k++) {
+        double x = (double)k + 0.1;
+        assert_close(mcsa_step_at(mcsa_power_steps(1, 0.1, 0.5), k), 1 / sqrt(x), 0);
+        assert_close(mcsa_step_at(mcsa_power_steps(1, 0.1, 2), k), 1 / (x * x), 0);
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {UNIT(the_named_rules_count_from_one),
-                                       UNIT(any_power_rule_matches_its_formula),
-                                       UNIT(a_rule_of_ones_own_is_asked_a_block_at_a_time)};
+    const struct CMUnitTest tests[] = {
+        UNIT(the_named_rules_count_from_one),
+        UNIT(any_power_rule_matches_its_formula),
+        UNIT(a_rule_of_ones_own_is_asked_a_block_at_a_time),
+        UNIT(square_roots_and_squares_are_exactly_rounded),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
