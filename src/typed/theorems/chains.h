@@ -119,7 +119,8 @@ typedef struct mcsa_reading {
 typedef struct {
     mcsa_expr constant, pull;
     mcsa_reading *readings;
-    double size; /* the mean of |constant|, which its rounding is in proportion to */
+    double
+        size; /* the constant's rounding is in proportion to it: at least the mean of |constant| */
 } mcsa_target;
 
 typedef enum { MCSA_NEVER_VISITED, MCSA_PERHAPS_VISITED, MCSA_VISITED_FOR_EVER } mcsa_visits;
@@ -148,6 +149,9 @@ mcsa_interval *mcsa_limits_by_contraction(mcsa_proof *p, const mcsa_table_learne
 #define MCSA_MODEL_RESOLUTION 0x1p-30
 
 mcsa_interval mcsa_widened(mcsa_interval x, double radius);
+
+/* The most that those roundings do to a formula's value in this outcome. */
+double mcsa_rounding_in(mcsa_step_outcome *o, node_id id);
 
 /* As mcsa_agrees, for a value that is known up to that rounding, among numbers of this scale. */
 bool mcsa_agrees_to_rounding(mcsa_proof *p, mcsa_interval value, mcsa_interval claimed,

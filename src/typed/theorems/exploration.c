@@ -21,7 +21,7 @@ static void read_in_visits(const mcsa_step_outcome *o, const mcsa_expr *first_co
                          first_counts[table.which],
                      "epsilon is not a formula in the state's visits");
         mcsa_expr first = first_counts[table.which];
-        symbols.nodes[id] = mcsa_plus(first, mcsa_plus_integer(o->algebra->k, -1));
+        symbols.nodes[id] = mcsa_plus(first, o->algebra->k);
         ranges[id] = mcsa_between(mcsa_enclose(first, MCSA_EVERYWHERE).low, INFINITY);
         return;
     }
@@ -42,16 +42,14 @@ void mcsa_require_exploration(const mcsa_step_outcome *o, node_id epsilon, node_
     size_t scalars = 0;
     for (size_t i = 0; i < o->system->state_count; i++)
         scalars += o->system->states[i].layout == MCSA_SCALAR;
-    MCSA_REQUIRE(o->algebra,
-                 scalars == 1 && mcsa_is_table_node(graph, place, TABLE_STATE_PLACE) &&
-                     graph->nodes[graph->nodes[place].a].op == OP_UNKNOWN,
+    MCSA_REQUIRE(o->algebra, scalars == 1 && graph->nodes[graph->nodes[place].a].op == OP_UNKNOWN,
                  "exploration fades, and the state is not the whole mode");
     mcsa_translation symbols = mcsa_translation_open(o->algebra, graph);
     mcsa_interval *ranges = MCSA_TAKE(o->algebra, mcsa_interval, graph->count);
     read_in_visits(o, first_counts, symbols, ranges, epsilon, place);
     mcsa_asymptotic series = mcsa_settled(mcsa_expansion(symbols.nodes[epsilon]));
     MCSA_REQUIRE(o->algebra,
-                 !ranges[epsilon].undefined && series.count > 0 && mcsa_final_sign(series) == 1 &&
+                 !ranges[epsilon].undefined && mcsa_final_sign(series) == 1 &&
                      !mcsa_is_summable(series.terms->order),
                  "exploration may stop");
 }

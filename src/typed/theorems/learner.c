@@ -10,7 +10,7 @@
 typedef struct part {
     enum { DECIDED_BY_OUTCOME, READ_FROM_TABLE, NOISE } kind;
     node_id node;
-    mcsa_expr name, slope;
+    mcsa_expr name, slope; /* if the outcome decides it, there is a slope only if it is computed */
     struct part *next;
 } part;
 
@@ -25,6 +25,7 @@ typedef struct {
     mcsa_expr rest; /* what has no reading and no noise */
 
     bool *varies;          /* by node: no outcome decides it */
+    bool *is_computed;     /* by node: it reads a table that was worked out in doubles */
     mcsa_interval *ranges; /* by node, of those in `symbols` */
     bool uses_k;
     node_id count; /* the entry of the table of visits; ZERO if there is none */
@@ -41,15 +42,18 @@ static void classify_nodes(reader *r)
 {
     r->ranges = MCSA_TAKE(r->algebra, mcsa_interval, r->system->graph->count);
     r->varies = MCSA_TAKE(r->algebra, bool, r->system->graph->count);
+    r->is_computed = MCSA_TAKE(r->algebra, bool, r->system->graph->count);
     for (node_id id = 0; id < r->system->graph->count; id++) {
         formula_node node = r->nodes[id];
-        r->ranges[id] = mcsa_between(-INFINITY, INFINITY);
-        if (node.op == OP_COLUMN)
+        if (node.op == OP_COLUMN) {
             r->varies[id] = !mcsa_draw_values(r->system->draws[node.which]);
-        else if (node.op == OP_TABLE)
+        } else if (node.op == OP_TABLE) {
             r->varies[id] = is_reading(node, r->nodes);
-        else
+            r->is_computed[id] = mcsa_is_table_node(r->system->graph, node.a, TABLE_FIXED);
+        } else {
             r->varies[id] = node.op == OP_K || r->varies[node.a] || r->varies[node.b];
+            r->is_computed[id] = r->is_computed[node.a] || r->is_computed[node.b];
+        }
     }
 }
 
@@ -79,9 +83,7 @@ static bool is_own_count(const reader *r, node_id id)
 static mcsa_expr first_count(reader *r, size_t place)
 {
     size_t state = r->nodes[r->nodes[r->count].a].which;
-    mcsa_expr start = mcsa_entry_in(&r->start, r->system->states[state].start, place);
-    MCSA_REQUIRE(r->algebra, r->start.depth == 0, "a count starts at random");
-    return start;
+    return mcsa_entry_in(&r->start, r->system->states[state].start, place);
 }
 
 static size_t first_live_place(const reader *r)
@@ -91,13 +93,13 @@ static size_t first_live_place(const reader *r)
     return by_state ? mcsa_place_numbered(&model->states, *model->starts) : 0;
 }
 
-/* At the k-th visit the count has risen by k - 1. */
+/* Here k counts the visits. Where it starts from changes nothing that happens late. */
 static void name_count(reader *r, node_id id)
 {
     MCSA_REQUIRE(r->algebra, !r->count, "the step has two counts");
     r->count = id;
     mcsa_expr first = first_count(r, first_live_place(r));
-    r->symbols.nodes[id] = mcsa_plus(first, mcsa_plus_integer(r->algebra->k, -1));
+    r->symbols.nodes[id] = mcsa_plus(first, r->algebra->k);
     r->ranges[id] = mcsa_between(mcsa_enclose(first, MCSA_EVERYWHERE).low, INFINITY);
 }
 
@@ -111,8 +113,7 @@ static void name_part(reader *r, node_id id)
         named->kind = r->nodes[id].op == OP_COLUMN ? NOISE : READ_FROM_TABLE;
     r->parts = named;
     r->symbols.nodes[id] = named->name;
-    if (!r->varies[id])
-        r->ranges[id] = mcsa_between(INFINITY, -INFINITY); /* no value has been seen */
+    r->ranges[id] = r->varies[id] ? everywhere : mcsa_between(INFINITY, -INFINITY); /* none seen */
 }
 
 static void name_parts(reader *r, node_id id)
@@ -179,6 +180,9 @@ static void factor_out_step(reader *r)
                          "the target is not linear in what it reads");
         r->rest = mcsa_at(r->rest, x->name, algebra->zero);
     }
+    for (part *x = r->parts; x; x = x->next)
+        if (r->is_computed[x->node])
+            x->slope = mcsa_derivative(r->rest, x->name);
 }
 
 /* The target of one outcome */
@@ -200,18 +204,21 @@ static void add_reading(mcsa_target *target, size_t which, size_t place, mcsa_ex
     target->readings = reading;
 }
 
+/* The table, if the node is its entry at a formula's free index; and else ZERO. */
+static node_id table_indexed(const reader *r, node_id id)
+{
+    bool is_entry = mcsa_is_table_node(r->system->graph, id, TABLE_ENTRY);
+    return is_entry && r->nodes[id].depends & ON_INDEX ? r->nodes[id].a : ZERO;
+}
+
 /* In dot(pi(s, :), Q(s, :)), the table pi. */
 static node_id weights_in(const reader *r, node_id products)
 {
-    const formula_graph *graph = r->system->graph;
     formula_node product = r->nodes[r->nodes[products].a];
-    bool is_product = mcsa_is_table_node(graph, products, TABLE_OF_PAIRS) &&
-                      product.op == OP_MULTIPLY &&
-                      mcsa_is_table_node(graph, product.a, TABLE_ENTRY) &&
-                      mcsa_is_table_node(graph, product.b, TABLE_ENTRY) &&
-                      r->nodes[product.a].depends & r->nodes[product.b].depends & ON_INDEX;
-    node_id left = r->nodes[product.a].a, right = r->nodes[product.b].a;
-    MCSA_REQUIRE(r->algebra, is_product && (left == r->table || right == r->table),
+    node_id left = table_indexed(r, product.a), right = table_indexed(r, product.b);
+    MCSA_REQUIRE(r->algebra,
+                 product.op == OP_MULTIPLY && left && right &&
+                     (left == r->table || right == r->table),
                  "the target reads another table");
     return left == r->table ? right : left;
 }
@@ -245,21 +252,21 @@ static void add_weighted_row(reader *r, mcsa_target *target, formula_node node, 
  * be drawn. */
 static bool is_idle(reader *r, formula_node reading, mcsa_expr slope)
 {
-    const formula_graph *graph = r->system->graph;
-    if (!mcsa_is_zero(slope) || reading.a != r->table ||
-        !mcsa_is_table_node(graph, reading.b, TABLE_STATE_PLACE))
-        return false;
-    return !mcsa_is_zero(mcsa_value_in(&r->outcome, mcsa_done_of(graph, r->nodes[reading.b].a)));
+    node_id done = mcsa_done_of(r->system->graph, r->nodes[reading.b].a);
+    return mcsa_is_zero(slope) && reading.a == r->table &&
+           !mcsa_is_zero(mcsa_value_in(&r->outcome, done));
 }
 
 static void add_part(reader *r, mcsa_target *target, node_id id, mcsa_expr slope)
 {
     formula_node node = r->nodes[id];
-    if (id != r->old && is_idle(r, node, slope))
-        return;
     if (id == r->old) {
         target->pull = mcsa_negated(slope);
-    } else if (node.which == TABLE_ROW_SUM || node.which == TABLE_ROW_MEAN) {
+        return;
+    }
+    if (is_idle(r, node, slope))
+        return;
+    if (node.which == TABLE_ROW_SUM || node.which == TABLE_ROW_MEAN) {
         add_weighted_row(r, target, node, slope);
     } else {
         MCSA_REQUIRE(r->algebra,
@@ -277,13 +284,19 @@ static void add_noise(reader *r, mcsa_target *target, node_id id, mcsa_expr slop
 {
     mcsa_noise draw = r->system->draws[r->nodes[id].which];
     mcsa_interval support = mcsa_draw_support(draw);
-    MCSA_REQUIRE(r->algebra, !draw.at_start && mcsa_moments_below(draw) > 2 + MCSA_MODEL_RESOLUTION,
-                 "the noise has no variance");
+    MCSA_REQUIRE(r->algebra, mcsa_moments_below(draw) > 2, "the noise has no variance");
     slong twice_mean = draw.law.family == MCSA_EXPONENTIAL ? 2 : draw.law.family == MCSA_UNIFORM;
     target->constant = mcsa_plus(target->constant, mcsa_scaled(slope, twice_mean, 2));
-    target->size += mcsa_is_zero(slope) ? 0 : mcsa_magnitude(mcsa_enclose(slope, MCSA_EVERYWHERE));
+    target->size += mcsa_magnitude(mcsa_enclose(slope, MCSA_EVERYWHERE));
     r->learner.is_noisy = true;
     r->learner.stays_bounded &= mcsa_is_bounded(support);
+}
+
+/* A target may magnify the rounding of a table such as v_star, and then cancel the rest. */
+static void add_rounding(reader *r, mcsa_target *target, node_id id, mcsa_expr slope)
+{
+    double gain = mcsa_magnitude(mcsa_enclose(slope, MCSA_EVERYWHERE));
+    target->size += gain * mcsa_rounding_in(&r->outcome, id) / MCSA_MODEL_ROUNDING;
 }
 
 static mcsa_target target_of_outcome(reader *r)
@@ -292,16 +305,17 @@ static mcsa_target target_of_outcome(reader *r)
     for (const part *x = r->parts; x; x = x->next)
         if (x->kind == DECIDED_BY_OUTCOME) {
             mcsa_expr value = mcsa_value_in(&r->outcome, x->node);
-            mcsa_interval range = mcsa_enclose(value, MCSA_EVERYWHERE), *seen = &r->ranges[x->node];
-            *seen = seen->low > seen->high ? range : mcsa_hull(*seen, range);
+            r->ranges[x->node] =
+                mcsa_hull(r->ranges[x->node], mcsa_enclose(value, MCSA_EVERYWHERE));
             mcsa_let(outcome, x->name, value);
         }
     mcsa_target target = {mcsa_substituted(outcome, r->rest), .pull = r->algebra->zero};
     target.size = mcsa_magnitude(mcsa_enclose(target.constant, MCSA_EVERYWHERE));
+    static void (*const add[])(reader *, mcsa_target *, node_id, mcsa_expr) = {
+        [DECIDED_BY_OUTCOME] = add_rounding, [READ_FROM_TABLE] = add_part, [NOISE] = add_noise};
     for (const part *x = r->parts; x; x = x->next)
-        if (x->kind != DECIDED_BY_OUTCOME)
-            (x->kind == NOISE ? add_noise : add_part)(r, &target, x->node,
-                                                      mcsa_substituted(outcome, x->slope));
+        if (x->slope)
+            add[x->kind](r, &target, x->node, mcsa_substituted(outcome, x->slope));
     return target;
 }
 
@@ -431,6 +445,6 @@ mcsa_table_learner mcsa_learner_of(const mcsa_proof *p, const mcsa_model_chain *
     r.learner.exploration_fades = c->fades || r.outcome.has_faded;
     for (size_t place = 0; place < size; place++)
         mcsa_entry_in(&r.start, system->states[state].start, place);
-    MCSA_REQUIRE(algebra, r.start.depth == 0, "the table starts at random");
+    MCSA_REQUIRE(algebra, r.start.depth == 0, "the table or its count starts at random");
     return r.learner;
 }

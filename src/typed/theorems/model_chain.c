@@ -40,27 +40,6 @@ static bool agrees_at_scale(mcsa_proof *p, mcsa_step_outcome *o, const mcsa_mode
                                    constant_of(o, p->statement->tolerance), scale);
 }
 
-/* An interval for what a formula was meant to be in this outcome, were the model's numbers not
- * rounded. A comparison has been shown not to rest on that. */
-static mcsa_interval as_meant(mcsa_step_outcome *o, node_id id)
-{
-    formula_node node = o->system->graph->nodes[id];
-    mcsa_expr value = mcsa_value_in(o, id);
-    mcsa_interval x = mcsa_enclose(value, MCSA_EVERYWHERE);
-    mcsa_spend(o->algebra, 1);
-    if (node.op < OP_ADD || node.op == OP_TABLE) {
-        double error = o->system->model->value_error + MCSA_MODEL_ROUNDING * mcsa_magnitude(x);
-        return mcsa_is_integer(value) ? x : mcsa_widened(x, error);
-    }
-    if (node.op == OP_WHEN || node.op == OP_UNLESS) {
-        bool is_taken = mcsa_is_zero(mcsa_value_in(o, node.a)) == (node.op == OP_UNLESS);
-        return is_taken ? as_meant(o, node.b) : x;
-    }
-    if ((node.op >= OP_LESS && node.op <= OP_EQUAL) || node.op == OP_SIGN || node.op == OP_FLOOR)
-        return x;
-    return mcsa_interval_operate(node.op, node.which, as_meant(o, node.a), as_meant(o, node.b));
-}
-
 /* The most that rounding does to a formula. It may be magnified, as in 1e9*(v_star(s) - 10). */
 static double rounding_of(mcsa_step_outcome *o, const mcsa_model_chain *c, node_id id)
 {
@@ -68,8 +47,7 @@ static double rounding_of(mcsa_step_outcome *o, const mcsa_model_chain *c, node_
     for (size_t v = 0; v < c->chain.count; v++) {
         mcsa_first_outcome(o, c->modes[v]);
         do {
-            mcsa_interval x = as_meant(o, id);
-            widest = fmax(widest, x.high - x.low);
+            widest = fmax(widest, mcsa_rounding_in(o, id));
         } while (mcsa_next_outcome(o));
     }
     return widest;

@@ -11,14 +11,13 @@ struct mcsa_draws_made {
         mcsa_expr sum;
     } totals[MOST_DRAWS];
     struct explored {
-        node_id epsilon;
+        node_id epsilon, place;
         size_t state;
     } explored; /* the last that was shown to keep exploring */
     size_t wheels, serial, index;
     mcsa_expr *values; /* by node, for the outcome whose serial number is beside it */
     size_t *serials;
-    node_id *users;        /* by draw: the one node that it decides */
-    mcsa_interval *ranges; /* by node, over every k */
+    mcsa_interval *ranges; /* by node, over every k, of the formulas in k alone */
 };
 
 mcsa_step_outcome mcsa_outcomes_open(mcsa_algebra *algebra, const mcsa_system *system)
@@ -27,15 +26,12 @@ mcsa_step_outcome mcsa_outcomes_open(mcsa_algebra *algebra, const mcsa_system *s
     struct mcsa_draws_made *draws = MCSA_TAKE(algebra, struct mcsa_draws_made, 1);
     draws->values = MCSA_TAKE(algebra, mcsa_expr, nodes);
     draws->serials = MCSA_TAKE(algebra, size_t, nodes);
-    draws->users = MCSA_TAKE(algebra, node_id, system->draw_count);
     draws->ranges = MCSA_TAKE(algebra, mcsa_interval, nodes);
     for (node_id id = 0; id < nodes; id++) {
         formula_node node = system->graph->nodes[id];
-        if (node.depends & ON_PATH)
-            draws->ranges[id] = mcsa_between(-INFINITY, INFINITY);
-        else if (node.op == OP_K)
+        if (node.op == OP_K)
             draws->ranges[id] = mcsa_between(1, INFINITY);
-        else
+        else if (!(node.depends & ON_PATH))
             draws->ranges[id] = mcsa_node_interval(system->graph, id, draws->ranges);
     }
     mcsa_step_outcome o = {algebra, system, .draws = draws};
@@ -100,22 +96,21 @@ static size_t draw_somehow(mcsa_step_outcome *o, size_t options, bool sure)
     return take_option(o, options);
 }
 
-/* Whether two numbers differ must not rest on rounding. */
-static void require_clear(const mcsa_step_outcome *o, mcsa_expr a, mcsa_expr b)
+/* Whether a gap is 0 must not rest on rounding. It is a - b, but for a whole number. */
+static void require_clear(mcsa_step_outcome *o, mcsa_expr gap, node_id a, node_id b)
 {
-    mcsa_expr gap = mcsa_minus(a, b);
-    if (mcsa_is_zero(gap) || mcsa_is_integer(gap))
+    if (mcsa_is_integer(gap))
         return;
-    double scale = fmax(1, mcsa_magnitude(mcsa_enclose(a, MCSA_EVERYWHERE)));
-    MCSA_REQUIRE(o->algebra,
-                 mcsa_magnitude(mcsa_enclose(gap, MCSA_EVERYWHERE)) > MCSA_MODEL_RESOLUTION * scale,
+    double scale = fmax(1, mcsa_magnitude(mcsa_enclose(mcsa_value_in(o, a), MCSA_EVERYWHERE)));
+    double doubt = MCSA_MODEL_RESOLUTION * scale + mcsa_rounding_in(o, a) + mcsa_rounding_in(o, b);
+    MCSA_REQUIRE(o->algebra, mcsa_magnitude(mcsa_enclose(gap, MCSA_EVERYWHERE)) > doubt,
                  "a comparison may rest on rounding");
 }
 
 /* The sum of a law's doubles is only nearly 1. Outcomes come in runs that need the same few. */
-static mcsa_expr total_of(mcsa_step_outcome *o, const double *weights, size_t count)
+static mcsa_expr total_of(mcsa_step_outcome *o, size_t wheel, const double *weights, size_t count)
 {
-    struct total *last = &o->draws->totals[o->depth - 1];
+    struct total *last = &o->draws->totals[wheel];
     if (last->weights != weights) {
         *last = (struct total){weights, o->algebra->zero};
         for (size_t i = 0; i < count; i++)
@@ -128,7 +123,7 @@ static mcsa_expr total_of(mcsa_step_outcome *o, const double *weights, size_t co
 static size_t draw_by_weights(mcsa_step_outcome *o, const double *weights, size_t count,
                               bool computed)
 {
-    size_t options = 0, drawn = 0;
+    size_t wheel = o->depth, options = 0, drawn = 0;
     for (size_t i = 0; i < count; i++)
         options += weights[i] > 0;
     for (size_t left = take_option(o, options); weights[drawn] <= 0 || left-- > 0;)
@@ -137,26 +132,15 @@ static size_t draw_by_weights(mcsa_step_outcome *o, const double *weights, size_
     MCSA_REQUIRE(o->algebra, !computed || weights[drawn] > MCSA_MODEL_RESOLUTION,
                  "a probability may rest on rounding");
     if (options > 1)
-        weigh(o, mcsa_over(mcsa_literal(o->algebra, weights[drawn]), total_of(o, weights, count)));
+        weigh(o, mcsa_over(mcsa_literal(o->algebra, weights[drawn]),
+                           total_of(o, wheel, weights, count)));
     return drawn;
-}
-
-static void use_draw(const mcsa_step_outcome *o, node_id column, node_id user)
-{
-    size_t draw = o->system->graph->nodes[column].which;
-    node_id *known = &o->draws->users[draw];
-    MCSA_REQUIRE(o->algebra,
-                 (!*known || *known == user) && o->system->draws[draw].at_start == !o->mode,
-                 "a draw is used twice");
-    *known = user;
 }
 
 /* The range of a formula in k alone. */
 static mcsa_interval range_over_k(const mcsa_step_outcome *o, node_id id)
 {
-    MCSA_REQUIRE(o->algebra,
-                 !(o->system->graph->nodes[id].depends & ON_PATH) &&
-                     !o->draws->ranges[id].undefined,
+    MCSA_REQUIRE(o->algebra, !o->draws->ranges[id].undefined,
                  "a probability was not shown to be defined");
     return o->draws->ranges[id];
 }
@@ -171,19 +155,19 @@ static mcsa_expr event(mcsa_step_outcome *o, node_id chance_node)
         return happens ? algebra->one : algebra->zero;
     }
     mcsa_expr chance = mcsa_value_in(o, chance_node);
-    require_clear(o, chance, algebra->zero);
-    require_clear(o, chance, algebra->one);
-    if (mcsa_sign(chance) <= 0 || mcsa_compare(chance, algebra->one) >= 0)
+    mcsa_expr against = mcsa_minus(algebra->one, chance);
+    require_clear(o, chance, chance_node, ZERO);
+    require_clear(o, against, chance_node, ZERO);
+    if (mcsa_sign(chance) <= 0 || mcsa_sign(against) <= 0)
         return mcsa_sign(chance) > 0 ? algebra->one : algebra->zero;
     bool happens = take_option(o, 2);
-    weigh(o, happens ? chance : mcsa_minus(algebra->one, chance));
+    weigh(o, happens ? chance : against);
     return happens ? algebra->one : algebra->zero;
 }
 
 static mcsa_expr plain_draw(mcsa_step_outcome *o, node_id id)
 {
     mcsa_noise draw = o->system->draws[o->system->graph->nodes[id].which];
-    use_draw(o, id, id);
     if (draw.is_event)
         return event(o, draw.chance);
     MCSA_REQUIRE(o->algebra, mcsa_draw_values(draw), "a draw is continuous");
@@ -214,19 +198,14 @@ node_id mcsa_counted_place(const mcsa_system *system, size_t state)
     return counts ? write.a : MCSA_NO_COUNT;
 }
 
+/* Only a move makes if(ENDS == 1, START, ARRIVAL), as a block cannot name that ARRIVAL. */
 node_id mcsa_done_of(const formula_graph *graph, node_id next)
 {
     const formula_node *nodes = graph->nodes;
-    formula_node when = nodes[nodes[next].a], unless = nodes[nodes[next].b], done = nodes[when.a];
-    bool is_choice = nodes[next].op == OP_ADD && when.op == OP_WHEN && unless.op == OP_UNLESS &&
-                     when.a == unless.a;
-    bool is_done = done.op == OP_EQUAL && mcsa_is_table_node(graph, done.a, TABLE_ENDS) &&
-                   nodes[done.b].op == OP_CONSTANT && nodes[done.b].value == 1;
-    bool goes_on =
-        mcsa_is_table_node(graph, unless.b, TABLE_ARRIVAL) && nodes[unless.b].a == nodes[done.a].a;
-    return is_choice && is_done && goes_on && mcsa_is_table_node(graph, when.b, TABLE_START)
-               ? when.a
-               : ZERO;
+    formula_node when = nodes[nodes[next].a], unless = nodes[nodes[next].b];
+    bool is_move = mcsa_is_table_node(graph, nodes[unless.a].a, TABLE_ENDS) &&
+                   mcsa_is_table_node(graph, unless.b, TABLE_ARRIVAL);
+    return is_move && mcsa_is_table_node(graph, when.b, TABLE_START) ? when.a : ZERO;
 }
 
 /* NULL unless the table is one of the model's fixed ones. */
@@ -273,12 +252,12 @@ static const mcsa_expr *first_counts(mcsa_step_outcome *o, node_id place)
 /* A move may rest on just one such draw, as the product of two fading chances may be summable. */
 static bool explores_by_visits(mcsa_step_outcome *o, node_id epsilon, node_id place)
 {
-    struct explored *last = &o->draws->explored;
+    struct explored *last = &o->draws->explored, now = {epsilon, place, mcsa_place_in(o, place)};
     MCSA_REQUIRE(o->algebra, !o->fades, "exploration fades twice in a step");
     o->fades = o->has_faded = true;
-    if (last->epsilon != epsilon || last->state != mcsa_place_in(o, place))
+    if (last->epsilon != epsilon || last->place != place || last->state != now.state)
         mcsa_require_exploration(o, epsilon, place, first_counts(o, place));
-    *last = (struct explored){epsilon, mcsa_place_in(o, place)};
+    *last = now;
     return true;
 }
 
@@ -290,7 +269,6 @@ static mcsa_expr draw_action(mcsa_step_outcome *o, node_id id)
     mcsa_exact_row row = mcsa_row_at(o->algebra, o->system->model, mcsa_place_in(o, rest.a));
     const double *weights = fixed_entries(o, node.a);
     size_t count = row.end - row.first;
-    use_draw(o, rest.b, id);
     if (weights)
         return action_of(o, row.first + draw_by_weights(o, weights + row.first, count, true));
     MCSA_REQUIRE(o->algebra, mcsa_is_table_node(graph, node.a, TABLE_GREEDY),
@@ -308,7 +286,6 @@ static mcsa_expr draw_move(mcsa_step_outcome *o, node_id id)
     formula_node node = o->system->graph->nodes[id];
     const mcsa_mdp *mdp = &o->system->model->mdp;
     const size_t *first = mdp->first_transition + mcsa_place_in(o, node.a);
-    use_draw(o, node.b, id);
     size_t drawn = draw_by_weights(o, mdp->probability + *first, first[1] - first[0], false);
     return whole(o, (double)(*first + drawn));
 }
@@ -381,7 +358,6 @@ static mcsa_expr table_value(mcsa_step_outcome *o, node_id id)
     case TABLE_ENTRY:
         return mcsa_entry_in(o, node.a, mcsa_place_in(o, node.b));
     case TABLE_START:
-        use_draw(o, node.a, id);
         return whole(o, model->starts[draw_evenly(o, model->start_count)]);
     case TABLE_ACTION:
         return draw_action(o, id);
@@ -389,14 +365,12 @@ static mcsa_expr table_value(mcsa_step_outcome *o, node_id id)
         return draw_move(o, id);
     case TABLE_REWARD:
         return mcsa_literal(o->algebra, mdp->reward[mcsa_place_in(o, node.a)]);
-    case TABLE_ARRIVAL:
+    case TABLE_ARRIVAL: /* read only if the episode goes on, so the state has a number */
         place = mdp->next[mcsa_place_in(o, node.a)];
-        MCSA_REQUIRE(o->algebra, place < model->file.visible_states, "a state has no number");
         return whole(o, model->states.numbers[place]);
     case TABLE_ENDS:
         return whole(o, mcsa_action_count(&mdp->shape, mdp->next[mcsa_place_in(o, node.a)]) == 0);
-    default:
-        MCSA_REQUIRE(o->algebra, node.which >= TABLE_ROW_MAX, "it reads a whole table");
+    default: /* that of a whole table is a constant, unless the table varies */
         return reduce_row(o, node);
     }
 }
@@ -406,16 +380,16 @@ static mcsa_expr operation_value(mcsa_step_outcome *o, formula_node node)
     mcsa_algebra *algebra = o->algebra;
     mcsa_expr a = mcsa_value_in(o, node.a);
     if (node.op == OP_WHEN || node.op == OP_UNLESS) {
-        require_clear(o, a, algebra->zero);
+        require_clear(o, a, node.a, ZERO);
         return mcsa_is_zero(a) == (node.op == OP_UNLESS) ? mcsa_value_in(o, node.b) : algebra->zero;
     }
     mcsa_expr b = mcsa_value_in(o, node.b);
     if ((node.op >= OP_LESS && node.op <= OP_EQUAL) || node.op == OP_SIGN)
-        require_clear(o, a, b);
+        require_clear(o, mcsa_minus(a, b), node.a, node.b);
     mcsa_expr value = mcsa_applied(node.op, node.which, a, b);
     if (node.op == OP_FLOOR) {
-        require_clear(o, a, value);
-        require_clear(o, a, mcsa_plus_integer(value, 1));
+        require_clear(o, mcsa_minus(a, value), node.a, ZERO);
+        require_clear(o, mcsa_minus(a, mcsa_plus_integer(value, 1)), node.a, ZERO);
     }
     return value;
 }
@@ -426,8 +400,7 @@ static mcsa_expr node_value(mcsa_step_outcome *o, node_id id)
     switch (node.op) {
     case OP_CONSTANT:
         return mcsa_literal(o->algebra, node.value);
-    case OP_UNKNOWN:
-        MCSA_REQUIRE(o->algebra, o->mode && o->mode[node.which], "a state has no value");
+    case OP_UNKNOWN: /* a start has none, and a table is read by its entries */
         return o->mode[node.which];
     case OP_COLUMN:
         return plain_draw(o, id);

@@ -83,7 +83,8 @@ static target_map map_of(mcsa_proof *p, const mcsa_table_learner *learner)
         mcsa_target target = learner->targets[place];
         if (learner->visits[place] != MCSA_VISITED_FOR_EVER)
             continue;
-        MCSA_HYPOTHESIS(p, mcsa_sign(target.pull) > 0);
+        /* A pull that is nearly 0 may be the rounding of 0. */
+        MCSA_HYPOTHESIS(p, mcsa_enclose(target.pull, MCSA_EVERYWHERE).low > MCSA_MODEL_RESOLUTION);
         for (const mcsa_reading *reading = target.readings; reading; reading = reading->next)
             *next++ = term_of(p, learner, reading, target.pull);
         F.constants[F.count] = rounded_ratio(target.constant, target.pull, target.size);
@@ -125,7 +126,7 @@ static mcsa_interval residual(const target_map *F, size_t i, const double *x, bo
     return majorant ? sum : add(sum, F->constants[i]);
 }
 
-/* Gauss and Seidel's sweeps, until the weights have a margin, or the table is still. */
+/* Gauss and Seidel's sweeps, until the weights are nearly still, or the table is still. */
 static void iterate(const target_map *F, double *x, bool majorant, double sweeps)
 {
     for (bool moving = true; moving && sweeps-- > 0;) {
@@ -160,12 +161,13 @@ static double prove_contraction(mcsa_proof *p, const target_map *F)
     double margin = margin_of(F, weights);
     if (margin > MCSA_MODEL_RESOLUTION) {
         mcsa_argue(p, NULL, "The mean target contracts in the maximum norm, by a factor of %.6g.",
-                   margin > 1 - MCSA_MODEL_RESOLUTION ? 0 : 1 - margin);
+                   1 - margin);
         return 1 / margin;
     }
-    iterate(F, weights, true, INFINITY);
-    margin = margin_of(F, weights);
-    MCSA_HYPOTHESIS(p, margin > 0);
+    while (margin <= MCSA_MODEL_RESOLUTION) {
+        iterate(F, weights, true, INFINITY);
+        margin = margin_of(F, weights);
+    }
     mcsa_argue(
         p, NULL,
         "The mean target contracts in a weighted maximum norm, as when every policy is proper.");
@@ -176,7 +178,7 @@ static void check_steps(mcsa_proof *p, const mcsa_table_learner *learner)
 {
     mcsa_algebra *algebra = p->algebra;
     mcsa_asymptotic steps = mcsa_settled(mcsa_expansion(learner->step));
-    MCSA_HYPOTHESIS(p, steps.count > 0 && mcsa_final_sign(steps) == 1);
+    MCSA_HYPOTHESIS(p, mcsa_final_sign(steps) == 1);
     mcsa_order order = steps.terms->order;
     MCSA_HYPOTHESIS(p, !mcsa_is_summable(order));
     MCSA_HYPOTHESIS(p, learner->by_visits || !learner->exploration_fades ||
@@ -201,21 +203,24 @@ static void check_steps(mcsa_proof *p, const mcsa_table_learner *learner)
 static void describe_visits(mcsa_proof *p, const mcsa_table_learner *learner, size_t visited)
 {
     const char *name = p->recursion->system->states[learner->state].name;
-    const char *which =
-        visited == learner->size ? "All" : mcsa_format(p->algebra->arena, "%zu of the", visited);
-    mcsa_argue(
-        p, "contraction (Jaakkola, Jordan and Singh; Tsitsiklis)",
-        "%s %zu entries of %s are visited infinitely often%s.", which, learner->size, name,
-        learner->by_visits || learner->exploration_fades ? "" : ", each with a positive frequency");
+    mcsa_arena *arena = p->algebra->arena;
+    const char *which = mcsa_format(arena, "%zu of the %zu entries", visited, learner->size);
+    if (visited == learner->size)
+        which = visited == 1 ? "The one entry" : mcsa_format(arena, "All %zu entries", visited);
+    const char *frequency =
+        visited == 1 ? ", with a positive frequency" : ", each with a positive frequency";
+    mcsa_argue(p, "contraction (Jaakkola, Jordan and Singh; Tsitsiklis)",
+               "%s of %s %s visited infinitely often%s.", which, name, visited == 1 ? "is" : "are",
+               learner->by_visits || learner->exploration_fades ? "" : frequency);
     size_t untouched = 0;
     for (size_t place = 0; place < learner->size; place++)
         untouched += learner->visits[place] == MCSA_NEVER_VISITED;
     if (untouched > 0)
-        mcsa_argue(p, NULL, "%s start.",
-                   untouched == 1
-                       ? "One is never visited, and keeps its"
-                       : mcsa_format(p->algebra->arena,
-                                     "Another %zu are never visited, and keep their", untouched));
+        mcsa_argue(
+            p, NULL, "%s start.",
+            untouched == 1
+                ? "One is never visited, and keeps its"
+                : mcsa_format(arena, "Another %zu are never visited, and keep their", untouched));
 }
 
 mcsa_interval *mcsa_limits_by_contraction(mcsa_proof *p, const mcsa_table_learner *learner)

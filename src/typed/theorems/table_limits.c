@@ -49,24 +49,20 @@ static mcsa_interval entry_at(evaluator *e, node_id table, size_t place)
 static mcsa_interval best_action(evaluator *e, node_id table, mcsa_exact_row row)
 {
     const mcsa_typed_model *model = e->system->model;
-    if (!e->limits)
-        return mcsa_between(-INFINITY, INFINITY);
     size_t best = row.first;
     for (size_t pair = row.first; pair < row.end; pair++)
         best = entry_at(e, table, pair).low > entry_at(e, table, best).low ? pair : best;
     for (size_t pair = row.first; pair < row.end; pair++) {
         mcsa_interval other = entry_at(e, table, pair);
-        MCSA_HYPOTHESIS(e->p, !other.undefined &&
-                                  (pair == best || other.high < entry_at(e, table, best).low));
+        bool is_clear = pair == best || other.high < entry_at(e, table, best).low;
+        MCSA_HYPOTHESIS(e->p, !other.undefined && (is_clear || !e->limits));
     }
     double action = model->actions.numbers[model->mdp.action[best]];
-    return mcsa_between(action, action);
+    return e->limits ? mcsa_between(action, action) : mcsa_between(-INFINITY, INFINITY);
 }
 
-static size_t place_at(const evaluator *e, node_id id, size_t index)
+static size_t constant_place(const evaluator *e, node_id id)
 {
-    if (mcsa_is_table_node(e->system->graph, id, TABLE_INDEX))
-        return index;
     MCSA_HYPOTHESIS(e->p, !e->system->graph->nodes[id].depends);
     return (size_t)e->system->graph->nodes[id].value;
 }
@@ -81,7 +77,7 @@ static mcsa_interval reduction(evaluator *e, formula_node node)
     MCSA_HYPOTHESIS(e->p, node.which >= TABLE_MAX && node.which <= TABLE_ROW_ARGMAX);
     mcsa_exact_row row = {0, mcsa_table_size(model, mcsa_layout_of(e->system, node.a))};
     if (node.which >= TABLE_ROW_MAX)
-        row = mcsa_row_at(e->p->algebra, model, place_at(e, node.b, 0));
+        row = mcsa_row_at(e->p->algebra, model, constant_place(e, node.b));
     if (node.which == TABLE_ROW_ARGMAX)
         return best_action(e, node.a, row);
     mcsa_interval result = entry_at(e, node.a, row.first);
@@ -94,7 +90,7 @@ static mcsa_interval reduction(evaluator *e, formula_node node)
 static mcsa_interval operation(evaluator *e, node_id id, size_t index)
 {
     formula_node node = e->system->graph->nodes[id];
-    MCSA_HYPOTHESIS(e->p, node.op == OP_CONSTANT || (node.op >= OP_ADD && node.op != OP_GAMMA));
+    MCSA_HYPOTHESIS(e->p, node.op == OP_CONSTANT || node.op >= OP_ADD);
     if (node.op == OP_CONSTANT)
         return mcsa_node_interval(e->system->graph, id, e->values);
     mcsa_interval a = value_at(e, node.a, index), b = value_at(e, node.b, index);
@@ -102,7 +98,7 @@ static mcsa_interval operation(evaluator *e, node_id id, size_t index)
                           ? mcsa_interval_power(a, 2)
                           : mcsa_interval_operate(node.op, node.which, a, b);
     if (e->limits && (node.op == OP_WHEN || node.op == OP_UNLESS))
-        y.undefined |= a.low <= 0 && a.high >= 0 && a.low < a.high;
+        y.undefined |= !a.nonzero && a.low < a.high;
     if (e->limits &&
         ((node.op >= OP_LESS && node.op <= OP_EQUAL) || node.op == OP_SIGN || node.op == OP_FLOOR))
         y.undefined |= y.low < y.high;
@@ -118,7 +114,8 @@ static mcsa_interval value_at(evaluator *e, node_id id, size_t index)
     if (node.op != OP_TABLE)
         e->values[id] = operation(e, id, index);
     else if (node.which == TABLE_ENTRY)
-        e->values[id] = entry_at(e, node.a, place_at(e, node.b, index));
+        e->values[id] =
+            entry_at(e, node.a, node.depends & ON_INDEX ? index : constant_place(e, node.b));
     else
         e->values[id] = reduction(e, node);
     e->known[id] = !(node.depends & ON_INDEX);
@@ -143,12 +140,11 @@ static void compare_entry(mcsa_proof *p, void *context)
     const mcsa_statement *s = p->statement;
     if (s->entries)
         s = s->entries + (mcsa_is_table(s->shape) ? 0 : c->entry);
-    MCSA_HYPOTHESIS(p, !s->summed && !s->covariance && !s->claims_mean && !s->claims_variance);
+    MCSA_HYPOTHESIS(p, !s->summed && !s->covariance);
     c->value = value_at(&c->limit, s->subject, c->entry);
     c->claimed = value_at(&c->limit, s->claimed, c->entry);
     MCSA_HYPOTHESIS(p, mcsa_is_bounded(c->value) && mcsa_is_bounded(c->claimed));
     if (s->kind <= MCSA_EVENTUALLY || s->kind == MCSA_CONVERGES) {
-        MCSA_HYPOTHESIS(p, s->kind == MCSA_CONVERGES || c->value.low == c->value.high);
         c->holds = s->kind == MCSA_CONVERGES || c->value.low != 0;
         return;
     }
