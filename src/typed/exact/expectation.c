@@ -372,8 +372,8 @@ static mcsa_expr mean_draw_by_draw(const mcsa_recursion *r, mcsa_expr x, mcsa_su
 /* Each draw rewrites the whole of x, so a long sum in many draws is taken term by term.
  *
  * In the units of mcsa_spend, a term of a mean square costs about 12 for each draw that rewrites
- * it, and about 200 if it is integrated alone. So that pays beyond 200 / 12 draws, in a sum that
- * has as many terms. */
+ * it, and about 200 if it is integrated alone; the law moves either by up to a factor of 2. So that
+ * pays beyond 200 / 12 draws, in a sum that has as many terms. */
 mcsa_expr mcsa_mean_given(const mcsa_recursion *r, mcsa_expr x, mcsa_substitution given)
 {
     enum { FEW = 200 / 12 };
