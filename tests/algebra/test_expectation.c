@@ -25,12 +25,13 @@ static mcsa_expr mean_of(example *e, mcsa_noise noise, formula f)
 static double by_quadrature(mcsa_family family, formula f, double x, double *size)
 {
     enum { CELLS = 8, NODES = 6 };
-    static const int ends[][2] = {
-        [MCSA_NORMAL] = {-14, 14}, [MCSA_UNIFORM] = {0, 1}, [MCSA_EXPONENTIAL] = {0, 100}};
+    int low = family == MCSA_NORMAL ? -14 : 0, high = family == MCSA_EXPONENTIAL ? 100 : 1;
+    if (family == MCSA_NORMAL)
+        high = -low;
     gsl_integration_glfixed_table *rule = gsl_integration_glfixed_table_alloc(NODES);
     double sum = 0, point[NAMES] = {[X] = x}, z, weight;
     *size = 0;
-    for (int cell = ends[family][0] * CELLS; cell < ends[family][1] * CELLS; cell++)
+    for (int cell = low * CELLS; cell < high * CELLS; cell++)
         for (size_t i = 0; i < NODES; i++) {
             gsl_integration_glfixed_point((double)cell / CELLS, (cell + 1.0) / CELLS, i, &z,
                                           &weight, rule);
