@@ -10,14 +10,11 @@
  * each row the diagonal entry exceeds the sizes of the others together, by a fixed margin. */
 #include "typed/theorems/proof.h"
 
-enum { MOST_CASES = 4096 };
-
-/* The least margin of a row, over both sides of each of its kinks. */
-static double dominance(mcsa_proof *p, size_t n, const mcsa_expr *row, size_t diagonal,
-                        int *cases_left)
+/* The least margin of a row, over both sides of each of its kinks. It gives up at the first that is
+ * not positive. */
+static double dominance(mcsa_proof *p, size_t n, const mcsa_expr *row, size_t diagonal)
 {
     mcsa_algebra *algebra = p->algebra;
-    MCSA_HYPOTHESIS(p, (*cases_left)-- > 0);
     for (size_t j = 0; j < n; j++) {
         const bool *present = mcsa_atoms_in(row[j]);
         for (size_t a = algebra->atom_count; a-- > 0;) {
@@ -29,7 +26,7 @@ static double dominance(mcsa_proof *p, size_t n, const mcsa_expr *row, size_t di
                 mcsa_expr *there = MCSA_TAKE(algebra, mcsa_expr, n);
                 for (size_t l = 0; l < n; l++)
                     there[l] = mcsa_at(row[l], algebra->atoms[a].self, mcsa_integer(algebra, side));
-                least = fmin(least, dominance(p, n, there, diagonal, cases_left));
+                least = fmin(least, dominance(p, n, there, diagonal));
             }
             return least;
         }
@@ -40,7 +37,9 @@ static double dominance(mcsa_proof *p, size_t n, const mcsa_expr *row, size_t di
         if (j != diagonal)
             margin = mcsa_minus(margin, mcsa_applied(OP_ABS, 0, row[j], NULL));
     }
-    return mcsa_enclose(margin, MCSA_EVERYWHERE).low;
+    double least = mcsa_enclose(margin, MCSA_EVERYWHERE).low;
+    MCSA_HYPOTHESIS(p, least > 0);
+    return least;
 }
 
 mcsa_asymptotic mcsa_path_by_contraction(mcsa_proof *p, size_t state, bool surely)
@@ -52,15 +51,13 @@ mcsa_asymptotic mcsa_path_by_contraction(mcsa_proof *p, size_t state, bool surel
                     n > 1 && mcsa_is_summable(field.bias_order) && mcsa_meets_conditions(&field));
     const mcsa_expr *jacobian = mcsa_jacobian(&field);
     double margin = INFINITY;
-    int cases_left = MOST_CASES;
-    for (size_t i = 0; i < n; i++) {
-        margin = fmin(margin, dominance(p, n, jacobian + i * n, i, &cases_left));
-        MCSA_HYPOTHESIS(p, margin > 0);
-    }
+    for (size_t i = 0; i < n; i++)
+        margin = fmin(margin, dominance(p, n, jacobian + i * n, i));
     mcsa_expr root = mcsa_field_root(p, &field, jacobian, margin);
     mcsa_argue(p, "Tsitsiklis",
                "By Tsitsiklis's theorem, for %zu states: each moves toward a target that contracts "
-               "in the maximum norm; %s. At the fixed point, %s is %s.",
-               n, mcsa_describe_conditions(&field), mcsa_text_of(*field.w), mcsa_text_of(root));
+               "in the maximum norm, by a margin of %.3g; %s. At the fixed point, %s is %s.",
+               n, margin, mcsa_describe_conditions(&field), mcsa_text_of(*field.w),
+               mcsa_text_of(root));
     return mcsa_series_plus(mcsa_series_constant(root), mcsa_little_o(mcsa_order_one(p->algebra)));
 }

@@ -101,11 +101,12 @@ mcsa_asymptotic mcsa_path_by_lyapunov(mcsa_proof *p, size_t state, bool surely)
     for (size_t i = 0; i < n * n; i++)
         size_of_P += fabs(fmpq_get_d(P.entries[i]->fraction));
     /* c |x - y|^2 <= 2 (x - y)' P (g(x) - g(y)), and the norms differ by at most sqrt(n). */
-    mcsa_expr root =
-        mcsa_field_root(p, &field, J.entries, margin / (2 * size_of_P * sqrt((double)n)));
+    double least_slope = margin / (2 * size_of_P * sqrt((double)n));
+    mcsa_expr root = mcsa_field_root(p, &field, J.entries, least_slope);
     mcsa_argue(p, "Robbins-Siegmund",
                "By Robbins-Siegmund, for %zu states: the mean step lowers a quadratic form "
-               "everywhere; %s. At the root, %s is %s.",
-               n, mcsa_describe_conditions(&field), mcsa_text_of(*field.w), mcsa_text_of(root));
+               "everywhere, and g has a slope of at least %.3g; %s. At the root, %s is %s.",
+               n, least_slope, mcsa_describe_conditions(&field), mcsa_text_of(*field.w),
+               mcsa_text_of(root));
     return mcsa_series_plus(mcsa_series_constant(root), mcsa_little_o(mcsa_order_one(p->algebra)));
 }

@@ -1,6 +1,9 @@
 /* Writes a recursion as stochastic approximation: steps, a mean field, a bias and noise. */
 #include "typed/theorems/proof.h"
 
+/* Room for the rounding in a number of moments, which is far less. */
+static const double ROUNDING = 1e-9;
+
 /* A bound C (1 + |w|)^degree Y, where Y has the moments below 1 / tail, and P[Y > y] falls like
  * exp(-y^(1 / weight)). */
 typedef struct {
@@ -77,14 +80,15 @@ static growth checked_growth(mcsa_proof *p, const mcsa_mean_field *field, mcsa_e
     growth g = growth_of(p->recursion, x);
     if (g.degree <= 1 || field->count > 1 || x->depends & ON_COLUMNS)
         return g;
-    mcsa_interval near =
-        mcsa_between(fmax(field->domain.low, -MCSA_LATE), fmin(field->domain.high, MCSA_LATE));
-    MCSA_HYPOTHESIS(p,
-                    !mcsa_enclose(x, MCSA_EVERYWHERE).undefined || mcsa_is_bounded(field->domain));
-    MCSA_HYPOTHESIS(
-        p, !mcsa_bounds(x, *field->w, mcsa_box_with(MCSA_EVERYWHERE, *field->w, near)).undefined);
-    if (mcsa_is_bounded(field->domain))
+    if (mcsa_is_bounded(field->domain)) {
+        /* Beside a jump, even a function that is defined everywhere may have no bound. */
+        mcsa_interval values =
+            mcsa_bounds(x, *field->w, mcsa_box_with(MCSA_EVERYWHERE, *field->w, field->domain));
+        MCSA_HYPOTHESIS(p, mcsa_is_continuous(x, ON_UNKNOWNS) ? !values.undefined
+                                                              : mcsa_is_bounded(values));
         return (growth){0};
+    }
+    MCSA_HYPOTHESIS(p, !mcsa_enclose(x, MCSA_EVERYWHERE).undefined);
     bool linear = mcsa_order_compare(mcsa_order_far_out(x, *field->w, false),
                                      mcsa_order_power(0, p->algebra->one)) <= 0;
     return (growth){.degree = linear ? 1 : INFINITY};
@@ -127,9 +131,14 @@ static void split_drift(mcsa_proof *p, mcsa_mean_field *field, size_t i, mcsa_ex
     }
 }
 
+/* Rounding must not add a moment, as in 1 / (1 / 49). Only any_noise() is meant to be just above a
+ * whole number. */
 static void bound_tails(mcsa_mean_field *field, growth g)
 {
-    field->moments_below = fmin(field->moments_below, 1 / g.tail);
+    double q = 1 / g.tail;
+    if (q - floor(q) < ROUNDING && !field->any_noise)
+        q = floor(q);
+    field->moments_below = fmin(field->moments_below, q);
     field->is_subgaussian &= g.weight <= 0.5;
 }
 
@@ -207,9 +216,7 @@ static mcsa_expr with_typical_steps(mcsa_proof *p, mcsa_mean_field *field, mcsa_
     for (size_t i = 0; i < p->algebra->atom_count; i++)
         MCSA_HYPOTHESIS(p, !present[i] || !(p->algebra->atoms[i].depends & ON_K) ||
                                p->algebra->atoms[i].self == alpha);
-    for (size_t j = 0; j < p->recursion->draw_count; j++)
-        MCSA_HYPOTHESIS(p, !p->recursion->draws[j].chance ||
-                               !(p->recursion->draws[j].chance->depends & ON_K));
+    MCSA_HYPOTHESIS(p, field->identically_drawn);
     field->any_steps = true;
     return mcsa_at(increment, alpha, mcsa_raised(p->algebra->k, -1));
 }
@@ -247,6 +254,16 @@ static mcsa_expr separated(mcsa_proof *p, mcsa_mean_field *field, mcsa_expr drif
     return drift;
 }
 
+/* Such a u is no function of the states, so it may be in the bias but not in g. */
+static void require_only_states(mcsa_proof *p, mcsa_expr g)
+{
+    const bool *present = mcsa_atoms_in(g);
+    for (size_t i = 0; i < p->algebra->atom_count; i++) {
+        const mcsa_atom *atom = &p->algebra->atoms[i];
+        MCSA_HYPOTHESIS(p, !present[i] || atom->op != OP_UNKNOWN || !mcsa_is_bounded(atom->range));
+    }
+}
+
 mcsa_mean_field mcsa_mean_field_of(mcsa_proof *p, size_t state)
 {
     const mcsa_recursion *r = p->recursion;
@@ -267,6 +284,10 @@ mcsa_mean_field mcsa_mean_field_of(mcsa_proof *p, size_t state)
                              .noise_is_plain = true,
                              .is_subgaussian = true,
                              .domain = mcsa_between(-INFINITY, INFINITY)};
+    for (const mcsa_exact_draw *draw = r->draws; draw < r->draws + r->draw_count; draw++) {
+        field.identically_drawn &= !draw->chance || !(draw->chance->depends & ON_K);
+        field.any_noise |= draw->noise.is_any;
+    }
     /* New names range over the whole line, whatever is known of the states. */
     mcsa_substitution free = mcsa_substitution_open(algebra);
     for (size_t i = 0; i < n; i++) {
@@ -283,28 +304,37 @@ mcsa_mean_field mcsa_mean_field_of(mcsa_proof *p, size_t state)
         split_drift(p, &field, i,
                     separated(p, &field,
                               mcsa_substituted(free, mcsa_mean_over_draws(r, field.increment[i]))));
+        require_only_states(p, field.g[i]);
         bound_noise(p, &field, mcsa_substituted(free, field.increment[i]));
         bound_tails(&field, growth_of(r, r->states[states[i]].start));
     }
     field.noise_is_plain &=
         field.moments_below > 2 && mcsa_order_compare(field.noise_order, *field.alpha_order) <= 0;
-    for (const mcsa_exact_draw *draw = r->draws; draw < r->draws + r->draw_count; draw++) {
-        field.identically_drawn &= !draw->chance || !(draw->chance->depends & ON_K);
-        field.any_noise |= draw->noise.is_any;
-    }
     return field;
+}
+
+int mcsa_pace_of(const mcsa_mean_field *field)
+{
+    mcsa_order k = mcsa_order_power(0, (*field->w)->algebra->one);
+    return mcsa_order_trend(mcsa_order_times(*field->alpha_order, k));
+}
+
+/* Of any_steps(), which stand as 1 / k, no power below the second need have a finite sum. */
+bool mcsa_has_summable_power(const mcsa_mean_field *field, mcsa_order order)
+{
+    mcsa_expr exponent = mcsa_order_exponent(order),
+              q = mcsa_literal(order->algebra, field->moments_below * (1 - ROUNDING));
+    return exponent &&
+           mcsa_sign(mcsa_plus_integer(mcsa_times(q, exponent), field->any_steps ? 2 : 1)) < 0;
 }
 
 /* Noise with moments only below q <= 2 needs a finite sum of its sizes to some power below q. */
 static bool has_summable_noise(const mcsa_mean_field *field)
 {
-    mcsa_algebra *algebra = (*field->w)->algebra;
     if (!field->noise_order || field->moments_below > 2)
         return mcsa_is_summable(mcsa_order_times(field->noise_order, field->noise_order));
-    mcsa_expr exponent = mcsa_order_exponent(field->noise_order),
-              q = mcsa_literal(algebra, field->moments_below * (1 - 1e-9));
-    return field->count == 1 && field->moments_below > 1 && exponent &&
-           mcsa_sign(mcsa_plus_integer(mcsa_times(q, exponent), 1)) < 0;
+    return field->count == 1 && field->moments_below > 1 &&
+           mcsa_has_summable_power(field, field->noise_order);
 }
 
 bool mcsa_meets_conditions(const mcsa_mean_field *field)

@@ -130,6 +130,13 @@ mcsa_mean_field mcsa_mean_field_of(mcsa_proof *p, size_t state);
 /* The order of g(w) as w goes to either infinity: the greater, or the least if that is known. */
 mcsa_order mcsa_order_far_out(mcsa_expr g, mcsa_expr w, bool least);
 
+/* 1, 0 or -1, as the order of the steps is above 1 / k, the same or below. */
+int mcsa_pace_of(const mcsa_mean_field *field);
+
+/* Whether the order has a finite sum when it is raised to some power below moments_below, which
+ * must be finite. */
+bool mcsa_has_summable_power(const mcsa_mean_field *field, mcsa_order order);
+
 /* Whether the steps have an infinite sum, while their squares and the noise's have finite ones. */
 bool mcsa_meets_conditions(const mcsa_mean_field *field);
 const char *mcsa_describe_conditions(const mcsa_mean_field *field);
@@ -156,6 +163,9 @@ typedef struct {
     bool polynomial;  /* some power of k bounds it, though perhaps not a known one */
 
 } mcsa_root_finding;
+
+/* How far from the root g is looked at, for what need only hold near it. */
+#define MCSA_NEAR_ROOT 1e-9
 
 mcsa_root_finding mcsa_find_root(mcsa_proof *p, size_t state);
 

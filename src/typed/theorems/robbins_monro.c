@@ -15,19 +15,19 @@
  * almost sure convergence, by Borel and Cantelli. */
 #include "typed/theorems/proof.h"
 
-static mcsa_box where(mcsa_expr e, double low, double high)
+/* From `near` to `far` on one side of 0, but without 0. */
+static mcsa_box beside(mcsa_expr e, int side, double near, double far)
 {
-    return mcsa_box_with(MCSA_EVERYWHERE, e,
-                         (mcsa_interval){low, high, .nonzero = low >= 0 || high <= 0});
+    mcsa_interval range = side > 0 ? mcsa_between(near, far) : mcsa_between(-far, -near);
+    range.nonzero = true;
+    return mcsa_box_with(MCSA_EVERYWHERE, e, range);
 }
 
 /* Whether g has the sign of e from `near` to `far`, on one side of 0. Without continuity, a
  * positive g could still come arbitrarily close to 0. */
 static bool points_outward(mcsa_expr g, mcsa_expr e, int side, double near, double far)
 {
-    if (near > far || far == 0)
-        return true;
-    mcsa_box box = side > 0 ? where(e, near, far) : where(e, -far, -near);
+    mcsa_box box = beside(e, side, near, far);
     g = mcsa_within(g, box);
     if (mcsa_is_continuous(g, ON_UNKNOWNS))
         return mcsa_is_positive(mcsa_scaled(g, side, 1), box, true);
@@ -35,21 +35,28 @@ static bool points_outward(mcsa_expr g, mcsa_expr e, int side, double near, doub
     return !bounds.undefined && bounds.low > 0;
 }
 
-/* Near the root an interval for g holds 0, so there its slope is used. */
+/* Near the root an interval for g holds 0, so there its slope is used: on the whole side if that
+ * is positive, or else as far as 1, 1/16 or 1/256. */
 static bool has_sign_of_error(mcsa_expr g, mcsa_expr slope, mcsa_expr e, int side, double far)
 {
-    static const double reaches[] = {INFINITY, 1, 1.0 / 16, 1.0 / 256};
-    if (mcsa_is_above_zero(
-            mcsa_enclose(mcsa_scaled(g, side, 1), side > 0 ? where(e, 0, far) : where(e, -far, 0)),
-            true) ||
-        !slope || mcsa_is_zero(mcsa_at(slope, e, g->algebra->zero)))
+    enum { REACHES = 4 };
+    mcsa_interval values = mcsa_enclose(mcsa_scaled(g, side, 1), beside(e, side, 0, far));
+    if (!slope || mcsa_is_above_zero(values, true))
         return points_outward(g, e, side, 0, far);
-    for (size_t i = 0; i < MCSA_COUNT(reaches); i++) {
-        double reach = fmin(reaches[i], far);
-        if (mcsa_is_positive(slope, side > 0 ? where(e, 0, reach) : where(e, -reach, 0), true))
-            return reach == far || points_outward(g, e, side, reach, far);
+    if (mcsa_is_zero(mcsa_at(slope, e, g->algebra->zero)) && points_outward(g, e, side, 0, far))
+        return true;
+    double reach = INFINITY;
+    for (int i = 0; i < REACHES; i++) {
+        if (mcsa_is_positive(slope, beside(e, side, 0, fmin(reach, far)), true))
+            return reach >= far || points_outward(g, e, side, reach, far);
+        reach = fmin(1, reach / 16);
     }
     return false;
+}
+
+static bool is_projected(const mcsa_mean_field *field)
+{
+    return field->ends[0] || field->ends[1];
 }
 
 /* The limit of a projected recursion is the nearest point to the root. */
@@ -110,62 +117,65 @@ static bool outweighs(const mcsa_root_finding *found, int power)
 
 /* Each norm is O(noise / sqrt(alpha) + bias / alpha + exp(-c sum alpha)). The last is below every
  * power of k if k alpha grows, and is k^-c if alpha is 1 / k, where c may be as large as the least
- * slope. */
-static void find_rate(mcsa_proof *p, mcsa_root_finding *found, double least_slope)
+ * slope. Where g jumps at the root, the path hops across it by a whole step, as noise of that size
+ * would make it. */
+static void find_rate(mcsa_proof *p, mcsa_root_finding *found, double least_slope, bool jumps)
 {
     mcsa_algebra *algebra = p->algebra;
     const mcsa_mean_field *field = &found->field;
     mcsa_order alpha = *field->alpha_order,
-               root_alpha = mcsa_order_raised(alpha, mcsa_ratio(algebra, 1, 2));
-    mcsa_order forced = mcsa_larger_order(mcsa_order_over(field->noise_order, root_alpha),
+               root_alpha = mcsa_order_raised(alpha, mcsa_ratio(algebra, 1, 2)),
+               noise = mcsa_larger_order(field->noise_order, jumps ? alpha : NULL);
+    mcsa_order forced = mcsa_larger_order(mcsa_order_over(noise, root_alpha),
                                           mcsa_order_over(field->bias_order, alpha));
     if (field->moments_below <= 2 || mcsa_order_trend(alpha) >= 0 || mcsa_order_trend(forced) >= 0)
         return;
     found->has_moments = true;
-    int pace = mcsa_order_trend(mcsa_order_times(alpha, mcsa_order_power(0, algebra->one)));
+    int pace = mcsa_pace_of(field);
     mcsa_expr exponent = forced ? mcsa_order_exponent(forced) : NULL;
     if (field->any_steps || pace < 0 || (exponent && mcsa_sign(exponent) == 0))
         return;
-    found->polynomial = !field->any_noise;
-    found->surely |= isinf(field->moments_below);
-    if (pace > 0 && exponent)
+    found->polynomial = true;
+    /* The steps are 1 / k only in the limit, so c is taken a little lower, to four places. */
+    mcsa_expr c = mcsa_ratio(algebra, (slong)(fmin(least_slope, 1e6) * 9990), 10000);
+    if (pace == 0 && !mcsa_is_zero(c))
+        found->rate = mcsa_larger_order(forced, mcsa_order_power(0, mcsa_negated(c)));
+    else if (pace != 0 && exponent)
         found->rate = forced;
-    else if (least_slope > 0 &&
-             mcsa_order_compare(alpha, mcsa_order_power(0, mcsa_integer(algebra, -1))) == 0)
-        found->rate = mcsa_larger_order(
-            forced, mcsa_order_power(
-                        0, mcsa_ratio(algebra, -(slong)(fmin(least_slope, 1e6) * 9990), 10000)));
-    exponent = mcsa_order_exponent(found->rate);
-    if (found->polynomial && exponent && !found->surely) {
-        mcsa_expr q = mcsa_literal(algebra, field->moments_below * (1 - 1e-9));
-        found->surely = mcsa_sign(mcsa_plus_integer(mcsa_times(q, exponent), 1)) < 0;
-    }
+    found->surely =
+        found->surely || isinf(field->moments_below) || mcsa_has_summable_power(field, found->rate);
 }
 
 /* Whether e g(e) >= c e^2 wherever the paths go, but for chances below every power of k. Far out, a
  * g that only stays away from 0 will do, if the noise is sub-Gaussian: a path is then unlikely to
  * stay out from step sqrt(k) to k, and unlikely to leave again after it. */
-static bool has_sector(mcsa_proof *p, const mcsa_root_finding *found, mcsa_expr slope)
+static bool has_sector(const mcsa_root_finding *found, mcsa_expr slope)
 {
     const mcsa_mean_field *field = &found->field;
-    mcsa_interval near = mcsa_between(-1e-9, 1e-9);
-    if (field->ends[0] || field->ends[1])
+    if (is_projected(field))
         return false;
     for (int side = -1; side <= 1; side += 2) {
-        mcsa_box box = side > 0 ? where(found->e, 0, near.high) : where(found->e, near.low, 0);
-        mcsa_interval pull =
-            mcsa_bounds(slope ? slope : mcsa_scaled(*field->g, side, 1), found->e, box);
-        if (pull.undefined || !(pull.low > 0))
+        mcsa_interval pull = mcsa_bounds(slope ? slope : mcsa_scaled(*field->g, side, 1), found->e,
+                                         beside(found->e, side, 0, MCSA_NEAR_ROOT));
+        if (!mcsa_is_bounded(pull) || pull.low <= 0)
             return false;
     }
     if (outweighs(found, 1))
         return true;
     mcsa_expr exponent = mcsa_order_exponent(*field->alpha_order);
     return field->noise_is_plain && field->is_subgaussian && field->bias_is_bounded &&
-           !field->any_steps && exponent && mcsa_sign(exponent) < 0 &&
-           mcsa_order_trend(
-               mcsa_order_times(*field->alpha_order, mcsa_order_power(0, p->algebra->one))) >= 0 &&
+           !field->any_steps && exponent && mcsa_sign(exponent) < 0 && mcsa_pace_of(field) >= 0 &&
            outweighs(found, 0);
+}
+
+static const char *describe_sign(const mcsa_root_finding *found)
+{
+    mcsa_arena *arena = found->e->algebra->arena;
+    const char *error = mcsa_text_of(found->e);
+    if (!mcsa_is_zero(found->root))
+        error = mcsa_format(arena, "%s - %s", error, mcsa_operand_text(found->root));
+    return mcsa_format(arena, "%sg has the sign of %s, and grows no faster than a line",
+                       is_projected(&found->field) ? "within the projection's range, " : "", error);
 }
 
 static void explain(mcsa_proof *p, const mcsa_root_finding *found, const char *g,
@@ -174,16 +184,13 @@ static void explain(mcsa_proof *p, const mcsa_root_finding *found, const char *g
     const mcsa_mean_field *field = &found->field;
     const char *w = mcsa_as_atom(found->e)->name, *root = mcsa_text_of(found->root);
     bool bounded_slope = mcsa_is_bounded(slopes) && slopes.low > 0;
-    const char *shape =
-        bounded_slope
-            ? mcsa_format(p->algebra->arena, "g' lies in [%.4g, %.4g]", slopes.low, slopes.high)
-            : mcsa_format(p->algebra->arena,
-                          "g has the sign of %s - %s, and grows no faster than a line", w,
-                          mcsa_operand_text(found->root));
-    const char *theorem = bounded_slope && field->noise_is_plain && !field->bias_order &&
-                                  !field->ends[0] && !field->ends[1]
-                              ? "Theorem 2.1"
-                              : "Robbins-Siegmund";
+    const char *shape = bounded_slope ? mcsa_format(p->algebra->arena, "g' lies in [%.4g, %.4g]",
+                                                    slopes.low, slopes.high)
+                                      : describe_sign(found);
+    const char *theorem =
+        bounded_slope && field->noise_is_plain && !field->bias_order && !is_projected(field)
+            ? "Theorem 2.1"
+            : "Robbins-Siegmund";
     if (classical)
         mcsa_argue(p, theorem, "By %s, with g(%s) = %s: %s; %s. The %s is %s.", theorem, w, g,
                    shape, mcsa_describe_conditions(field),
@@ -219,8 +226,8 @@ mcsa_root_finding mcsa_find_root(mcsa_proof *p, size_t state)
     bool classical = found.surely = harmless_bias && mcsa_meets_conditions(field);
     found.has_moments = classical && field->moments_below > 2 && !field->any_noise;
     found.rate = mcsa_order_vanishing(p->algebra);
-    if (steep || has_sector(p, &found, slope))
-        find_rate(p, &found, steep ? slopes.low : 0);
+    if (steep || has_sector(&found, slope))
+        find_rate(p, &found, steep ? slopes.low : 0, !slope);
     MCSA_HYPOTHESIS(p, found.surely || found.has_moments);
     explain(p, &found, g, slopes, classical);
     return found;

@@ -58,16 +58,16 @@ static bool is_narrow(const mcsa_real *ends, mcsa_expr claimed)
 static const mcsa_real *bisected(mcsa_proof *p, mcsa_expr g, mcsa_expr w, mcsa_interval where)
 {
     mcsa_real *ends = mcsa_take_reals(p->algebra, 3), *middle = &ends[2];
+    double origin = fmin(fmax(0, where.low), where.high);
     for (int side = 0; side < 2; side++) {
         double end = side ? where.high : where.low, outward = side ? 1 : -1;
         for (int n = 0;; n++) {
-            set_double(&ends[side], isfinite(end) ? end : ldexp(outward, n));
+            set_double(&ends[side], isfinite(end) ? end : origin + ldexp(outward, n));
             if (sign_at(g, w, &ends[side]) == (int)outward)
                 break;
             MCSA_REQUIRE(p->algebra, isinf(end) && n < MOST_DOUBLINGS, "g does not rise through 0");
         }
     }
-    MCSA_HYPOTHESIS(p, fmpq_cmp(ends[0].fraction, ends[1].fraction) < 0);
     for (int n = 0; n < MOST_HALVINGS && !is_narrow(ends, p->claimed); n++) {
         fmpq_add(middle->fraction, ends[0].fraction, ends[1].fraction);
         fmpq_div_2exp(middle->fraction, middle->fraction, 1);

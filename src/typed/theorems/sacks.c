@@ -17,11 +17,10 @@ typedef struct {
     bool is_normal;
 } linearisation;
 
-/* x is smooth on each side of the root, and continuous. If `flat`, its slopes there agree too, so
- * it is its tangent plus O(e^2). */
-static void require_regular_at_root(mcsa_proof *p, mcsa_expr x, mcsa_expr e, bool flat)
+/* It gives up unless x is smooth on each side of the root, and continuous. */
+static bool has_kink_at_root(mcsa_proof *p, mcsa_expr x, mcsa_expr e)
 {
-    mcsa_expr zero = p->algebra->zero, slopes[2];
+    mcsa_expr zero = p->algebra->zero;
     const bool *present = mcsa_atoms_in(x);
     bool kinked = false;
     for (size_t i = 0, count = p->algebra->atom_count; i < count; i++) {
@@ -34,15 +33,26 @@ static void require_regular_at_root(mcsa_proof *p, mcsa_expr x, mcsa_expr e, boo
         MCSA_HYPOTHESIS(p, !at_root || atom->op == OP_ABS || atom->op == OP_MAX);
         kinked |= at_root;
     }
-    for (int side = 0; side < 2 && kinked && flat; side++) {
-        mcsa_expr piece =
-            mcsa_within(x, mcsa_box_with(MCSA_EVERYWHERE, e,
-                                         side ? mcsa_between(0, 1e-9) : mcsa_between(-1e-9, 0)));
-        slopes[side] = mcsa_derivative(piece, e);
-        MCSA_HYPOTHESIS(p, mcsa_is_continuous(slopes[side], ON_UNKNOWNS));
-        MCSA_HYPOTHESIS(p, side == 0 ||
-                               mcsa_same(mcsa_at(slopes[0], e, zero), mcsa_at(slopes[1], e, zero)));
-    }
+    return kinked;
+}
+
+static mcsa_expr one_sided_slope(mcsa_proof *p, mcsa_expr x, mcsa_expr e, mcsa_interval side)
+{
+    mcsa_expr slope = mcsa_derivative(mcsa_within(x, mcsa_box_with(MCSA_EVERYWHERE, e, side)), e);
+    MCSA_HYPOTHESIS(p, mcsa_is_continuous(slope, ON_UNKNOWNS));
+    return mcsa_at(slope, e, p->algebra->zero);
+}
+
+/* It gives up unless x is its tangent plus O(e^2). Kinks may cancel, but then a derivative that
+ * takes one side of each is not the slope. */
+static mcsa_expr slope_at_root(mcsa_proof *p, mcsa_expr x, mcsa_expr e)
+{
+    if (!has_kink_at_root(p, x, e))
+        return mcsa_at(mcsa_derivative(x, e), e, p->algebra->zero);
+    mcsa_expr left = one_sided_slope(p, x, e, mcsa_between(-MCSA_NEAR_ROOT, 0)),
+              right = one_sided_slope(p, x, e, mcsa_between(0, MCSA_NEAR_ROOT));
+    MCSA_HYPOTHESIS(p, mcsa_same(left, right));
+    return right;
 }
 
 static linearisation linearised(mcsa_proof *p, const mcsa_root_finding *found)
@@ -55,21 +65,18 @@ static linearisation linearised(mcsa_proof *p, const mcsa_root_finding *found)
     MCSA_HYPOTHESIS(p, found->root != field->ends[0] && found->root != field->ends[1] &&
                            field->identically_drawn && field->moments_below > 2 &&
                            !field->any_steps && !field->any_noise);
-    MCSA_HYPOTHESIS(p, mcsa_order_trend(mcsa_order_times(*field->alpha_order,
-                                                         mcsa_order_power(0, algebra->one))) >= 0);
-    require_regular_at_root(p, drift, e, true);
-    mcsa_expr slope = mcsa_at(mcsa_derivative(*field->g, e), e, zero);
+    MCSA_HYPOTHESIS(p, mcsa_pace_of(field) >= 0);
+    mcsa_expr pull = slope_at_root(p, drift, e), slope = slope_at_root(p, *field->g, e);
     MCSA_HYPOTHESIS(p, mcsa_sign(slope) > 0);
     mcsa_expr noise = mcsa_minus(*field->increment, mcsa_mean_over_draws(r, *field->increment));
     mcsa_expr spread = mcsa_at(mcsa_mean_over_draws(r, mcsa_raised(noise, 2)),
                                r->states[found->state].symbol, mcsa_plus(found->root, e));
-    require_regular_at_root(p, spread, e, false);
+    has_kink_at_root(p, spread, e); /* which a variance may have */
     mcsa_asymptotic fed = mcsa_settled(mcsa_expansion(mcsa_at(spread, e, zero)));
     MCSA_HYPOTHESIS(
         p, fed.count > 0 &&
                mcsa_order_compare(fed.terms->order,
                                   mcsa_order_times(field->noise_order, field->noise_order)) == 0);
-    mcsa_expr pull = mcsa_at(mcsa_derivative(drift, e), e, zero);
     mcsa_asymptotic b = mcsa_expansion(pull), bias = mcsa_expansion(mcsa_at(*field->bias, e, zero));
     mcsa_asymptotic b_of_square = mcsa_expansion(mcsa_times(pull, mcsa_plus_integer(pull, 2)));
     mcsa_interval positive = mcsa_between(0, INFINITY);
@@ -93,11 +100,9 @@ static linearisation linearised(mcsa_proof *p, const mcsa_root_finding *found)
  */
 static bool has_sharp_moments(const mcsa_root_finding *found, slong degree)
 {
-    mcsa_algebra *algebra = found->e->algebra;
     double q = found->field.moments_below;
-    mcsa_order pace =
-        mcsa_order_times(*found->field.alpha_order, mcsa_order_power(0, algebra->one));
-    return found->polynomial && (isinf(q) || (q > (double)degree && mcsa_order_trend(pace) > 0));
+    return found->polynomial &&
+           (isinf(q) || (q > (double)degree && mcsa_pace_of(&found->field) > 0));
 }
 
 /* E[(m + sqrt(v) Z)^n] = m E[..^(n-1)] + (n - 1) v E[..^(n-2)], with a relative error that
@@ -124,6 +129,8 @@ static mcsa_asymptotic moment_of_error(mcsa_proof *p, const mcsa_root_finding *f
     mcsa_order size =
         mcsa_larger_order(mcsa_size_of(l.mean),
                           mcsa_order_raised(l.variance.terms->order, mcsa_ratio(algebra, 1, 2)));
+    /* A rare distant start fades faster than any power of k, but not as fast as a near one. */
+    MCSA_HYPOTHESIS(p, isinf(found->field.moments_below) || mcsa_order_exponent(size));
     size = mcsa_order_raised(size, mcsa_integer(algebra, n));
     mcsa_asymptotic mean = mcsa_settled(l.mean);
     bool bias_leads = mean.count > 0 && !(mean.terms->coefficient->depends & ON_BOUNDS) &&
