@@ -136,6 +136,21 @@ TEST(bad_plans_are_refused)
     assert_ok(mcsa_control_open(arena, sampler, all_tail, source, &control));
 }
 
+TEST(an_episode_ends_in_a_terminal_state_that_comes_first)
+{
+    mcsa_mdp *mdp = MODEL(2, 1, {1, 0, 0, 1, 1});
+    assert_int_equal(learned(arena, mdp, (mcsa_control_plan){.horizon = 9}, 1).rewards, 1);
+}
+
+TEST(the_greedy_policy_is_the_initial_one_in_each_state_that_has_no_returns)
+{
+    mcsa_mdp *mdp = MODEL(2, 1, {0, 0, 0, 1, 0}, {0, 1, 0, 1, 0}, {1, 0, 0, 1, 0}, {1, 1, 0, 1, 0});
+    mcsa_policy initial = {&mdp->shape, (double[]){1, 0, 0, 1}}, found = uniform_policy(arena, mdp);
+    mcsa_control control = learned(arena, mdp, (mcsa_control_plan){.initial = &initial}, 0);
+    assert_ok(mcsa_control_greedy(&control, &found));
+    assert_memory_equal(found.probability, initial.probability, 4 * sizeof(double));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -149,6 +164,8 @@ int main(void)
         UNIT(splitting_a_run_changes_nothing),
         UNIT(the_action_taken_is_always_a_best_one),
         UNIT(bad_plans_are_refused),
+        UNIT(an_episode_ends_in_a_terminal_state_that_comes_first),
+        UNIT(the_greedy_policy_is_the_initial_one_in_each_state_that_has_no_returns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

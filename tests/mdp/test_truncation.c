@@ -126,9 +126,11 @@ TEST(millions_of_steps_are_skipped_once_the_chain_has_mixed)
 {
     const double steps = 5e6;
     for (int shift = -9; shift <= 0; shift += 9) {
-        mcsa_transition rows[4] = {{.reward = shift - 1}, {.next = 1, .reward = shift + 1}};
-        memcpy(rows + 2, rows, 2 * sizeof *rows);
-        assert_return_from_0(arena, large_chain(arena, rows), (uint64_t)steps - 1, shift * steps,
+        const mcsa_transition rows[4] = {{.next = 1, .reward = 7},
+                                         {.next = 1, .reward = 7},
+                                         {.next = 1, .reward = shift - 1},
+                                         {.next = 1, .reward = shift + 1}};
+        assert_return_from_0(arena, large_chain(arena, rows), (uint64_t)steps, 7 + shift * steps,
                              steps);
     }
 }

@@ -147,6 +147,8 @@ TEST(a_path_on_its_bounds_has_not_run_away)
     assert_int_equal(bands.dimension, 1);
     assert_int_equal(bands.ran_away, 0);
     assert_true(isnan(bands.at->path[1]));
+    mcsa_band_finish(bands.at, 1, (double[]){7});
+    assert_close(bands.at->path[0], 7, 0);
 }
 
 TEST(the_last_time_is_exact_however_large)
@@ -164,6 +166,20 @@ TEST(a_quantile_between_equal_values_is_that_value)
     assert_false(signbit(mcsa_quantile(1, (double[]){-0.0}, 0.5)));
 }
 
+/* With 2^16 + 1 paths, the median of the first 2^16 lies half way between two values. */
+TEST(the_last_quantiles_come_from_a_limited_number_of_paths)
+{
+    enum { MANY = MCSA_FINAL_PATHS_KEPT + 1 };
+    mcsa_ensemble ensemble = walks(MANY);
+    ensemble.process.dimension = 1;
+    ensemble.process.noise.scale = 0.5;
+    double *w = MCSA_NEW(arena, double, MANY);
+    mcsa_bands bands;
+    assert_ok(mcsa_bands_measure(arena, ensemble, 2, false, NULL, NULL, &bands));
+    assert_ok(mcsa_values_at(ensemble, 1, bands.k, w));
+    assert_close(bands.at->quantile[MCSA_MEDIAN], gsl_stats_median(w, 1, MANY - 1), 1e-15);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -176,6 +192,7 @@ int main(void)
         UNIT(a_path_on_its_bounds_has_not_run_away),
         UNIT(the_last_time_is_exact_however_large),
         UNIT(a_quantile_between_equal_values_is_that_value),
+        UNIT(the_last_quantiles_come_from_a_limited_number_of_paths),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
