@@ -233,12 +233,12 @@ static mcsa_asymptotic derivative_of(mcsa_asymptotic a)
 mcsa_asymptotic mcsa_relative_change(mcsa_order x)
 {
     mcsa_algebra *algebra = x->algebra;
-    mcsa_asymptotic term = logarithm_of(x), change = mcsa_big_o(algebra, NULL);
-    for (int n = 1; n <= algebra->series_terms + 1 && mcsa_size_of(term); n++) {
-        term = mcsa_series_scaled(mcsa_ratio(algebra, 1, (ulong)n), derivative_of(term));
-        change = mcsa_series_plus(
-            change, n <= algebra->series_terms ? term : mcsa_big_o(algebra, mcsa_size_of(term)));
+    mcsa_asymptotic term = derivative_of(logarithm_of(x)), change = mcsa_big_o(algebra, NULL);
+    for (int n = 1; n <= algebra->series_terms && mcsa_size_of(term); n++) {
+        change = mcsa_series_plus(change, term);
+        term = mcsa_series_scaled(mcsa_ratio(algebra, 1, (ulong)n + 1), derivative_of(term));
     }
+    change = mcsa_series_plus(change, mcsa_big_o(algebra, mcsa_size_of(term)));
     return mcsa_series_minus(mcsa_series_exp(change), mcsa_series_constant(algebra->one));
 }
 

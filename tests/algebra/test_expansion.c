@@ -68,16 +68,17 @@ static const struct {
 
                   /* Each of these is odd about its value at 0, so it is met with both signs. */
                   {"atan(log(k) - k)", "-1.5708 + 1/k + log(k)/k^2 + O(log(k)^2/k^3)"},
-                  {"atan(k - k*log(k))", "-1.5708 + 1/k/log(k) + 1/k/log(k)^2 + O(1/k/log(k)^3)"},
+                  {"atan(k - k^1.3)", "-1.5708 + k^-1.3 + k^-1.6 + O(k^-1.9)"},
                   {"erfc(log(k) - k)", "2 + O(0.367879^k*k)"},
-                  {"erfc(k - k*log(k))", "2 + O(exp(-k*log(k))*2.71828^k)"},
-                  {"tanh(k - k*log(k))", "-1 + O(exp(-k*log(k))*2.71828^k)"},
+                  {"erfc(k - k^1.3)", "2 + O(exp(-k^1.3)*2.71828^k)"},
+                  {"tanh(k - k^1.3)", "-1 + O(exp(-k^1.3)*2.71828^k)"},
                   {"tanh(k*sin(k))", "O(1)"},
 
                   /* A first term that is 0, or may be, does not lead. */
                   {"1/(c*k + 2)", "0.5"},
                   {"log(c*k + 2)", "0.693147"},
                   {"atan(c*k + 1)", "0.785398"},
+                  {"cos(" HIDDEN_ZERO " + sin(k)/k)", "1 + O(1/k)"},
                   {"exp(c*k^2 - k + sqrt(k)*sin(k))", "O(0.606531^k)"},
                   {"exp(k^c*sin(k))", "O(1)"},
                   {"tanh(" HIDDEN_ZERO "*k)", "O(1)"},

@@ -8,6 +8,7 @@ static const struct {
     const char *formula, *text, *limit, *coefficient;
 } READINGS[] = {{"0", "0", "0", "0"},
                 {"3 + 2/k + 5/k^2", "3 + 2/k + O(1/k^2)", "3", "2"},
+                {"sqrt(4*k^2 + 4)", "2*k + O(1/k)", "none", "1"},
                 {"k - 1/k^2", "k + O(1/k^2)", "none", "0"},
                 {"3 + c/k", "3 + c/k", "3", "c"},
                 {"c*k + 3 - 2/k", "c*k + O(1)", "3", "-2"},
