@@ -172,7 +172,6 @@ const mcsa_centred *mcsa_centre(mcsa_proof *p)
         return p->centred;
     mcsa_proof aside = *p;
     mcsa_expr *offsets = mcsa_zero_matrix(p->algebra, p->recursion->state_count, 1).entries;
-    aside.thorough = false;
     mcsa_try(&aside, find_offsets, offsets);
     mcsa_centred *centred = MCSA_TAKE(p->algebra, mcsa_centred, 1);
     centred->recursion = mcsa_recentred(p->recursion, offsets, &centred->change);
@@ -226,8 +225,8 @@ static void by_difference(mcsa_proof *p, void *context)
     (void)context;
     const mcsa_centred *centred = mcsa_centre(p);
     mcsa_expr f = mcsa_substituted(centred->change, p->subject), powers[] = {f, mcsa_raised(f, 2)};
-    mcsa_asymptotic means[2];
-    mcsa_closed_means(p, &centred->recursion, 2, powers, means);
+    mcsa_asymptotic means[MCSA_COUNT(powers)];
+    mcsa_closed_means(p, &centred->recursion, MCSA_COUNT(powers), powers, means);
     mcsa_conclude_from_mean(p, mcsa_series_minus(means[1], mcsa_series_times(means[0], means[0])));
 }
 

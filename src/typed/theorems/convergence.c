@@ -62,7 +62,7 @@ bool mcsa_has_summable_drift(mcsa_proof *p, mcsa_expr f, mcsa_expr base, slong d
     if (replaced < r->state_count) {
         mcsa_expr x = names[replaced];
         names[replaced] =
-            mcsa_name(algebra, OP_UNKNOWN, replaced, "t", mcsa_between(-INFINITY, INFINITY));
+            mcsa_name(algebra, OP_UNKNOWN, replaced, "t", mcsa_enclose(base, MCSA_EVERYWHERE));
         mcsa_expr move = mcsa_over(mcsa_minus(names[replaced], base), mcsa_linear_slope(base, x));
         drift = mcsa_at(drift, x, mcsa_plus(x, move));
     }

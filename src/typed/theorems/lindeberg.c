@@ -66,12 +66,14 @@ static mcsa_asymptotic require_normal(mcsa_proof *p, mcsa_expr f)
                                                    shadow_of(p, &s, r->states[i].next), false};
     }
     mcsa_expr square = mcsa_raised(shadow_of(p, &s, f), 2);
-    mcsa_asymptotic variance = mcsa_settled(mcsa_closed_variance(p, f)), means[2];
+    mcsa_asymptotic variance = mcsa_settled(mcsa_closed_variance(p, f));
     if (s.recursion.draw_count == 0) {
         mcsa_argue(p, "sums of normal draws", "A sum of normal draws is normal.");
         return variance;
     }
-    mcsa_closed_means(p, &s.recursion, 2, (mcsa_expr[]){square, mcsa_raised(square, 2)}, means);
+    mcsa_expr powers[] = {square, mcsa_raised(square, 2)};
+    mcsa_asymptotic means[MCSA_COUNT(powers)];
+    mcsa_closed_means(p, &s.recursion, MCSA_COUNT(powers), powers, means);
     mcsa_asymptotic cumulant =
         mcsa_series_minus(means[1], mcsa_series_scaled(mcsa_integer(p->algebra, 3),
                                                        mcsa_series_times(means[0], means[0])));
@@ -82,7 +84,7 @@ static mcsa_asymptotic require_normal(mcsa_proof *p, mcsa_expr f)
     mcsa_argue(p, "Lindeberg's theorem",
                "%s is a sum of independent terms, none of which matters alone, so Lindeberg's "
                "theorem applies.",
-               mcsa_text_of(f));
+               f->depends & ON_COLUMNS ? p->statement->subject_text : mcsa_text_of(f));
     return variance;
 }
 
