@@ -73,6 +73,22 @@ TEST(an_order_has_a_formula_if_all_of_it_is_known)
     assert_false(mcsa_try(&p, write_an_unknown_constant, NULL));
 }
 
+static void find_the_second_state(mcsa_proof *p, void *context)
+{
+    (void)context;
+    mcsa_exact_state states[3] = {{0}};
+    for (size_t i = 0; i < MCSA_COUNT(states); i++)
+        states[i].symbol = mcsa_name(p->algebra, OP_UNKNOWN, i, "x", mcsa_between(0, 1));
+    mcsa_recursion r = {p->algebra, MCSA_COUNT(states), .states = states};
+    assert_int_equal(mcsa_only_state(&r, mcsa_times(p->algebra->k, states[1].symbol)), 1);
+}
+
+TEST(the_only_state_of_a_formula_need_not_be_the_first)
+{
+    mcsa_proof p = proof_in(arena);
+    assert_true(mcsa_try(&p, find_the_second_state, NULL));
+}
+
 typedef struct {
     double value[2], claimed, tolerance[2], scale;
     mcsa_verdict verdict;
@@ -126,6 +142,7 @@ int main(void)
         UNIT(an_attempt_that_gives_up_leaves_nothing_behind),
         UNIT(a_long_sentence_leaves_room_for_the_conclusion),
         UNIT(an_order_has_a_formula_if_all_of_it_is_known),
+        UNIT(the_only_state_of_a_formula_need_not_be_the_first),
         UNIT(a_rounded_value_differs_from_a_claim_only_by_a_wide_margin)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,7 @@
 /* What the theorems may spend, what they charge for it, and how many regions a range may have. */
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "tests/support/testing.h"
 #include "typed/search.h"
 
@@ -53,17 +56,77 @@ TEST(a_theorem_has_a_whole_budget_and_is_charged_for_what_it_uses)
     assert_too_large(judged(claim, effort * 0.55));
 }
 
+/* With no theorem left to ask, all the work is in reading the block. */
+TEST(a_block_is_too_large_just_if_it_overspends)
+{
+    const mcsa_typed_claim *claim = claim_of(arena, SUM "claim always sum(w)^3 == 0\n");
+    mcsa_typed_settings settings = with_effort(1);
+    settings.first_theorem = SIZE_MAX;
+    mcsa_judgement judgement;
+    assert_ok(mcsa_judge_as_written(claim, claim->values, settings, &judgement));
+    double work = judgement.cost / MCSA_COST_OF_WORK;
+    for (int spare = -1; spare <= 1; spare += 2) {
+        settings.effort = (work + spare / 2.0) / BUDGET;
+        assert_ok(mcsa_judge_as_written(claim, claim->values, settings, &judgement));
+        assert_int_equal(judgement.too_large, spare < 0);
+    }
+}
+
+#define STAY                                                                                       \
+    "model \"tests/typed/proofs/models/stay.csv\" gamma 0.5\n"                                     \
+    "s[1] ~ start()\na ~ action(uniform_policy, s)\nr, next, done ~ move(s, a)\ns[k+1] = next\n"
+
 TEST(a_block_with_a_model_has_one_budget_for_all_its_work)
 {
-    const mcsa_typed_claim *claim =
-        claim_of(arena, "model \"tests/typed/proofs/models/stay.csv\" gamma 0.5\ns[1] ~ start()\na "
-                        "~ action(uniform_policy, s)\n"
-                        "r, next, done ~ move(s, a)\ns[k+1] = next\nclaim always r <= 1\n");
+    const mcsa_typed_claim *claim = claim_of(arena, STAY "claim always r <= 1\n");
     double effort = work_of(claim) / MODEL_BUDGET;
     mcsa_judgement enough = judged(claim, effort * (1 + 1e-9));
     assert_int_equal(enough.verdict, MCSA_HOLDS);
     assert_false(enough.too_large);
     assert_too_large(judged(claim, effort * (1 - 1e-6)));
+}
+
+/* Twelve squarings make a tree of 2^13 nodes, and a step has three outcomes. */
+TEST(bounding_the_rounding_of_a_formula_is_charged_by_its_tree)
+{
+    const char *block = STAY "x0 = r\n";
+    for (int i = 0; i < 12; i++)
+        block = mcsa_format(arena, "%sx%d = x%d*x%d\n", block, i + 1, i, i);
+    mcsa_judgement judgement =
+        judged(claim_of(arena, mcsa_format(arena, "%sclaim E[x12] -> 1\n", block)), 1);
+    assert_int_equal(judgement.verdict, MCSA_REFUTED);
+    assert_close(judgement.cost / MCSA_COST_OF_WORK / (3 * 8192), 1.4, 0.5);
+}
+
+/* Every action ends the episode, and every state is a start. Taken apart, as they are when the
+ * next state is a formula, the moves number 16^3, and not 16^2. */
+TEST(the_ends_of_episodes_are_taken_together)
+{
+    char path[] = "/tmp/mcsa-test-XXXXXX.csv";
+    FILE *model = fdopen(mkstemps(path, 4), "w");
+    assert_non_null(model);
+    fputs("state,action,next_state,reward,probability\n", model);
+    for (int pair = 0; pair < 16 * 16; pair++)
+        fprintf(model, "%d,%d,99,0,1\n", pair / 16, pair % 16);
+    fputs("99,,,,\n", model);
+    assert_int_equal(fclose(model), 0);
+    static const char block[] =
+        "model \"%s\" gamma 0.5\nn[1] = per_state(1)\ns[1] ~ start()\nn[k+1](s) = n(s) + 1\n"
+        "a ~ action(epsilon_greedy(q_star, 1/n(s)), s)\nr, next, done ~ move(s, a)\ns[k+1] = %s\n"
+        "claim s == 0 infinitely often\n";
+    double together = work_of(claim_of(arena, mcsa_format(arena, block, path, "next")));
+    double apart = work_of(claim_of(arena, mcsa_format(arena, block, path, "abs(next)")));
+    assert_int_equal(unlink(path), 0);
+    assert_true(together < apart / 2);
+}
+
+TEST(a_refuted_table_names_an_entry_that_is_off)
+{
+    const char *block = STAY "V[1] = per_state(0)\nV[k+1](s) = V(s) + (s - V(s))/2\n"
+                             "claim V -> per_state(1) almost surely\n";
+    mcsa_judgement judgement = judged(claim_of(arena, block), 1);
+    assert_int_equal(judgement.verdict, MCSA_REFUTED);
+    assert_int_equal(judgement.entry, 1);
 }
 
 static size_t count_regions(const mcsa_typed_claim *claim, double effort)
@@ -96,20 +159,42 @@ TEST(there_may_be_243_regions_but_not_297)
     assert_int_equal(count_regions(claim_of(arena, mcsa_format(arena, block, 5)), 1), 0);
 }
 
-static const mcsa_typed_claim *one_range;
+TEST(a_listed_parameter_has_no_part_in_a_region)
+{
+    const mcsa_typed_claim *claim =
+        claim_of(arena, "for a in 1, 2\nfor b in 3 .. 4\nclaim always a < b\n");
+    mcsa_partition partition;
+    assert_ok(mcsa_judge_ranges(arena, claim, (double[]){1, 0}, with_effort(1), &partition));
+    assert_int_equal(partition.count, 3);
+    assert_null(partition.regions[1].low_text[0]);
+    assert_string_equal(partition.regions[1].low_text[1], "3");
+    assert_string_equal(partition.regions[1].high_text[1], "4");
+}
+
+static const mcsa_typed_claim *scarce;
 
 static mcsa_status decide_one_range(mcsa_arena *arena, double *regions)
 {
     mcsa_partition partition;
-    MCSA_TRY(mcsa_judge_ranges(arena, one_range, one_range->values, with_effort(1), &partition));
+    MCSA_TRY(mcsa_judge_ranges(arena, scarce, scarce->values, with_effort(1), &partition));
     *regions = (double)partition.count;
     return mcsa_arena_status(arena);
 }
 
-TEST(a_range_survives_a_lack_of_memory)
+static mcsa_status decide_on_model(mcsa_arena *arena, double *verdict)
 {
-    one_range = claim_of(arena, "for c in 0 .. 1\nclaim always c <= 1\n");
+    mcsa_judgement judgement;
+    MCSA_TRY(mcsa_judge_as_written(scarce, scarce->values, with_effort(1), &judgement));
+    *verdict = judgement.verdict;
+    return mcsa_arena_status(arena);
+}
+
+TEST(a_range_and_a_model_survive_a_lack_of_memory)
+{
+    scarce = claim_of(arena, "for c in 0 .. 1\nclaim always c <= 1\n");
     assert_survives_lack_of_memory(decide_one_range);
+    scarce = claim_of(arena, STAY "claim always r <= 1\n");
+    assert_survives_lack_of_memory(decide_on_model);
 }
 
 /* The power has 792 terms, and so has its next value. The rest of the work is slight. */
@@ -124,10 +209,15 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(a_theorem_has_a_whole_budget_and_is_charged_for_what_it_uses),
+        UNIT(a_block_is_too_large_just_if_it_overspends),
         UNIT(a_block_with_a_model_has_one_budget_for_all_its_work),
+        UNIT(bounding_the_rounding_of_a_formula_is_charged_by_its_tree),
+        UNIT(the_ends_of_episodes_are_taken_together),
+        UNIT(a_refuted_table_names_an_entry_that_is_off),
         UNIT(the_regions_of_the_ranges_share_twelve_budgets),
         UNIT(there_may_be_243_regions_but_not_297),
-        UNIT(a_range_survives_a_lack_of_memory),
+        UNIT(a_listed_parameter_has_no_part_in_a_region),
+        UNIT(a_range_and_a_model_survive_a_lack_of_memory),
         UNIT(dividing_by_an_equation_is_charged_by_the_terms_of_both)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

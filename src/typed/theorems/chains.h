@@ -153,6 +153,9 @@ mcsa_interval mcsa_widened(mcsa_interval x, double radius);
 /* The most that those roundings do to a formula's value in this outcome. */
 double mcsa_rounding_in(mcsa_step_outcome *o, node_id id);
 
+/* As mcsa_value_in, for a state to hold. It gives up if the formula magnifies them. */
+mcsa_expr mcsa_value_to_keep(mcsa_step_outcome *o, node_id id);
+
 /* As mcsa_agrees, for a value that is known up to that rounding, among numbers of this scale. */
 bool mcsa_agrees_to_rounding(mcsa_proof *p, mcsa_interval value, mcsa_interval claimed,
                              mcsa_interval tolerance, double scale);

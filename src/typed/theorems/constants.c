@@ -58,14 +58,15 @@ static mcsa_expr enclosed_constant(mcsa_proof *p, recurrence m, mcsa_expr R, mcs
     return mcsa_enclosed(p->algebra, y, size);
 }
 
-/* Gives the moment's expansion, and its closed form if it has one. */
+/* Gives the moment's expansion, and its closed form if it has one. It gives up unless a is
+ * positive in the end and H has a term, as it takes the logarithm of one and divides by the other.
+ */
 static mcsa_asymptotic solve(mcsa_proof *p, recurrence m, mcsa_expr *closed_form)
 {
     mcsa_algebra *algebra = p->algebra;
     mcsa_asymptotic b = mcsa_expansion(mcsa_plus_integer(m.a, -1));
     mcsa_asymptotic particular = mcsa_particular_solution(b, mcsa_expansion(m.f)),
                     homogeneous = mcsa_homogeneous_solution(b);
-    MCSA_HYPOTHESIS(p, homogeneous.count > 0 && mcsa_final_sign(mcsa_expansion(m.a)) == 1);
     m.P = mcsa_terms_formula(particular);
     m.H = mcsa_terms_formula(homogeneous);
     mcsa_expr R = mcsa_plus_integer(mcsa_over(mcsa_times(m.a, m.H), next_step(m.H)), -1);

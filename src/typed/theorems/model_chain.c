@@ -25,7 +25,6 @@ static bool satisfies(mcsa_proof *p, const mcsa_model_chain *c, bool surely)
 
 static mcsa_interval constant_of(mcsa_step_outcome *o, node_id id)
 {
-    MCSA_REQUIRE(o->algebra, !o->system->graph->nodes[id].depends, "the limit is not a constant");
     return mcsa_enclose(mcsa_value_in(o, id), MCSA_EVERYWHERE);
 }
 

@@ -71,7 +71,7 @@ static void add_moves(mode_list *list, mcsa_step_outcome *o, size_t from)
         mcsa_expr *mode = MCSA_TAKE(o->algebra, mcsa_expr, list->state_count);
         for (size_t i = 0; i < list->state_count; i++)
             if (states[i].layout == MCSA_SCALAR)
-                mode[i] = mcsa_value_in(o, o->mode ? states[i].next : states[i].start);
+                mode[i] = mcsa_value_to_keep(o, o->mode ? states[i].next : states[i].start);
         mcsa_add_edge(&list->found.chain, (mcsa_exact_edge){from, vertex_of(list, mode),
                                                             o->probability, .sure = o->sure});
     } while (mcsa_next_outcome(o));

@@ -1,6 +1,9 @@
 /* Comparing limits on a model, whose numbers are doubles. */
 #include "typed/theorems/chains.h"
 
+/* A refutation needs a gap of so many times the rounding. */
+enum { ROOM = 64 };
+
 mcsa_interval mcsa_widened(mcsa_interval x, double radius)
 {
     return radius > 0 ? mcsa_interval_operate(OP_ADD, 0, x, mcsa_between(-radius, radius)) : x;
@@ -15,10 +18,8 @@ static mcsa_interval as_meant(mcsa_step_outcome *o, node_id id)
     mcsa_interval x = mcsa_enclose(value, MCSA_EVERYWHERE);
     mcsa_spend(o->algebra, 1);
     if (node.op < OP_ADD || node.op == OP_TABLE) {
-        /* A short decimal, such as the discount, was typed, and has none of the solver's error. */
-        bool is_short = mcsa_is_rational(value) && fmpz_bits(fmpq_numref(value->fraction)) <= 32;
         double error = MCSA_MODEL_ROUNDING * mcsa_magnitude(x);
-        error += is_short ? 0 : o->system->model->value_error;
+        error += node.op == OP_CONSTANT ? 0 : o->system->model->value_error;
         return mcsa_is_integer(value) ? x : mcsa_widened(x, error);
     }
     if (node.op == OP_WHEN || node.op == OP_UNLESS) {
@@ -36,12 +37,23 @@ double mcsa_rounding_in(mcsa_step_outcome *o, node_id id)
     return x.high - x.low;
 }
 
+/* When a state is read, it is taken for one of the model's own numbers. */
+mcsa_expr mcsa_value_to_keep(mcsa_step_outcome *o, node_id id)
+{
+    mcsa_expr value = mcsa_value_in(o, id);
+    if (mcsa_is_integer(value))
+        return value;
+    double size = fmax(1, mcsa_magnitude(mcsa_enclose(value, MCSA_EVERYWHERE)));
+    double usual = o->system->model->value_error + MCSA_MODEL_ROUNDING * size;
+    MCSA_REQUIRE(o->algebra, mcsa_rounding_in(o, id) <= ROOM * usual, "a state magnifies rounding");
+    return value;
+}
+
 /* The claimed value may have been worked out in doubles too, and a probability's rounding may be
  * all that is left of a difference. So a refutation needs room to spare. */
 bool mcsa_agrees_to_rounding(mcsa_proof *p, mcsa_interval value, mcsa_interval claimed,
                              mcsa_interval tolerance, double scale)
 {
-    enum { ROOM = 64 };
     claimed = mcsa_widened(claimed, MCSA_MODEL_ROUNDING * mcsa_magnitude(claimed));
     mcsa_interval gap =
         mcsa_interval_operate(OP_ADD, 0, value, mcsa_between(-claimed.high, -claimed.low));
