@@ -110,14 +110,18 @@ TEST(the_ends_of_episodes_are_taken_together)
         fprintf(model, "%d,%d,99,0,1\n", pair / 16, pair % 16);
     fputs("99,,,,\n", model);
     assert_int_equal(fclose(model), 0);
-    static const char block[] =
-        "model \"%s\" gamma 0.5\nn[1] = per_state(1)\ns[1] ~ start()\nn[k+1](s) = n(s) + 1\n"
-        "a ~ action(epsilon_greedy(q_star, 1/n(s)), s)\nr, next, done ~ move(s, a)\ns[k+1] = %s\n"
-        "claim s == 0 infinitely often\n";
-    double together = work_of(claim_of(arena, mcsa_format(arena, block, path, "next")));
-    double apart = work_of(claim_of(arena, mcsa_format(arena, block, path, "abs(next)")));
+    static const char block[] = "model \"%s\" gamma 0.5\n%ss[1] ~ start()\na ~ action(%s, s)\n"
+                                "r, next, done ~ move(s, a)\ns[k+1] = %s\n"
+                                "claim s == 0 infinitely often\n";
+    static const char *const ways[][2] = {
+        {"", "uniform_policy"},
+        {"n[1] = per_state(1)\nn[k+1](s) = n(s) + 1\n", "epsilon_greedy(q_star, 1/n(s))"}};
+    for (size_t i = 0; i < MCSA_COUNT(ways); i++) {
+        const char *together = mcsa_format(arena, block, path, ways[i][0], ways[i][1], "next");
+        const char *apart = mcsa_format(arena, block, path, ways[i][0], ways[i][1], "abs(next)");
+        assert_true(work_of(claim_of(arena, together)) < work_of(claim_of(arena, apart)) / 5);
+    }
     assert_int_equal(unlink(path), 0);
-    assert_true(together < apart / 2);
 }
 
 TEST(a_refuted_table_names_an_entry_that_is_off)

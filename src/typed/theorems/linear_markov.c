@@ -16,7 +16,7 @@ typedef struct {
     mcsa_proof *p;
     mcsa_modes modes;
     size_t count;
-    mcsa_exact_state weights[MOST_WEIGHTS];
+    mcsa_exact_state *weights;
     mcsa_expr alpha;
     mcsa_order alpha_order;
 } learner;
@@ -58,11 +58,11 @@ static learner learner_of(mcsa_proof *p)
 {
     const mcsa_recursion *r = p->recursion;
     learner l = {p, .modes = mcsa_modes_of(r, MOST_MODES)};
+    l.weights = MCSA_TAKE(p->algebra, mcsa_exact_state, r->state_count);
     for (size_t i = 0; i < r->state_count; i++)
-        if (!r->states[i].is_finite) {
-            MCSA_HYPOTHESIS(p, l.count < MOST_WEIGHTS);
+        if (!r->states[i].is_finite)
             l.weights[l.count++] = r->states[i];
-        }
+    MCSA_HYPOTHESIS(p, l.count <= MOST_WEIGHTS);
     for (size_t m = 0; m < l.modes.count; m++)
         for (const mcsa_exact_draw *draw = r->draws; draw < r->draws + r->draw_count; draw++) {
             mcsa_expr chance = draw->chance ? draw->chance : p->algebra->one;
