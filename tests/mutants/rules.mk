@@ -19,8 +19,8 @@ MUTATION_TARGETS := mutants listed-mutants coverage
 $(MUTATION_TARGETS): $(MCSA) $(FENCE) $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(MUTANT_TESTS))) \
 	$(BUILD)/lib/libprogram.a | $(call needs,python) $(call needs,figures)
 quoted = '$(subst ','\'',$(1))'
-LIBRARIES = $(FENCE) -Wl,--wrap=mcsa_alloc $(BUILD)/lib/libprogram.a $(BUILD)/lib/libmcsa.a \
-	$(PROGRAM_LIBS)
+LIBRARIES = $(FENCE) -Wl,--wrap=mcsa_alloc,--wrap=mcsa_take_memory $(BUILD)/lib/libprogram.a \
+	$(BUILD)/lib/libmcsa.a $(PROGRAM_LIBS)
 MUTATION = $(foreach name,BUILD SEED MUTATE ONLY PATIENCE FIGURES COMPILE LINK LIBRARIES, \
 	$(name)=$(call quoted,$($(name)))) TESTS='$(MUTANT_TESTS)' \
 	TEST_SUPPORT='$(SUPPORT_OBJECTS) $(TEST_LIBS)' $(PYTHON) -B -m tests.mutants
