@@ -179,7 +179,7 @@ static void check_steps(mcsa_proof *p, const mcsa_table_learner *learner)
     mcsa_algebra *algebra = p->algebra;
     mcsa_asymptotic steps = mcsa_settled(mcsa_expansion(learner->step));
     MCSA_HYPOTHESIS(p, mcsa_final_sign(steps) == 1);
-    mcsa_order order = steps.terms->order;
+    mcsa_order order = mcsa_size_of(steps);
     MCSA_HYPOTHESIS(p, !mcsa_is_summable(order));
     MCSA_HYPOTHESIS(p, learner->by_visits || !learner->exploration_fades ||
                            mcsa_order_trend(order) == 0);
