@@ -69,6 +69,7 @@ bool mcsa_next_outcome(mcsa_step_outcome *o);
 
 /* These give up on what is undefined, or depends on k or on the values in a table that varies. */
 mcsa_expr mcsa_value_in(mcsa_step_outcome *o, node_id id);
+bool mcsa_is_true_in(mcsa_step_outcome *o, node_id id); /* not 0, whatever the rounding */
 size_t mcsa_place_in(mcsa_step_outcome *o, node_id id);
 mcsa_expr mcsa_entry_in(mcsa_step_outcome *o, node_id table, size_t place);
 

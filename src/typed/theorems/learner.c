@@ -26,6 +26,7 @@ typedef struct {
 
     bool *varies;          /* by node: no outcome decides it */
     bool *is_computed;     /* by node: it reads a table that was worked out in doubles */
+    bool *is_tested;       /* by node: it is the condition of a choice */
     mcsa_interval *ranges; /* by node, of those in `symbols` */
     bool uses_k;
     node_id count; /* the entry of the table of visits; ZERO if there is none */
@@ -42,6 +43,7 @@ static void classify_nodes(reader *r)
 {
     r->ranges = MCSA_TAKE(r->algebra, mcsa_interval, r->system->graph->count);
     r->varies = MCSA_TAKE(r->algebra, bool, r->system->graph->count);
+    r->is_tested = MCSA_TAKE(r->algebra, bool, r->system->graph->count);
     r->is_computed = MCSA_TAKE(r->algebra, bool, r->system->graph->count);
     for (node_id id = 0; id < r->system->graph->count; id++) {
         formula_node node = r->nodes[id];
@@ -131,6 +133,7 @@ static void name_parts(reader *r, node_id id)
                (node.depends & ON_PATH && !r->varies[id])) {
         name_part(r, id);
     } else if (node.op >= OP_ADD) {
+        r->is_tested[node.a] |= node.op == OP_WHEN;
         name_parts(r, node.a);
         name_parts(r, node.b);
     }
@@ -216,11 +219,11 @@ static node_id weights_in(const reader *r, node_id products)
 {
     formula_node product = r->nodes[r->nodes[products].a];
     node_id left = table_indexed(r, product.a), right = table_indexed(r, product.b);
-    MCSA_REQUIRE(r->algebra,
-                 product.op == OP_MULTIPLY && left && right &&
-                     (left == r->table || right == r->table),
+    bool table_is_first = left == r->table;
+    node_id values = table_is_first ? left : right, weights = table_is_first ? right : left;
+    MCSA_REQUIRE(r->algebra, product.op == OP_MULTIPLY && values == r->table && weights,
                  "the target reads another table");
-    return left == r->table ? right : left;
+    return weights;
 }
 
 /* Under its own epsilon-greedy policy, a row's mean is (1 - epsilon) max + epsilon mean. */
@@ -307,6 +310,8 @@ static mcsa_target target_of_outcome(reader *r)
             mcsa_expr value = mcsa_value_in(&r->outcome, x->node);
             r->ranges[x->node] =
                 mcsa_hull(r->ranges[x->node], mcsa_enclose(value, MCSA_EVERYWHERE));
+            if (r->is_tested[x->node])
+                mcsa_is_true_in(&r->outcome, x->node); /* it gives up if that rests on rounding */
             mcsa_let(outcome, x->name, value);
         }
     mcsa_target target = {mcsa_substituted(outcome, r->rest), .pull = r->algebra->zero};

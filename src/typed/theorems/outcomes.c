@@ -375,14 +375,20 @@ static mcsa_expr table_value(mcsa_step_outcome *o, node_id id)
     }
 }
 
+bool mcsa_is_true_in(mcsa_step_outcome *o, node_id id)
+{
+    mcsa_expr x = mcsa_value_in(o, id);
+    require_clear(o, x, id, ZERO);
+    return !mcsa_is_zero(x);
+}
+
 static mcsa_expr operation_value(mcsa_step_outcome *o, formula_node node)
 {
-    mcsa_algebra *algebra = o->algebra;
-    mcsa_expr a = mcsa_value_in(o, node.a);
     if (node.op == OP_WHEN || node.op == OP_UNLESS) {
-        require_clear(o, a, node.a, ZERO);
-        return mcsa_is_zero(a) == (node.op == OP_UNLESS) ? mcsa_value_in(o, node.b) : algebra->zero;
+        bool is_taken = mcsa_is_true_in(o, node.a) == (node.op == OP_WHEN);
+        return is_taken ? mcsa_value_in(o, node.b) : o->algebra->zero;
     }
+    mcsa_expr a = mcsa_value_in(o, node.a);
     mcsa_expr b = mcsa_value_in(o, node.b);
     if ((node.op >= OP_LESS && node.op <= OP_EQUAL) || node.op == OP_SIGN)
         require_clear(o, mcsa_minus(a, b), node.a, node.b);
