@@ -152,6 +152,11 @@ static bool is_safe_from(mcsa_expected_step step, slong k, bool strictly)
            (!strictly || mcsa_is_positive(mcsa_plus(step.factor, step.rest), later, true));
 }
 
+static mcsa_expr first_mean(const mcsa_recursion *r, mcsa_expr f)
+{
+    return mcsa_mean_over_draws(r, mcsa_at_start(r, f));
+}
+
 /* While the step is not yet safe, the mean is followed exactly. A random rest leaves it with
  * no sign, which ends the attempt. Safety is tried at the powers of 2. */
 static void prove_mean_bound(mcsa_proof *p, const mcsa_recursion *r, mcsa_expr gap, bool strictly)
@@ -159,15 +164,18 @@ static void prove_mean_bound(mcsa_proof *p, const mcsa_recursion *r, mcsa_expr g
     mcsa_algebra *algebra = p->algebra;
     mcsa_expected_step step = mcsa_mean_step_of(r, gap);
     mcsa_expr factor = step.factor, rest = step.rest;
-    mcsa_expr first = mcsa_mean_over_draws(r, mcsa_at_start(r, gap)), mean = first;
+    mcsa_expr first = first_mean(r, gap), mean = first;
     for (slong k = 1;; k++) {
         MCSA_HYPOTHESIS(p, mcsa_sign(mean) >= strictly);
         if ((k & (k - 1)) == 0 && is_safe_from(step, k, strictly))
             break;
         MCSA_HYPOTHESIS(p, k < MOST_FIRST_STEPS);
         mcsa_expr now = mcsa_integer(algebra, k);
-        mean = mcsa_plus(mcsa_times(mcsa_at(factor, algebra->k, now), mean),
-                         mcsa_at(rest, algebra->k, now));
+        if (k == 1) /* directly, since a margin such as 1 - (k - 1) w^2 has a pole there */
+            mean = first_mean(r, mcsa_plus(mcsa_times(factor, gap), rest));
+        else
+            mean = mcsa_plus(mcsa_times(mcsa_at(factor, algebra->k, now), mean),
+                             mcsa_at(rest, algebra->k, now));
     }
     mcsa_argue(
         p, "induction", "By induction: the margin starts at %s, and a step multiplies it by %s%s.",
