@@ -185,8 +185,9 @@ mcsa_asymptotic mcsa_series_exp(mcsa_asymptotic a)
 {
     mcsa_algebra *algebra = a.algebra;
     if (mcsa_order_trend(a.remainder) > 0) {
-        MCSA_REQUIRE(algebra, mcsa_final_sign(a) == -1, "an exponent is not known closely enough");
         a = mcsa_settled(a);
+        MCSA_REQUIRE(algebra, a.count != 0 && mcsa_sign(a.terms->coefficient) == -1,
+                     "an exponent is not known closely enough");
         return mcsa_big_o(algebra, mcsa_order_exponential(mcsa_scaled(a.terms->coefficient, 1, 2),
                                                           a.terms->order));
     }

@@ -87,6 +87,7 @@ static const struct {
 
                   {"log(2 + sin(k))", "the size of a logarithm's argument is not known"},
                   {"exp(k*sin(k))", "an exponent is not known closely enough"},
+                  {"exp(k^2 + k*sin(k))", "an exponent is not known closely enough"},
                   {"exp(2^k)", "it has an exponential of an exponential"},
                   {"log(log(log(log(k))))", "it has too many logarithms of logarithms"},
                   {"x/k", "the growth of x is not known"}};

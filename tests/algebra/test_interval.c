@@ -203,6 +203,24 @@ TEST(a_wave_far_out_has_its_peaks)
     }
 }
 
+TEST(an_interval_tells_its_side_and_its_size)
+{
+    assert_true(mcsa_between(0.5, 2).nonzero && mcsa_between(-2, -0.5).nonzero);
+    assert_false(mcsa_between(0, 2).nonzero || mcsa_between(-2, 0).nonzero ||
+                 mcsa_between(-2, 0.5).nonzero);
+    assert_true(mcsa_is_above_zero(mcsa_between(0, 1), false));
+    assert_true(mcsa_is_above_zero(mcsa_between(0.5, 1), true));
+    assert_false(mcsa_is_above_zero(mcsa_between(0, 1), true));
+    assert_false(mcsa_is_above_zero(mcsa_between(-1, 1), false));
+    assert_true(mcsa_is_bounded(mcsa_between(-1, 1)));
+    assert_false(mcsa_is_bounded(mcsa_between(-INFINITY, 1)));
+    assert_false(mcsa_is_bounded(mcsa_between(1, INFINITY)));
+    mcsa_interval doubtful = {1, 2, .nonzero = true, .undefined = true};
+    assert_false(mcsa_is_bounded(doubtful) || mcsa_is_above_zero(doubtful, false));
+    assert_close(mcsa_magnitude(mcsa_between(-3, 2)), 3, 0);
+    assert_close(mcsa_magnitude(mcsa_between(-2, 3)), 3, 0);
+}
+
 TEST(a_whole_power_keeps_what_is_undefined)
 {
     mcsa_interval doubtful = {2, 2, .nonzero = true, .undefined = true};
@@ -239,6 +257,7 @@ int main(void)
         UNIT(intervals_are_no_wider_than_they_need_be),
         UNIT(these_intervals_are_found_to_the_last_bit),
         UNIT(a_wave_far_out_has_its_peaks),
+        UNIT(an_interval_tells_its_side_and_its_size),
         UNIT(a_whole_power_keeps_what_is_undefined),
         UNIT(a_gamma_variate_needs_a_shape_above_zero),
         UNIT(a_constant_is_its_decimal_only_in_an_exact_graph)};

@@ -237,9 +237,11 @@ static void takes_a_large_root(void *context)
     mcsa_real_set_literal(x, 1e60, MCSA_PRECISION);
     mcsa_real_operate(x, OP_SQRT, 0, x, x, MCSA_PRECISION);
     assert_close(mcsa_real_midpoint(x), 1e30, 0);
+    mcsa_real_operate(x, OP_FUNCTION, MCSA_LOG, x, x, (slong)8 * MCSA_PRECISION);
+    assert_close(mcsa_real_midpoint(x), log(1e30), 1e-13);
 }
 
-TEST(large_fractions_are_released)
+TEST(large_numbers_are_released)
 {
     assert_no_leak(takes_a_large_root);
 }
@@ -256,6 +258,6 @@ int main(void)
         UNIT(an_exponent_past_sixteen_bits_is_left_to_balls),
         UNIT(a_product_is_added_for_any_mixture_of_fractions_and_balls),
         UNIT(a_constant_with_shared_parts_is_worked_out_once),
-        UNIT(large_fractions_are_released)};
+        UNIT(large_numbers_are_released)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

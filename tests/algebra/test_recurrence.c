@@ -51,6 +51,8 @@ static double error_of_iterate(mcsa_asymptotic series, double x, double largest,
 static void take_step(size_t n, const formula *B, const formula *f, double k, double *x)
 {
     double point[NAMES] = {k}, change[MOST_UNKNOWNS];
+    if (n > MOST_UNKNOWNS)
+        abort();
     for (size_t i = 0; i < n; i++) {
         change[i] = rounded_value(f[i], point);
         for (size_t j = 0; j < n; j++)
