@@ -1,30 +1,19 @@
 /* The cross-check is given one block to work out exactly, and another to simulate. */
-#include "tests/support/testing.h"
-#include "typed/exact/exact.h"
+#include "tests/typed/trials.h"
 
-static mcsa_trial trial_of(mcsa_arena *arena, const char *text, bool exact)
+static mcsa_judgement checked_up_to(mcsa_arena *arena, const char *exact, const char *simulated,
+                                    uint64_t last_k)
 {
-    mcsa_listings file;
-    mcsa_instance *instance;
-    const char *whole = mcsa_format(arena, "%s\nclaim E[w] = 0 at k = 9\n", text);
-    assert_ok(
-        mcsa_listings_read(arena, "a.mcsa", (mcsa_bytes){(char *)whole, strlen(whole)}, &file));
-    assert_ok((exact ? mcsa_instance_read_exactly : mcsa_instance_read)(arena, file.listings, NULL,
-                                                                        &instance));
-    mcsa_trial trial = {arena, .statement = *instance->statements,
-                        .settings = {test_source(text), .effort = 1}};
-    assert_ok(mcsa_isolate(arena, instance->system, &trial.statement, &trial.system));
-    return trial;
+    mcsa_trial trial = paired_trial(arena, mcsa_format(arena, "%s\nclaim E[w] = 0 at k = 9", exact),
+                                    mcsa_format(arena, "%s\nclaim E[w] = 0 at k = 9", simulated));
+    mcsa_judgement judgement = {MCSA_HOLDS, .basis = MCSA_BASIS_EXACT};
+    assert_ok(mcsa_cross_check(&trial, last_k, &judgement));
+    return judgement;
 }
 
 static mcsa_judgement cross_checked(mcsa_arena *arena, const char *exact, const char *simulated)
 {
-    mcsa_trial in_fractions = trial_of(arena, exact, true),
-               trial = trial_of(arena, simulated, false);
-    trial.exact = &in_fractions;
-    mcsa_judgement judgement = {MCSA_HOLDS, .basis = MCSA_BASIS_EXACT};
-    assert_ok(mcsa_cross_check(&trial, 9, &judgement));
-    return judgement;
+    return checked_up_to(arena, exact, simulated, 9);
 }
 
 #define DRAWS "z ~ normal(0, 1)\nb ~ bernoulli(0.001)\nw[1] = 1\nw[k+1] = "
@@ -73,6 +62,77 @@ TEST(a_tie_that_rounding_misses_gets_a_remark)
     }
 }
 
+/* A group of 128 paths has a deviation of 0.0884, so 0.265 is allowed. Half of the groups are past
+ * that if the truth is. With a shift of 0.14, one group in 13 is. */
+TEST(three_deviations_of_a_group_are_allowed)
+{
+    assert_false(cross_checked(arena, "w ~ normal(5, 1)", "w ~ normal(5.14, 1)").fault);
+    assert_false(cross_checked(arena, "w ~ normal(5, 1)", "w = 5.26").fault);
+    assert_true(cross_checked(arena, "w ~ normal(5, 1)", "w = 5.27").fault);
+}
+
+/* The variance is a difference of doubles, so it is given four units in the last place of the
+ * square: 3 sqrt(4 eps / 128) = 7.9e-9. To that is added 1e-9 of the mean, or of 1. */
+TEST(with_no_variance_only_rounding_is_allowed)
+{
+    assert_false(cross_checked(arena, "w = -100", "w = -100 - 8.8e-7").fault);
+    assert_true(cross_checked(arena, "w = -100", "w = -100 - 9e-7").fault);
+    assert_false(cross_checked(arena, "w = 0", "w = 9e-10").fault);
+    assert_true(cross_checked(arena, "w = 0", "w = 1.1e-9").fault);
+}
+
+/* The comparison is the ball 0.5 +- 0.5, and so is its square. That allows 3 sqrt(0.75 / 128) + 0.5
+ * = 0.73. */
+TEST(a_wide_ball_widens_what_is_allowed)
+{
+    static const char unknown[] = "w = sin(2*k) < 2*sin(k)*cos(k)";
+    mcsa_judgement inside = cross_checked(arena, unknown, "w = 1.2");
+    assert_string_equal(inside.method, "");
+    assert_non_null(strstr(cross_checked(arena, unknown, "w = 1.4").method, "astray"));
+}
+
+TEST(it_looks_at_16_steps_or_as_many_as_were_asked)
+{
+    assert_true(checked_up_to(arena, "w = 0", "w = k == 16", 99).fault);
+    assert_false(checked_up_to(arena, "w = 0", "w = k == 17", 99).fault);
+    assert_false(checked_up_to(arena, "w = 0", "w = k == 4", 3).fault);
+}
+
+TEST(a_simulation_that_overflows_is_no_evidence)
+{
+    assert_false(cross_checked(arena, "w = k", "w = k*exp(1000*k)").fault);
+}
+
+/* Three groups in four have such a path. */
+TEST(a_tie_that_is_missed_on_few_paths_is_still_rounding)
+{
+    for (int i = 0; i < 20; i++) {
+        const char *block =
+            mcsa_format(arena, "b ~ bernoulli(0.01)\nw = %d*b*(0.1*(k - 1) > 0.3)", i + 1);
+        assert_non_null(strstr(checked_up_to(arena, block, block, 4).method, "astray"));
+    }
+}
+
+/* Each exact side has a deviation of about 1, so 0.265 is allowed. A tie has a radius of 1/2. */
+TEST(rounding_is_blamed_only_if_it_could_move_the_mean_by_a_tenth_of_what_is_allowed)
+{
+#define TIE "z ~ normal(0, 1)\nx[1] = 0.3\nx[k+1] = x\ntie = x*k > 0.3\n"
+    static const struct {
+        const char *block;
+        bool fault;
+    } cases[] = {{TIE "w = z + 0.052*tie", true},
+                 {TIE "w = z + 0.054*tie", false},
+                 {TIE "b ~ bernoulli(0.75)\nw = z + 0.05*b*tie", true},
+                 {TIE "b ~ bernoulli(0.75)\nw = z + 0.09*b*tie", false},
+                 {TIE "b ~ bernoulli(0.1)\nw = z + 0.2*b*tie", true},
+                 {"b ~ sign()\nx[1] = 0.1\nx[k+1] = x + b\nw = b + sqrt(3*x - 0.3)", false}};
+    for (size_t i = 0; i < MCSA_COUNT(cases); i++) {
+        mcsa_judgement judgement = checked_up_to(arena, cases[i].block, "w = 9", 1);
+        assert_int_equal(judgement.fault, cases[i].fault);
+        assert_int_equal(strstr(judgement.method, "astray") == NULL, cases[i].fault);
+    }
+}
+
 TEST(it_says_when_it_could_not_be_made)
 {
     static const char block[] = "w ~ t(2)";
@@ -86,6 +146,14 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT(methods_that_agree_pass_in_silence_however_skewed_the_law),
         UNIT(a_disagreement_of_any_size_is_our_fault),
-        UNIT(a_tie_that_rounding_misses_gets_a_remark), UNIT(it_says_when_it_could_not_be_made)};
+        UNIT(a_tie_that_rounding_misses_gets_a_remark),
+        UNIT(three_deviations_of_a_group_are_allowed),
+        UNIT(with_no_variance_only_rounding_is_allowed),
+        UNIT(a_wide_ball_widens_what_is_allowed),
+        UNIT(it_looks_at_16_steps_or_as_many_as_were_asked),
+        UNIT(a_simulation_that_overflows_is_no_evidence),
+        UNIT(a_tie_that_is_missed_on_few_paths_is_still_rounding),
+        UNIT(rounding_is_blamed_only_if_it_could_move_the_mean_by_a_tenth_of_what_is_allowed),
+        UNIT(it_says_when_it_could_not_be_made)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -143,7 +143,7 @@ static mcsa_expr mean_after(mcsa_closure *c, const mcsa_mode *from, mcsa_moment 
 static bool runs_away(const mcsa_closure *c, const mcsa_moment *moment)
 {
     enum { DEEPEST = 3 };
-    if (mcsa_is_rational(moment->monomial) || moment->depth == 0)
+    if (mcsa_is_rational(moment->monomial))
         return false;
     mcsa_term term = *moment->monomial->above->terms;
     for (size_t m = moment->parent; m > 0; m = c->moments[m].parent) {
