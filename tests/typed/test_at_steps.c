@@ -105,9 +105,9 @@ TEST(only_a_tie_is_tried_again_and_only_within_the_budget)
     assert_passes(arena, THIRDS, "E[x] < 1 at k = 99", 1e7, 1);
     assert_passes(arena, THIRDS, "E[x] = 3^-k + (k == 99) for k = 98 .. 99", 1e7, 1);
     assert_passes(arena, THIRDS, equal, 159.9 * first, 1);
-    assert_passes(arena, THIRDS, equal, 160.1 * first, 2);
+    assert_passes(arena, THIRDS, equal, 160 * first, 2);
     assert_passes(arena, THIRDS, below, 7.99 * first, 1);
-    assert_passes(arena, THIRDS, below, 8.01 * first, 2);
+    assert_passes(arena, THIRDS, below, 8 * first, 2);
     assert_passes(arena, "", "E[sin(2*k)] = 2*sin(k)*cos(k) at k = 1", 1e7, 2);
     assert_passes(arena, "", "E[sin(2*k)] < 2*sin(k)*cos(k) at k = 1", 1e7, 3);
 }
@@ -124,6 +124,46 @@ TEST(a_tie_needs_64_bits_of_the_claim_or_after_the_point)
                      MCSA_INCONCLUSIVE);
 }
 
+TEST(with_no_verdict_nothing_is_said)
+{
+    mcsa_judgement judgement = judged(arena, "w ~ t(1)", "E[w] = 0 at k = 1", 1);
+    assert_int_equal(judgement.verdict, MCSA_INCONCLUSIVE);
+    assert_string_equal(judgement.method, "");
+}
+
+static void judge_a_huge_mean(mcsa_arena *arena)
+{
+    assert_int_equal(verdict_of(arena, "", "E[exp(k)] = 3 at k = 800", 1), MCSA_REFUTED);
+}
+
+TEST(the_digits_are_given_back)
+{
+    assert_leaks_no_numbers(judge_a_huge_mean);
+}
+
+static mcsa_trial for_memory;
+
+static mcsa_status length_of_words(mcsa_arena *arena, double *length)
+{
+    mcsa_system system = *for_memory.system;
+    mcsa_trial trial = for_memory, exact = *for_memory.exact;
+    trial.system = &system;
+    trial.exact = &exact;
+    trial.arena = exact.arena = arena;
+    mcsa_judgement judgement = {MCSA_INCONCLUSIVE};
+    MCSA_TRY(mcsa_judge_exactly(&trial, &judgement));
+    *length = (double)(strlen(judgement.reason) + strlen(judgement.method));
+    return mcsa_ok();
+}
+
+/* A simulation misses the tie, so paths are traced too. */
+TEST(a_lack_of_memory_is_reported)
+{
+    static const char text[] = "claim P[0.1*(k - 1) > 0.3] = 0 at k = 4";
+    for_memory = paired_trial(arena, text, text);
+    assert_survives_lack_of_memory(length_of_words);
+}
+
 static void assert_says(mcsa_judgement judgement, const char *phrase)
 {
     if (!strstr(judgement.reason, phrase))
@@ -138,6 +178,9 @@ TEST(digits_that_a_double_or_a_ball_does_not_have_are_not_made_up)
     assert_says(judged(arena, "", "E[2^-k] = 3 at k = 2000", 1), "is [8.70980981622e-603 +/- ");
     assert_says(judged(arena, chaos, "E[x] = 3 at k = 64", 1), "is [0.48");
     assert_says(judged(arena, "", "P[sin(2*k) < 2*sin(k)*cos(k)] = 3 at k = 1", 1), "is [+/- 1");
+    static const char unknown[] = "u = sin(2*k) < 2*sin(k)*cos(k)";
+    assert_says(judged(arena, unknown, "E[2 + 3.9e-12*u] = 3 at k = 1", 1), "is 2, not 3");
+    assert_says(judged(arena, unknown, "E[2 + 4.1e-12*u] = 3 at k = 1", 1), "is [2.0");
 }
 
 int main(void)
@@ -149,6 +192,9 @@ int main(void)
         UNIT(a_counterexample_to_all_k_is_looked_for_in_1000_steps_with_a_twentieth_of_the_budget),
         UNIT(only_a_tie_is_tried_again_and_only_within_the_budget),
         UNIT(a_tie_needs_64_bits_of_the_claim_or_after_the_point),
+        UNIT(with_no_verdict_nothing_is_said),
+        UNIT(the_digits_are_given_back),
+        UNIT(a_lack_of_memory_is_reported),
         UNIT(digits_that_a_double_or_a_ball_does_not_have_are_not_made_up)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -181,6 +181,7 @@ TEST(a_state_is_finite_if_it_has_few_plain_values)
     } cases[] = {{"x[1] = 0\nx[k+1] = sin(sin(1))", 1},
                  {"x[1] = 0\nx[k+1] = sin(sin(sin(1)))", 0},
                  {"x[1] = 0\nx[k+1] = k < 2", 0},
+                 {"x[1] = 0\nx[k+1] = x*k", 0},
                  {"x[1] = 0\nx[k+1] ~ bernoulli(1/k)", 1},
                  {"z ~ uniform(0, 1)\nx[1] = 0\nx[k+1] ~ bernoulli(z)", 0},
                  {"b ~ bernoulli(x)\nx[1] = 0\nx[k+1] = x + b", 1},

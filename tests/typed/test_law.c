@@ -86,6 +86,14 @@ TEST(a_function_costs_more_only_if_its_value_is_a_ball)
     assert_close(work_of_step(arena, COUNTER, "sqrt(x)", 2), COUNTER_STEP + 10, 0);
 }
 
+/* The start takes its constant 2, the 0 that stands for no operand, and a move. The step takes
+ * its constants once. With no state, there are only the two moves, k and that 0. */
+TEST(constants_are_worked_out_once)
+{
+    assert_close(work_up_to(arena, COUNTER, "x", 1), 1 + 6 + 1 + COUNTER_STEP, 0);
+    assert_close(work_up_to(arena, "", "k", 1), 3 + 3 + 1, 0);
+}
+
 /* The work of a step is in proportion to the number of points. */
 TEST(equal_points_merge_and_no_others)
 {
@@ -105,6 +113,38 @@ TEST(equal_points_merge_and_no_others)
         assert_close(work_of_step(arena, block, "x", 9) / work_of_step(arena, block, "x", 2),
                      cases[i].points / 2, 0);
     }
+}
+
+TEST(points_of_several_long_balls_merge_as_the_list_grows)
+{
+    static const char block[] =
+        "b ~ bernoulli(1/3)\nx[1] = pi\nx[k+1] = x*(1 + b)\ny[1] = 0\ny[k+1] = y - b";
+    question q = question_of(arena, block, "x + y", 1);
+    q.means.precision = 1024;
+    double work[41];
+    for (; q.means.last_k <= 40; q.means.last_k++)
+        work[q.means.last_k] = answer(arena, q, mcsa_follow_law).spent;
+    assert_close((work[40] - work[39]) / (work[2] - work[1]), 20, 0);
+}
+
+static void follow_long_balls(mcsa_arena *arena)
+{
+    question q = question_of(arena, "b ~ sign()\nx[1] = pi\nx[k+1] = 2*x + b", "x", 8);
+    q.means.precision = 1024;
+    assert_int_equal(answer(arena, q, mcsa_follow_law).reached, 8);
+}
+
+TEST(the_lists_of_points_are_given_back)
+{
+    assert_leaks_no_numbers(follow_long_balls);
+}
+
+TEST(a_target_that_is_not_counted_is_not_looked_at)
+{
+    question q = question_of(arena, "b ~ bernoulli(1/2)", "1/b", 1);
+    q.means.target_count = 0;
+    assert_close(answer(arena, q, mcsa_follow_law).spent, 3 + 3, 0);
+    assert_int_equal(answer(arena, q, mcsa_run_moments).reached, 1);
 }
 
 /* Were they to share a slot, this would take minutes. */
@@ -161,6 +201,8 @@ TEST(the_points_may_take_a_million_cells)
     question q =
         question_of(arena, block, mcsa_format(arena, "%sx", repeated(arena, "y@ + ", 126)), 15);
     assert_int_equal(answer(arena, q, mcsa_follow_law).reached, 13);
+    q.means.first_k = q.means.last_k = 14; /* the points of the last step are not kept */
+    assert_int_equal(answer(arena, q, mcsa_follow_law).reached, 14);
 }
 
 static mcsa_exact_means found(mcsa_arena *arena, const char *block, const char *f, uint64_t last_k,
@@ -181,6 +223,20 @@ TEST(the_oracle_that_gets_further_is_taken)
     mcsa_exact_means partial = found(arena, walk, "x^2", 20000, 1e5);
     assert_non_null(strstr(partial.method, "moments"));
     assert_in_range(partial.reached, 5000, 19999);
+}
+
+/* The algebra makes it (k > 1)/(k - 1), which is 0/0 at first. */
+TEST(the_law_is_taken_if_the_moments_leave_a_gap)
+{
+    assert_close(mean_at(found(arena, "", "if(k > 1, 1/(k - 1), 0)", 3, 1e6), 1), 0, 0);
+}
+
+TEST(one_late_step_needs_room_for_one_row)
+{
+    question q = question_of(arena, COUNTER, "x", MCSA_MOST_STEPS);
+    q.means.first_k = MCSA_MOST_STEPS;
+    assert_ok(mcsa_find_exact_means(arena, q.system, &q.means));
+    assert_true(q.means.reached < MCSA_MOST_STEPS);
 }
 
 static question for_memory;
@@ -207,13 +263,19 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT(both_oracles_agree_with_a_sum_over_every_path),
         UNIT(a_function_costs_more_only_if_its_value_is_a_ball),
+        UNIT(constants_are_worked_out_once),
         UNIT(equal_points_merge_and_no_others),
+        UNIT(points_of_several_long_balls_merge_as_the_list_grows),
+        UNIT(the_lists_of_points_are_given_back),
+        UNIT(a_target_that_is_not_counted_is_not_looked_at),
         UNIT(points_that_differ_only_in_their_last_bits_are_told_apart),
         UNIT(an_outcome_with_no_chance_may_be_undefined),
         UNIT(steps_that_are_out_of_reach_get_a_twentieth_of_the_budget_or_none),
         UNIT(a_step_is_given_up_as_soon_as_the_budget_ends),
         UNIT(the_points_may_take_a_million_cells),
         UNIT(the_oracle_that_gets_further_is_taken),
+        UNIT(the_law_is_taken_if_the_moments_leave_a_gap),
+        UNIT(one_late_step_needs_room_for_one_row),
         UNIT(a_lack_of_memory_is_reported)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -58,6 +58,46 @@ static inline double mean_at(mcsa_exact_means means, uint64_t k)
     return mcsa_real_midpoint(mcsa_means_at(&means, k));
 }
 
+static long flint_blocks;
+
+static inline void *counted_malloc(size_t size)
+{
+    flint_blocks++;
+    return malloc(size);
+}
+
+static inline void *counted_calloc(size_t count, size_t size)
+{
+    flint_blocks++;
+    return calloc(count, size);
+}
+
+static inline void *counted_realloc(void *block, size_t size)
+{
+    flint_blocks += !block;
+    return realloc(block, size);
+}
+
+static inline void counted_free(void *block)
+{
+    flint_blocks -= block != NULL;
+    free(block);
+}
+
+/* The job must give back all that FLINT took for it. */
+static inline void assert_leaks_no_numbers(void (*job)(mcsa_arena *arena))
+{
+    mcsa_arena arena = {0};
+    flint_cleanup();
+    flint_blocks = 0;
+    __flint_set_memory_functions(counted_malloc, counted_calloc, counted_realloc, counted_free);
+    job(&arena);
+    mcsa_arena_free(&arena);
+    flint_cleanup();
+    __flint_set_memory_functions(malloc, calloc, realloc, free);
+    assert_int_equal(flint_blocks, 0);
+}
+
 /* The text once for each number from 1 to `count`, which takes the place of every @. */
 static inline const char *repeated(mcsa_arena *arena, const char *text, int count)
 {

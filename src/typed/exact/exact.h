@@ -26,7 +26,7 @@ static inline mcsa_real *mcsa_means_at(const mcsa_exact_means *means, uint64_t k
     return means->values + (k - means->first_k) * means->target_count;
 }
 
-/* The two oracles. Each fills in as many steps as it can. */
+/* The two oracles. Each is given values that are 0, and fills in as many steps as it can. */
 mcsa_status mcsa_run_moments(const mcsa_system *system, mcsa_exact_means *means);
 mcsa_status mcsa_follow_law(const mcsa_system *system, mcsa_exact_means *means);
 

@@ -71,12 +71,12 @@ static void add_point(stepper *s, point_list *list, const mcsa_real *probability
 static void grow(stepper *s, point_list *list)
 {
     point_list larger = {.room = mcsa_max(2 * list->room, 16)};
-    s->failed |= larger.room * s->width > MOST_CELLS;
+    s->failed = larger.room * s->width > MOST_CELLS;
     if (s->failed)
         return;
     larger.cells = mcsa_reals(&larger.arena, larger.room * s->width);
     larger.slots = MCSA_NEW(&larger.arena, uint32_t, 2 * larger.room);
-    s->failed |= larger.arena.failed;
+    s->failed = larger.arena.failed;
     for (const mcsa_real *cell = list->cells; cell < list->cells + list->count * s->width;
          cell += s->width) {
         const mcsa_real *point[MCSA_SYSTEM_ROOM];
@@ -221,8 +221,6 @@ static void take_step(stepper *s, const point_list *from, point_list *to)
     to->count = 0;
     if (to->slots)
         memset(to->slots, 0, 2 * to->room * sizeof *to->slots);
-    for (size_t t = 0; s->k >= s->means->first_k && t < s->means->target_count; t++)
-        mcsa_real_set_ratio(&mcsa_means_at(s->means, s->k)[t], 0, 1);
     for (size_t i = 0; i < s->order_count; i++)
         if (s->system->graph->nodes[s->order[i]].depends == ON_K)
             evaluate(s, s->order[i]);

@@ -35,8 +35,10 @@ static const mcsa_exact_draw *first_draw_in(const mcsa_recursion *r, mcsa_expr x
             continue;
         MCSA_REQUIRE(r->algebra, mcsa_draw_values(draw->noise),
                      "a state takes infinitely many values");
+        if (!draw->chance)
+            return draw;
         const mcsa_exact_draw *earlier =
-            first_draw_in(r, mcsa_draw_probability(draw, 1, given), given);
+            first_draw_in(r, mcsa_substituted(given, draw->chance), given);
         return earlier ? earlier : draw;
     }
     return NULL;
