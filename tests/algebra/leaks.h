@@ -3,32 +3,7 @@
 #define TESTS_ALGEBRA_LEAKS_H
 
 #include "tests/algebra/examples.h"
-
-static long blocks_in_use;
-
-static inline void *counted_malloc(size_t size)
-{
-    blocks_in_use++;
-    return malloc(size);
-}
-
-static inline void *counted_calloc(size_t count, size_t size)
-{
-    blocks_in_use++;
-    return calloc(count, size);
-}
-
-static inline void *counted_realloc(void *block, size_t size)
-{
-    blocks_in_use += !block;
-    return realloc(block, size);
-}
-
-static inline void counted_free(void *block)
-{
-    blocks_in_use -= block != NULL;
-    free(block);
-}
+#include "tests/support/flint_blocks.h"
 
 /* The first run may set up what FLINT keeps for good. */
 static inline void assert_no_leak(void (*steps)(void *example))

@@ -150,7 +150,7 @@ static mcsa_status length_of_words(mcsa_arena *arena, double *length)
     trial.system = &system;
     trial.exact = &exact;
     trial.arena = exact.arena = arena;
-    mcsa_judgement judgement = {MCSA_INCONCLUSIVE};
+    mcsa_judgement judgement = {.verdict = MCSA_INCONCLUSIVE};
     MCSA_TRY(mcsa_judge_exactly(&trial, &judgement));
     *length = (double)(strlen(judgement.reason) + strlen(judgement.method));
     return mcsa_ok();

@@ -2,8 +2,7 @@
 #ifndef TESTS_TYPED_TRIALS_H
 #define TESTS_TYPED_TRIALS_H
 
-#include <stdlib.h>
-
+#include "tests/support/flint_blocks.h"
 #include "tests/support/testing.h"
 #include "typed/exact/exact.h"
 
@@ -58,44 +57,21 @@ static inline double mean_at(mcsa_exact_means means, uint64_t k)
     return mcsa_real_midpoint(mcsa_means_at(&means, k));
 }
 
-static long flint_blocks;
-
-static inline void *counted_malloc(size_t size)
-{
-    flint_blocks++;
-    return malloc(size);
-}
-
-static inline void *counted_calloc(size_t count, size_t size)
-{
-    flint_blocks++;
-    return calloc(count, size);
-}
-
-static inline void *counted_realloc(void *block, size_t size)
-{
-    flint_blocks += !block;
-    return realloc(block, size);
-}
-
-static inline void counted_free(void *block)
-{
-    flint_blocks -= block != NULL;
-    free(block);
-}
-
 /* The job must give back all that FLINT took for it. */
 static inline void assert_leaks_no_numbers(void (*job)(mcsa_arena *arena))
 {
     mcsa_arena arena = {0};
     flint_cleanup();
-    flint_blocks = 0;
+    void *(*take)(size_t), *(*take_zeros)(size_t, size_t), *(*resize)(void *, size_t);
+    void (*give_back)(void *);
+    __flint_get_memory_functions(&take, &take_zeros, &resize, &give_back);
+    blocks_in_use = 0;
     __flint_set_memory_functions(counted_malloc, counted_calloc, counted_realloc, counted_free);
     job(&arena);
     mcsa_arena_free(&arena);
     flint_cleanup();
-    __flint_set_memory_functions(malloc, calloc, realloc, free);
-    assert_int_equal(flint_blocks, 0);
+    __flint_set_memory_functions(take, take_zeros, resize, give_back);
+    assert_int_equal(blocks_in_use, 0);
 }
 
 /* The text once for each number from 1 to `count`, which takes the place of every @. */
