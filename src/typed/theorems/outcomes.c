@@ -406,7 +406,8 @@ static mcsa_expr node_value(mcsa_step_outcome *o, node_id id)
     switch (node.op) {
     case OP_CONSTANT:
         return mcsa_literal(o->algebra, node.value);
-    case OP_UNKNOWN: /* a start has none, and a table is read by its entries */
+    case OP_UNKNOWN: /* not a table, which is read by its entries */
+        MCSA_REQUIRE(o->algebra, o->mode, "a state has no value at the start");
         return o->mode[node.which];
     case OP_COLUMN:
         return plain_draw(o, id);
