@@ -119,6 +119,14 @@ TEST(an_update_is_split_only_if_each_part_grows_no_faster_than_a_line)
         {"w - w/k - tanh(w)/(k + 1)", "steps 1/k, g w + tanh(w), bias 1/k^2, noise 0 plain"},
         {"w - w/k + 1/sqrt(k)", "none"},
         {"w + z/k", "none"},
+        {"w - tanh(w)/k + (w + 1)/k^2",
+         "steps 1/k, g tanh(w), bias 1/k^2 unbounded, noise 0 plain"},
+        {"w - w/k + b*z/k", "steps 1/k, g w, bias 0, noise 1/k plain"},
+        {"w - sqrt(1 + v^2)/k", "steps 1/k, g sqrt(v^2 + 1), bias 0, noise 0 plain"},
+        {"w - sqrt(1 + abs(v)^3)/k", "none"},
+        {"w - v^3/(1 + v^2)/k", "none"},
+        {"w - sin(w + 1/k)/k", "steps 1/k, g sin(w), bias 1/k^2, noise 0 plain"},
+        {"w - tanh(w + tanh(k)/k)/k", "steps 1/k, g tanh(w), bias 1/k^2, noise 0 plain"},
         {"w - tanh(k*w)/k", "none"},
         {"w - w/k + sin(k*w)/k^2", "none"},
         {"w - w/k + z*sin(k*w)/k", "none"},
@@ -142,7 +150,6 @@ TEST(an_update_is_split_only_if_each_part_grows_no_faster_than_a_line)
         {"w - w/k + (2*abs(w + b) - abs(w + 1) - abs(w - 1))*w/k", "none"},
         {"w - w/k + x/k", "steps 1/k, g w, bias 0, noise 1/k"},
         {"min(1, max(-1, w - w^3*(1 + z)/k))", "steps 1/k, g w^3, bias 0, noise 1/k plain"},
-        {"max(min(w - log(w)/k, 9), 0.5)", "steps 1/k, g log(w), bias 0, noise 0 plain"},
         {"min(1000, max(0, w - exp(w)/k))", "steps 1/k, g exp(w), bias 0, noise 0 plain"},
         {"min(1, max(-1, w - if(w > 0, 1/w, w)/k))", "none"},
         {"min(1, max(-1, w - w^2*(w > 0)/k))", "steps 1/k, g w^2*(w > 0), bias 0, noise 0 plain"},
@@ -161,7 +168,8 @@ TEST(an_update_is_split_only_if_each_part_grows_no_faster_than_a_line)
     for (size_t i = 0; i < MCSA_COUNT(cases); i++) {
         summary s = {study_of(arena, mcsa_format(arena,
                                                  "z ~ normal(0, 1)\nx ~ t(2)\nb ~ sign()\n"
-                                                 "w[1] = 1\nw[k+1] = %s",
+                                                 "v[1] = 1\nv[k+1] = v - (v - w)/k\n"
+                                                 "w[1] ~ normal(0, 1)\nw[k+1] = %s",
                                                  cases[i][0])),
                      "none"};
         assert_true(!s.study || mcsa_attempt(s.study->proof.algebra, summarise, &s));
@@ -220,6 +228,12 @@ TEST(a_root_of_any_size_is_enclosed_to_ninety_bits)
         assert_close(log2(width), -90.5, 0.5001);
     }
     assert_close(log2(mcsa_real_radius(root_of(arena, "tanh(w) - 1e-170"))), -600, 0.001);
+    /* A width of 2^-90 is just enough above 1, but not below it. */
+    mcsa_interval around = mcsa_between(0, 2);
+    const mcsa_real *above = root_within(arena, "tanh(w - 1 - 2^-100/3)", around, NULL),
+                    *below = root_within(arena, "tanh(w - 1 + 2^-100/3)", around, NULL);
+    assert_close(log2(mcsa_real_radius(above)), -91, 0.001);
+    assert_close(log2(mcsa_real_radius(below)), -92, 0.001);
 }
 
 TEST(a_root_is_exact_if_it_is_simple_and_lies_where_it_is_sought)
@@ -228,24 +242,28 @@ TEST(a_root_is_exact_if_it_is_simple_and_lies_where_it_is_sought)
         const char *g;
         double low, high, root; /* NaN if none is found */
         bool is_exact;
-    } cases[] = {{"tanh(w - 1/4294967295)", -INFINITY, INFINITY, 1 / 4294967295.0, true},
-                 {"tanh(w - 1/4294967297)", -INFINITY, INFINITY, 1 / 4294967297.0, false},
-                 {"tanh(w - 2^-40)", -INFINITY, INFINITY, 0x1p-40, true},
-                 {"3*w - 1e-20", -INFINITY, INFINITY, 1e-20 / 3, true},
-                 {"tanh(w) - tanh(0.5)", -INFINITY, INFINITY, 0.5, true},
-                 {"tanh(w) - tanh(-1/3)", -INFINITY, INFINITY, -1.0 / 3, true},
-                 {"w + tanh(w) - 1.5*2^199", -INFINITY, INFINITY, 0x3p198, false},
-                 {"w + tanh(w) - 1.5*2^200", -INFINITY, INFINITY, NAN, false},
-                 {"w + floor(w) - 0.25", -INFINITY, INFINITY, 0.25, true},
-                 {"(w > 0.3) - 0.5", -INFINITY, INFINITY, NAN, false},
-                 {"(w > 0.25) - (w < 0.25)", -INFINITY, INFINITY, 0.25, true},
-                 {"w", 0, 1, 0, true},
-                 {"w - 1", 0, 1, 1, true},
-                 {"w - 2", 0, 1, NAN, false},
-                 {"w + 1", 0, 1, NAN, false},
-                 {"tanh(w)*tanh(w - 3)*tanh(w - 7)", 5, INFINITY, 7, true},
-                 {"tanh(w)*tanh(w + 3)*tanh(w + 7)", -INFINITY, -5, -7, true},
-                 {"tanh(0.3 - w)", -INFINITY, INFINITY, NAN, false}};
+    } cases[] = {
+        {"tanh(w - 1/4294967295)", -INFINITY, INFINITY, 1 / 4294967295.0, true},
+        {"tanh(w - 1/4294967297)", -INFINITY, INFINITY, 1 / 4294967297.0, false},
+        {"tanh(w - 2^-40)", -INFINITY, INFINITY, 0x1p-40, true},
+        {"3*w - 1e-20", -INFINITY, INFINITY, 1e-20 / 3, true},
+        {"tanh(w) - tanh(0.5)", -INFINITY, INFINITY, 0.5, true},
+        {"tanh(w) - tanh(-1/3)", -INFINITY, INFINITY, -1.0 / 3, true},
+        {"w + tanh(w) - 1.5*2^199", -INFINITY, INFINITY, 0x3p198, false},
+        {"w + tanh(w) - 1.5*2^200", -INFINITY, INFINITY, NAN, false},
+        {"w + floor(w) - 0.25", -INFINITY, INFINITY, 0.25, true},
+        {"(w > 0.3) - 0.5", -INFINITY, INFINITY, NAN, false},
+        {"(w > 0.25) - (w < 0.25)", -INFINITY, INFINITY, 0.25, true},
+        {"w", 0, 1, 0, true},
+        {"w - 1", 0, 1, 1, true},
+        {"w - 2", 0, 1, NAN, false},
+        {"w + 1", 0, 1, NAN, false},
+        {"tanh(w)*tanh(w - 3)*tanh(w - 7)", 5, INFINITY, 7, true},
+        {"tanh(w)*tanh(w + 3)*tanh(w + 7)", -INFINITY, -5, -7, true},
+        {"tanh(w - 0.5)*tanh(w - 1.5)*tanh(w - 3)", -INFINITY, INFINITY, 0.5, true},
+        {"(atan(w) - atan(10.5))*tanh(w - 9)*tanh(12 - w)", 10, 11, 10.5, true},
+        {"tanh(w - 0.3) + 1e85*(sin(2*w) - 2*sin(w)*cos(w))", -INFINITY, INFINITY, NAN, false},
+        {"tanh(0.3 - w)", -INFINITY, INFINITY, NAN, false}};
     for (size_t i = 0; i < MCSA_COUNT(cases); i++) {
         const mcsa_real *root =
             root_within(arena, cases[i].g, mcsa_between(cases[i].low, cases[i].high), NULL);
@@ -271,6 +289,12 @@ TEST(the_enclosure_leaves_out_a_claimed_value_however_near)
         assert_false(arb_contains_fmpq(root->ball, claimed.fraction));
         assert_true(mcsa_real_radius(root) > 0x1p-120);
     }
+    /* A root that is not seen to be one stays inside, through all the halvings. */
+    fmpq_set_si(claimed.fraction, 1, 3);
+    const mcsa_real *root = root_within(arena, "3*w - 1 + sin(2*w) - 2*sin(w)*cos(w)",
+                                        mcsa_between(0, 1), claimed.fraction);
+    assert_true(arb_contains_fmpq(root->ball, claimed.fraction));
+    assert_close(log2(mcsa_real_radius(root)), -601, 0.001);
 }
 
 static const double LEAST_SLOPE = 0.25;
@@ -303,10 +327,11 @@ static bool holds_root_of_two(const mcsa_real *root)
 }
 
 /* The root is (sqrt(2), 0). Slopes that are twice too steep halve the residual at each of the 60
- * steps, and slopes that are too flat are made up for by at most 15 halvings. */
+ * steps, and slopes that are too flat are made up for by at most 15 halvings. With a factor of 1.25
+ * the residual is small enough after 39 steps. */
 TEST(the_enclosure_is_sound_however_badly_newton_fares)
 {
-    static const double scales[] = {1, 2, 0x1p-15, 0x1p-16 / 1.5, -1};
+    static const double scales[] = {1, 2, 0x1p-15, 0x1p-16 / 1.5, -1, 1.25};
     double radii[MCSA_COUNT(scales)];
     for (size_t i = 0; i < MCSA_COUNT(scales); i++) {
         const mcsa_real *root =
@@ -318,7 +343,9 @@ TEST(the_enclosure_is_sound_however_badly_newton_fares)
     assert_close(ldexp(radii[1], 60), 2 * sqrt(2) / LEAST_SLOPE, 1e-3);
     assert_close(log2(radii[2]), -90, 0.1);
     assert_true(radii[3] > 1 && radii[4] > 1);
+    assert_close(radii[5] / (0x1p-90 + 2 * sqrt(2) * pow(0.2, 39) / LEAST_SLOPE), 1, 1e-3);
     assert_null(field_root(arena, "w - v/2 - 1", "v", 0));
+    assert_null(field_root(arena, "w - v/2 - 1e308", "v", 1e30));
 }
 
 TEST(newton_is_damped_where_a_full_step_would_overshoot)

@@ -18,8 +18,7 @@ static double dominance(mcsa_proof *p, size_t n, const mcsa_expr *row, size_t di
     for (size_t j = 0; j < n; j++) {
         const bool *present = mcsa_atoms_in(row[j]);
         for (size_t a = algebra->atom_count; a-- > 0;) {
-            if (!present[a] || algebra->atoms[a].op != OP_LESS ||
-                !(algebra->atoms[a].depends & ON_UNKNOWNS))
+            if (!present[a] || algebra->atoms[a].op != OP_LESS)
                 continue;
             double least = INFINITY;
             for (int side = 0; side < 2; side++) {

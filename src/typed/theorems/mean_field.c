@@ -62,47 +62,51 @@ static growth growth_of(const mcsa_recursion *r, mcsa_expr x)
     return largest;
 }
 
-/* Of a function of one state alone, at both ends of the line. */
-mcsa_order mcsa_order_far_out(mcsa_expr g, mcsa_expr w, bool least)
+static mcsa_order order_along(mcsa_expr g, mcsa_expr w, mcsa_expr path, bool least)
 {
-    mcsa_order found[2];
-    for (int side = 0; side < 2; side++) {
-        mcsa_asymptotic far = mcsa_settled(
-            mcsa_expansion(mcsa_at(g, w, mcsa_scaled(g->algebra->k, side ? 1 : -1, 1))));
-        found[side] = least && far.count == 0 ? NULL : mcsa_size_of(far);
-    }
-    return (mcsa_order_compare(found[0], found[1]) < 0) == least ? found[0] : found[1];
+    mcsa_asymptotic far = mcsa_settled(mcsa_expansion(mcsa_at(g, w, path)));
+    return least && far.count == 0 ? NULL : mcsa_size_of(far);
 }
 
-/* Its form may hide that a function of one state grows slowly, as in w^3 / (1 + w^2). */
-static growth checked_growth(mcsa_proof *p, const mcsa_mean_field *field, mcsa_expr x)
+/* It gives up if g has another state. */
+mcsa_order mcsa_order_far_out(mcsa_expr g, mcsa_expr w, bool least)
 {
-    growth g = growth_of(p->recursion, x);
-    if (g.degree <= 1 || field->count > 1 || x->depends & ON_COLUMNS)
-        return g;
+    mcsa_expr k = g->algebra->k;
+    mcsa_order left = order_along(g, w, mcsa_negated(k), least),
+               right = order_along(g, w, k, least), larger = mcsa_larger_order(left, right);
+    if (!least)
+        return larger;
+    return larger == left ? right : left;
+}
+
+/* Gives a d <= 1 with x = O(1 + |w|^d), or else gives up. Its form may hide that a function of one
+ * state grows slowly, as in w^3 / (1 + w^2). */
+static double require_linear_growth(mcsa_proof *p, const mcsa_mean_field *field, mcsa_expr x)
+{
+    double degree = growth_of(p->recursion, x).degree;
+    if (degree <= 1)
+        return degree;
     if (mcsa_is_bounded(field->domain)) {
         /* Beside a jump, even a function that is defined everywhere may have no bound. */
         mcsa_interval values =
             mcsa_bounds(x, *field->w, mcsa_box_with(MCSA_EVERYWHERE, *field->w, field->domain));
         MCSA_HYPOTHESIS(p, mcsa_is_continuous(x, ON_UNKNOWNS) ? !values.undefined
                                                               : mcsa_is_bounded(values));
-        return (growth){0};
+        return 0;
     }
     MCSA_HYPOTHESIS(p, !mcsa_enclose(x, MCSA_EVERYWHERE).undefined);
-    bool linear = mcsa_order_compare(mcsa_order_far_out(x, *field->w, false),
-                                     mcsa_order_power(0, p->algebra->one)) <= 0;
-    return (growth){.degree = linear ? 1 : INFINITY};
+    MCSA_HYPOTHESIS(p, mcsa_order_compare(mcsa_order_far_out(x, *field->w, false),
+                                          mcsa_order_power(0, p->algebra->one)) <= 0);
+    return 1;
 }
 
 /* The largest function of k in the drift gives the steps. The limit of the drift over them is -g.
- */
+ * No function in the drift may have both k and a state. */
 static void split_drift(mcsa_proof *p, mcsa_mean_field *field, size_t i, mcsa_expr drift)
 {
     mcsa_collection parts = mcsa_collect(drift, ON_UNKNOWNS);
     mcsa_asymptotic *sizes = MCSA_TAKE(p->algebra, mcsa_asymptotic, parts.count);
     for (size_t j = 0; j < parts.count; j++) {
-        MCSA_REQUIRE(p->algebra, !(parts.factors[j]->depends & ON_K),
-                     "k and the states do not separate");
         sizes[j] = mcsa_settled(mcsa_expansion(parts.coefficients[j]));
         if (!mcsa_is_rational(parts.factors[j]) && sizes[j].count > 0 &&
             mcsa_order_compare(sizes[j].terms->order, field->alpha_order[i]) > 0) {
@@ -118,14 +122,11 @@ static void split_drift(mcsa_proof *p, mcsa_mean_field *field, size_t i, mcsa_ex
             mcsa_minus(field->g[i], mcsa_times(mcsa_coefficient_of(sizes[j], field->alpha_order[i]),
                                                parts.factors[j]));
     }
-    MCSA_REQUIRE(p->algebra, checked_growth(p, field, field->g[i]).degree <= 1,
-                 "g grows faster than a line");
+    require_linear_growth(p, field, field->g[i]);
     field->bias[i] = mcsa_plus(drift, mcsa_times(field->alpha[i], field->g[i]));
     parts = mcsa_collect(field->bias[i], ON_UNKNOWNS);
     for (size_t j = 0; j < parts.count; j++) {
-        double degree = checked_growth(p, field, parts.factors[j]).degree;
-        MCSA_HYPOTHESIS(p, degree <= 1);
-        field->bias_is_bounded &= degree == 0;
+        field->bias_is_bounded &= require_linear_growth(p, field, parts.factors[j]) == 0;
         field->bias_order = mcsa_larger_order(field->bias_order,
                                               mcsa_size_of(mcsa_expansion(parts.coefficients[j])));
     }
@@ -156,7 +157,7 @@ static void bound_noise(mcsa_proof *p, mcsa_mean_field *field, mcsa_expr increme
         for (size_t j = 0; j < parts.count; j++) {
             MCSA_REQUIRE(p->algebra, !(parts.factors[j]->depends & ON_K),
                          "k and the states do not separate");
-            double degree = own.degree + checked_growth(p, field, parts.factors[j]).degree;
+            double degree = own.degree + require_linear_growth(p, field, parts.factors[j]);
             MCSA_REQUIRE(p->algebra, degree <= 1, "the noise grows faster than a line");
             field->noise_is_plain &= degree == 0;
             field->noise_order = mcsa_larger_order(
@@ -227,8 +228,8 @@ static bool is_mixed(const mcsa_atom *atom)
 }
 
 /* Let f have a slope of at most 2, and d(k) -> d. Then f(x + d(k)) = f(x + d) + (d(k) - d) u, for
- * some u in [-2, 2]. */
-static mcsa_expr separated(mcsa_proof *p, mcsa_mean_field *field, mcsa_expr drift)
+ * some u in [-2, 2]. That u has no expansion, so whatever needs its value gives up. */
+static mcsa_expr separated(mcsa_proof *p, mcsa_expr drift)
 {
     mcsa_algebra *algebra = p->algebra;
     drift = mcsa_with_waves_split(drift, ON_K);
@@ -249,7 +250,6 @@ static mcsa_expr separated(mcsa_proof *p, mcsa_mean_field *field, mcsa_expr drif
         drift = mcsa_at(drift, atom->self,
                         mcsa_plus(mcsa_applied(atom->op, atom->which, mcsa_plus(x, limit), NULL),
                                   mcsa_times(mcsa_minus(shift, limit), u)));
-        field->identically_drawn = false;
     }
     return drift;
 }
@@ -270,14 +270,13 @@ mcsa_mean_field mcsa_mean_field_of(mcsa_proof *p, size_t state)
     mcsa_algebra *algebra = p->algebra;
     size_t *states = MCSA_TAKE(algebra, size_t, r->state_count), n = 0;
     add_state(r, state, states, &n);
-    mcsa_expr *room = MCSA_TAKE(algebra, mcsa_expr, 5 * n);
     mcsa_mean_field field = {n,
-                             room,
-                             room + n,
-                             room + 2 * n,
-                             room + 3 * n,
-                             room + 4 * n,
-                             MCSA_TAKE(algebra, mcsa_order, n),
+                             .w = MCSA_TAKE(algebra, mcsa_expr, n),
+                             .increment = MCSA_TAKE(algebra, mcsa_expr, n),
+                             .alpha = MCSA_TAKE(algebra, mcsa_expr, n),
+                             .g = MCSA_TAKE(algebra, mcsa_expr, n),
+                             .bias = MCSA_TAKE(algebra, mcsa_expr, n),
+                             .alpha_order = MCSA_TAKE(algebra, mcsa_order, n),
                              .moments_below = INFINITY,
                              .bias_is_bounded = true,
                              .identically_drawn = true,
@@ -301,9 +300,9 @@ mcsa_mean_field mcsa_mean_field_of(mcsa_proof *p, size_t state)
             mcsa_node_expression(r, n == 1 ? before_projection(p, next, &field) : next);
         field.increment[i] =
             with_typical_steps(p, &field, mcsa_minus(after, r->states[states[i]].symbol));
-        split_drift(p, &field, i,
-                    separated(p, &field,
-                              mcsa_substituted(free, mcsa_mean_over_draws(r, field.increment[i]))));
+        split_drift(
+            p, &field, i,
+            separated(p, mcsa_substituted(free, mcsa_mean_over_draws(r, field.increment[i]))));
         require_only_states(p, field.g[i]);
         bound_noise(p, &field, mcsa_substituted(free, field.increment[i]));
         bound_tails(&field, growth_of(r, r->states[states[i]].start));

@@ -15,10 +15,16 @@
  * almost sure convergence, by Borel and Cantelli. */
 #include "typed/theorems/proof.h"
 
+/* Side 0 is the left, and side 1 the right. This is the part of x that points away from 0. */
+static mcsa_expr outward(mcsa_expr x, int side)
+{
+    return side ? x : mcsa_negated(x);
+}
+
 /* From `near` to `far` on one side of 0, but without 0. */
 static mcsa_box beside(mcsa_expr e, int side, double near, double far)
 {
-    mcsa_interval range = side > 0 ? mcsa_between(near, far) : mcsa_between(-far, -near);
+    mcsa_interval range = side ? mcsa_between(near, far) : mcsa_between(-far, -near);
     range.nonzero = true;
     return mcsa_box_with(MCSA_EVERYWHERE, e, range);
 }
@@ -30,8 +36,8 @@ static bool points_outward(mcsa_expr g, mcsa_expr e, int side, double near, doub
     mcsa_box box = beside(e, side, near, far);
     g = mcsa_within(g, box);
     if (mcsa_is_continuous(g, ON_UNKNOWNS))
-        return mcsa_is_positive(mcsa_scaled(g, side, 1), box, true);
-    mcsa_interval bounds = mcsa_bounds(mcsa_scaled(g, side, 1), e, box);
+        return mcsa_is_positive(outward(g, side), box, true);
+    mcsa_interval bounds = mcsa_bounds(outward(g, side), e, box);
     return !bounds.undefined && bounds.low > 0;
 }
 
@@ -40,15 +46,16 @@ static bool points_outward(mcsa_expr g, mcsa_expr e, int side, double near, doub
 static bool has_sign_of_error(mcsa_expr g, mcsa_expr slope, mcsa_expr e, int side, double far)
 {
     enum { REACHES = 4 };
-    mcsa_interval values = mcsa_enclose(mcsa_scaled(g, side, 1), beside(e, side, 0, far));
+    mcsa_interval values = mcsa_enclose(outward(g, side), beside(e, side, 0, far));
     if (!slope || mcsa_is_above_zero(values, true))
         return points_outward(g, e, side, 0, far);
     if (mcsa_is_zero(mcsa_at(slope, e, g->algebra->zero)) && points_outward(g, e, side, 0, far))
         return true;
     double reach = INFINITY;
     for (int i = 0; i < REACHES; i++) {
-        if (mcsa_is_positive(slope, beside(e, side, 0, fmin(reach, far)), true))
-            return reach >= far || points_outward(g, e, side, reach, far);
+        double end = fmin(reach, far);
+        if (mcsa_is_positive(slope, beside(e, side, 0, end), true))
+            return end == far || points_outward(g, e, side, end, far);
         reach = fmin(1, reach / 16);
     }
     return false;
@@ -59,20 +66,17 @@ static bool is_projected(const mcsa_mean_field *field)
     return field->ends[0] || field->ends[1];
 }
 
-/* The limit of a projected recursion is the nearest point to the root. */
+/* The limit of a projected recursion is the nearest point to the root. If neither end holds the
+ * path, a root beyond them will fail the test of the sign of g. */
 static mcsa_expr limit_within(mcsa_proof *p, const mcsa_mean_field *field)
 {
     mcsa_expr g = *field->g, w = *field->w;
     if (field->ends[0] && field->ends[1])
         MCSA_HYPOTHESIS(p, mcsa_compare(field->ends[0], field->ends[1]) < 0);
     for (int side = 0; side < 2; side++)
-        if (field->ends[side] && mcsa_sign(mcsa_at(g, w, field->ends[side])) * (side ? 1 : -1) <= 0)
+        if (field->ends[side] && mcsa_sign(outward(mcsa_at(g, w, field->ends[side]), side)) <= 0)
             return field->ends[side];
-    mcsa_expr root = mcsa_scalar_root(p, g, w, field->domain);
-    for (int side = 0; side < 2; side++)
-        MCSA_HYPOTHESIS(p, !field->ends[side] ||
-                               mcsa_compare(field->ends[side], root) == (side ? 1 : -1));
-    return root;
+    return mcsa_scalar_root(p, g, w, field->domain);
 }
 
 static void require_sign(mcsa_proof *p, const mcsa_root_finding *found, mcsa_expr slope)
@@ -81,12 +85,11 @@ static void require_sign(mcsa_proof *p, const mcsa_root_finding *found, mcsa_exp
     for (int side = 0; side < 2; side++) {
         double far = INFINITY;
         if (field->ends[side])
-            far = mcsa_enclose(
-                      mcsa_scaled(mcsa_minus(field->ends[side], found->root), side ? 1 : -1, 1),
-                      MCSA_EVERYWHERE)
+            far = mcsa_enclose(outward(mcsa_minus(field->ends[side], found->root), side),
+                               MCSA_EVERYWHERE)
                       .high;
         MCSA_REQUIRE(p->algebra,
-                     far == 0 || has_sign_of_error(*field->g, slope, found->e, side ? 1 : -1, far),
+                     far == 0 || has_sign_of_error(*field->g, slope, found->e, side, far),
                      "g was not shown to point away from its root");
     }
 }
@@ -154,8 +157,8 @@ static bool has_sector(const mcsa_root_finding *found, mcsa_expr slope)
     const mcsa_mean_field *field = &found->field;
     if (is_projected(field))
         return false;
-    for (int side = -1; side <= 1; side += 2) {
-        mcsa_interval pull = mcsa_bounds(slope ? slope : mcsa_scaled(*field->g, side, 1), found->e,
+    for (int side = 0; side < 2; side++) {
+        mcsa_interval pull = mcsa_bounds(slope ? slope : outward(*field->g, side), found->e,
                                          beside(found->e, side, 0, MCSA_NEAR_ROOT));
         if (!mcsa_is_bounded(pull) || pull.low <= 0)
             return false;
@@ -217,7 +220,7 @@ mcsa_root_finding mcsa_find_root(mcsa_proof *p, size_t state)
     mcsa_expr slope =
         mcsa_is_continuous(*field->g, ON_UNKNOWNS) ? mcsa_derivative(*field->g, e) : NULL;
     mcsa_interval slopes =
-        slope ? mcsa_bounds(slope, e, MCSA_EVERYWHERE) : (mcsa_interval){.undefined = true};
+        slope ? mcsa_bounds(slope, e, MCSA_EVERYWHERE) : mcsa_between(-INFINITY, INFINITY);
     bool steep = !slopes.undefined && slopes.low > 0;
     if (!steep)
         require_sign(p, &found, slope);

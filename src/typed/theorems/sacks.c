@@ -65,7 +65,6 @@ static linearisation linearised(mcsa_proof *p, const mcsa_root_finding *found)
     MCSA_HYPOTHESIS(p, found->root != field->ends[0] && found->root != field->ends[1] &&
                            field->identically_drawn && field->moments_below > 2 &&
                            !field->any_steps && !field->any_noise);
-    MCSA_HYPOTHESIS(p, mcsa_pace_of(field) >= 0);
     mcsa_expr pull = slope_at_root(p, drift, e), slope = slope_at_root(p, *field->g, e);
     MCSA_HYPOTHESIS(p, mcsa_sign(slope) > 0);
     mcsa_expr noise = mcsa_minus(*field->increment, mcsa_mean_over_draws(r, *field->increment));
@@ -80,10 +79,11 @@ static linearisation linearised(mcsa_proof *p, const mcsa_root_finding *found)
     mcsa_asymptotic b = mcsa_expansion(pull), bias = mcsa_expansion(mcsa_at(*field->bias, e, zero));
     mcsa_asymptotic b_of_square = mcsa_expansion(mcsa_times(pull, mcsa_plus_integer(pull, 2)));
     mcsa_interval positive = mcsa_between(0, INFINITY);
-    linearisation l = {*mcsa_solve_recurrence(1, &b, &bias, NULL),
-                       mcsa_settled(*mcsa_solve_recurrence(1, &b_of_square, &fed, &positive)),
-                       false};
+    linearisation l = {.mean = *mcsa_solve_recurrence(1, &b, &bias, NULL),
+                       .variance =
+                           mcsa_settled(*mcsa_solve_recurrence(1, &b_of_square, &fed, &positive))};
     MCSA_HYPOTHESIS(p, l.variance.count > 0);
+    /* Steps shorter than 1 / k leave a variance that is below no power of k. */
     mcsa_expr exponent = mcsa_order_exponent(l.variance.terms->order);
     mcsa_order mean_square = mcsa_order_times(mcsa_size_of(l.mean), mcsa_size_of(l.mean));
     l.is_normal = found->surely && exponent && mcsa_sign(exponent) < 0 &&
@@ -172,9 +172,8 @@ static mcsa_asymptotic mean_of_factor(mcsa_proof *p, const mcsa_root_finding *fo
     mcsa_algebra *algebra = p->algebra;
     if (mcsa_is_rational(factor))
         return mcsa_series_constant(factor);
-    moment m = {found, factor, .degree = 0};
-    for (size_t f = 0; f < factor->above->terms->count; f++)
-        m.degree += factor->above->terms->factors[f].power;
+    moment m = {found, factor,
+                .degree = fmpq_mpoly_total_degree_si(factor->above->flint, algebra->ring)};
     if (mcsa_is_about_late_mean(p->statement) && mcsa_try(p, sharpen, &m))
         return m.mean;
     MCSA_HYPOTHESIS(p, mcsa_same(mcsa_raised(factor, 2), mcsa_raised(found->e, 2 * m.degree)));
