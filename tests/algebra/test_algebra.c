@@ -92,7 +92,7 @@ static mcsa_status find_a_cut(mcsa_arena *arena, double *answer)
     return mcsa_ok();
 }
 
-TEST(lack_of_memory_is_reported)
+TEST(each_failed_allocation_is_reported)
 {
     double answer = 0;
     assert_ok(find_a_cut(arena, &answer));
@@ -128,6 +128,9 @@ static void counted_free(void *block)
 
 TEST(flint_gets_all_its_memory_back_after_giving_up)
 {
+    void *(*old_malloc)(size_t), *(*old_calloc)(size_t, size_t), *(*old_realloc)(void *, size_t);
+    void (*old_free)(void *);
+    __flint_get_memory_functions(&old_malloc, &old_calloc, &old_realloc, &old_free);
     flint_cleanup();
     __flint_set_memory_functions(counted_malloc, counted_calloc, counted_realloc, counted_free);
     double answer = 0;
@@ -135,6 +138,7 @@ TEST(flint_gets_all_its_memory_back_after_giving_up)
     assert_true(blocks_held > 0);
     mcsa_arena_free(arena);
     flint_cleanup();
+    __flint_set_memory_functions(old_malloc, old_calloc, old_realloc, old_free);
     assert_int_equal(blocks_held, 0);
 }
 
@@ -161,17 +165,26 @@ static const struct {
               {TRANSLATE, "(x + 1)^3/(y + k)^2 + 1/3", 610.4},
               {TRANSLATE, "sqrt(k)*exp(x)/(exp(y) + 1) + sin(x + 1)*tanh(2)", 493.5},
               {TRANSLATE, "if(x > 0, y/k, log(y))", 1091.5},
+              {TRANSLATE, "y/exp(x)", 251},
               {EVALUATE, "3", 8.8},
               {EVALUATE, "(pi + 1)/(sqrt(2) + 3)", 50.8},
               {ENCLOSE, "(x + k)/(k + 1) + 1/k^0.3", 325.6},
               {COLLECT, "(x + y + k + 1)^4/k", 1306.7},
-              {DIFFERENTIATE, "(x + y + 1)^3*sin(x)", 570.1},
+              {COLLECT, "3", 2},
+              {DIFFERENTIATE, "(k + y + 1)^3*sin(k)", 568.3},
               {SUBSTITUTE, "(x + 1)^3/(y + 1) + exp(x)", 499.7},
               {SUBSTITUTE, "(x + 1)^3", 21.9},
               {SIGN, "(c - 1)^2*(c^3 - 9)", 3949.2},
               {SIGN, "exp(1e-60) - 1", 416.7},
               {SIGN, "log(6) - log(2) - log(3)", 1537.9},
-              {PROVE, "x^2 - x + 0.3", 6093.9},
+              {SIGN, "exp(c) - c*exp(1)", 23666.2},
+              {PROVE, "(3*x - 1)^2", 91020.5},
+              {PROVE, "x^2 - 10*x + 25.3", 27339.5},
+              {PROVE, "x^2 + 10*x + 25.3", 27339.5},
+              {PROVE, "(y - 1)^2 + 0.1", 7368.1},
+              {PROVE, "c*x^2 - x + 0.3", 6093.9},
+              {PROVE, "(y - 1)*sin(k)*sin(x) + sin(k)^2/2 + sin(x)^2 + 0.1", 84488.1},
+              {PROVE, "-x^2", 314},
               {BOUND, "x^2 - x + 0.3", 10493.8}};
 
 static void carry_out(example *e, task what, mcsa_expr x)
@@ -184,11 +197,11 @@ static void carry_out(example *e, task what, mcsa_expr x)
     if (what == COLLECT)
         mcsa_collect_in(x, name);
     if (what == DIFFERENTIATE)
-        mcsa_derivative(x, name);
+        mcsa_derivative(x, e->names[K]);
     if (what == SUBSTITUTE)
         mcsa_at(x, name, e->algebra->one);
     if (what == SIGN)
-        mcsa_sign(x);
+        mcsa_sign_if_known(x);
     if (what == PROVE)
         mcsa_is_positive(x, MCSA_EVERYWHERE, true);
     if (what == BOUND)
@@ -199,6 +212,7 @@ static void has_its_price(void *context)
 {
     example *e = context;
     hold_parameter(e, 1, 2);
+    e->algebra->atoms[mcsa_atom_number(e->names[Y])].range = mcsa_between(0, 2);
     double before = e->algebra->work_left;
     mcsa_expr x = expression(e, PRICES[e->number].text);
     if (PRICES[e->number].task != TRANSLATE)
@@ -217,12 +231,32 @@ TEST(each_task_has_a_fixed_price)
     assert_each(has_its_price, PRICES);
 }
 
+static void add_one_to_k(void *context)
+{
+    mcsa_algebra *algebra = context;
+    mcsa_plus(algebra->k, algebra->one);
+}
+
+static double price_of_a_sum(mcsa_arena *arena, size_t names)
+{
+    mcsa_algebra *algebra = mcsa_algebra_open(arena, names, 1000);
+    assert_true(mcsa_attempt(algebra, add_one_to_k, algebra));
+    return 1000 - algebra->work_left;
+}
+
+/* With 16 names there is room for 128 atoms, and (k + 1)/1 has three terms. */
+TEST(a_term_costs_one_unit_more_for_each_32_atoms_of_room)
+{
+    assert_close(price_of_a_sum(arena, 16) - price_of_a_sum(arena, 15), 3, 1e-9);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {UNIT(pieces_of_memory_are_zeroed_aligned_and_apart),
                                        UNIT(a_cut_or_a_lack_of_work_or_memory_ends_every_attempt),
-                                       UNIT(lack_of_memory_is_reported),
+                                       UNIT(each_failed_allocation_is_reported),
                                        UNIT(flint_gets_all_its_memory_back_after_giving_up),
-                                       UNIT(each_task_has_a_fixed_price)};
+                                       UNIT(each_task_has_a_fixed_price),
+                                       UNIT(a_term_costs_one_unit_more_for_each_32_atoms_of_room)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -159,11 +159,30 @@ TEST(bounds_and_simpler_forms_hold_throughout_a_box)
     assert_often(encloses, 500, 1500);
 }
 
+/* The step, a sequence of steps, and a state. */
+static void translate_a_bare_name(void *context)
+{
+    example *e = context;
+    formula_graph *graph = mcsa_graph_open(e->arena);
+    const node_id names[] = {mcsa_node_name(graph, OP_K, 0), mcsa_node_name(graph, OP_K, 1),
+                             mcsa_node_name(graph, OP_UNKNOWN, 0)};
+    mcsa_expr x = mcsa_translated(mcsa_translation_open(e->algebra, graph), names[e->number]);
+    assert_ptr_equal(x, e->names[K]);
+    e->checked++;
+}
+
+TEST(only_k_has_a_meaning_of_its_own)
+{
+    assert_int_equal(checks_of(translate_a_bare_name, 3, false), 1);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        UNIT(an_expression_has_the_value_of_its_formula), UNIT(substitution_is_composition),
-        UNIT(collected_terms_add_up), UNIT(a_derivative_is_the_limit_of_differences),
-        UNIT(bounds_and_simpler_forms_hold_throughout_a_box)};
+    const struct CMUnitTest tests[] = {UNIT(an_expression_has_the_value_of_its_formula),
+                                       UNIT(substitution_is_composition),
+                                       UNIT(collected_terms_add_up),
+                                       UNIT(a_derivative_is_the_limit_of_differences),
+                                       UNIT(bounds_and_simpler_forms_hold_throughout_a_box),
+                                       UNIT(only_k_has_a_meaning_of_its_own)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

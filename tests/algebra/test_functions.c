@@ -20,6 +20,7 @@ static const char *const IDENTITIES[][2] = {
     {"(x - x)^c + (x - x + 1)^c", "1"},
     {"k^-c", "1/k^c"},
     {"k^200", "k^100*k^100"},
+    {"k^-201", "1/k^201"},
     {"k^-200", "1/k^100/k^100"},
     {"log(k*exp(x))", "log(k) + x"},
     {"log(exp(x)*sin(y))", "log(sin(y)) + x"},
@@ -29,6 +30,7 @@ static const char *const IDENTITIES[][2] = {
     {"abs(k - 1) + max(k, 1)", "2*k - 1"},
     {"abs(1 - k) + max(1, k)", "2*k - 1"},
     {"abs(1 - c) + abs(c - c)", "c - 1"},
+    {"abs(log(6) - log(2) - log(3))", "log(6) - log(2) - log(3)"},
     {"max(x, y)", "max(y, x)"},
     {"(2*x > 0)^2", "x > 0"},
     {"(k > 0) + (k < 1)", "1"},
@@ -38,7 +40,7 @@ static const char *const IDENTITIES[][2] = {
     {"if(k > 2, x, 0)", "x*(k > 2)"},
     {"if(x > 2, log(y)/k, 0)*k", "if(x > 2, log(y), 0)"},
     {"if(x > 2, log(y)/(c^2 - 2*c + 1), 0)*(c - 1)^2", "if(x > 2, log(y), 0)"},
-    {"if(x > 2, log(y)*if(k > 1, 1/log(k), 0), 0)", "if(x > 2, log(y), 0)*if(k > 1, 1/log(k), 0)"},
+    {"if(x > 2, y*if(k > 1, log(k - 1), 0), 0)", "(x > 2)*y*if(k > 1, log(k - 1), 0)"},
     {"if(x > 2, 1/y, k/y)", "if(x > 2, 1, k)/y"},
     {"if(k > 0, 1, log(k - k)) + if(k < 0, log(k - k), 2)", "3"}};
 
@@ -75,8 +77,30 @@ static void is_refused(void *context)
     e->checked++;
 }
 
+static void read_infinity(void *context)
+{
+    example *e = context;
+    mcsa_literal(e->algebra, INFINITY);
+}
+
+static void draw_a_gamma_variate(void *context)
+{
+    example *e = context;
+    mcsa_applied(OP_GAMMA, 0, e->names[K], e->names[Z]);
+}
+
+static void refuse_what_is_no_formula(void *context)
+{
+    example *e = context;
+    assert_false(mcsa_attempt(e->algebra, read_infinity, e));
+    assert_string_equal(e->algebra->reason, "a constant is not finite");
+    assert_false(mcsa_attempt(e->algebra, draw_a_gamma_variate, e));
+    assert_string_equal(e->algebra->reason, "it has a table, or a beta draw");
+}
+
 TEST(it_gives_up_on_what_is_undefined)
 {
+    assert_once(refuse_what_is_no_formula);
     assert_each(is_refused, REFUSALS);
 }
 

@@ -39,7 +39,7 @@ TEST(no_false_inequality_is_proved_and_many_sharp_ones_are)
 
 typedef enum { NOT_SO, AT_LEAST_ZERO, ABOVE_ZERO } truth;
 
-/* For every k, with x in the range and y in [0, 1]. */
+/* For every k, with x in the range, y in [0, 1] and c in (1, 2). */
 static const struct {
     const char *text;
     double low, high;
@@ -65,11 +65,36 @@ static const struct {
                     {"exp(x) - x", -3, 3, ABOVE_ZERO},
                     {"sqrt(x)", -1, 1, NOT_SO},
                     {"1/x^2", -1, 1, NOT_SO},
-                    {"(x != 0) - 0.5", -1, 1, NOT_SO}};
+                    {"(x != 0) - 0.5", -1, 1, NOT_SO},
+                    {"(x - 1)*(k - 1) + y*x - y", 1, 1, AT_LEAST_ZERO},
+                    {"x*k - x", -INFINITY, INFINITY, NOT_SO},
+                    {"x*k - x - y + 2", 0, INFINITY, ABOVE_ZERO},
+                    {"(k - 1)^3", 0, 0, AT_LEAST_ZERO},
+                    {"(k - 1)^3 + 0.5", 0, 0, ABOVE_ZERO},
+                    {"(k - 1)^2/(1.5 - k)", 0, 0, NOT_SO},
+                    {"(k - 1)^2/(k - 1.5)", 0, 0, AT_LEAST_ZERO},
+                    {"k^2*sin(k)", 0, 0, NOT_SO},
+                    {"k^2*x^3", -1, 1, NOT_SO},
+                    {"x^2 - x^3", -INFINITY, -0.5, ABOVE_ZERO},
+                    {"x^2 + 3*x + 2.3", -INFINITY, 0, ABOVE_ZERO},
+                    {"x^2 - 3*x + 2.3", 0, INFINITY, ABOVE_ZERO},
+                    {"x*tanh(x) + (x == 0)", -0.3, 0.5, ABOVE_ZERO},
+                    {"x*y - x - y + 1 + 1e-9", 0, 1, ABOVE_ZERO},
+                    {"if(x < 0, k + k*x - x, (k - 5)^2)", -1, 1, AT_LEAST_ZERO},
+                    {"x^2/(y^2 - y + 0.26)", 1, 1, ABOVE_ZERO},
+                    {"(c - 1)^2", 0, 0, ABOVE_ZERO},
+                    {"-(c - 1)^2", 0, 0, NOT_SO},
+                    {"log(6) - log(2) - log(3)", 0, 0, AT_LEAST_ZERO},
+                    {"(c - 1)^2*(k - 1)^2", 0, 0, AT_LEAST_ZERO},
+                    {"(c - 1)^2*k^2*sqrt(2)", 0, 0, ABOVE_ZERO},
+                    {"(c - 1)^2*k^2/(k - 1)", 0, 0, NOT_SO},
+                    {"(c - 1)^2*(k - 3)*(k - 5)", 0, 0, NOT_SO},
+                    {"(c - 1)^2*k^2*sin(k)", 0, 0, NOT_SO}};
 
 static void is_decided(void *context)
 {
     example *e = context;
+    hold_parameter(e, 1, 2);
     const char *text = INEQUALITIES[e->number].text;
     mcsa_expr x = expression(e, text);
     mcsa_box box = mcsa_box_with(MCSA_EVERYWHERE, e->names[Y], mcsa_between(0, 1));
@@ -87,9 +112,58 @@ TEST(these_inequalities_are_decided)
     assert_each(is_decided, INEQUALITIES);
 }
 
+static void leave_out_zero(void *context)
+{
+    example *e = context;
+    mcsa_box box = mcsa_box_with(MCSA_EVERYWHERE, e->names[Y], mcsa_between(0, 1));
+    box = mcsa_box_with(box, e->names[X], (mcsa_interval){-1, 1, .nonzero = true});
+    assert_true(mcsa_is_positive(expression(e, "x*tanh(x)"), box, true));
+    assert_true(mcsa_is_positive(expression(e, "x*y*tanh(x) + x*atan(x)"), box, true));
+    box = mcsa_box_with(box, e->names[X], (mcsa_interval){0, 1, .nonzero = true});
+    assert_true(mcsa_is_positive(expression(e, "x/(y^2 - y + 1)"), box, true));
+}
+
+TEST(a_range_may_leave_out_zero)
+{
+    assert_once(leave_out_zero);
+}
+
+/* Doubles are 2 apart here, and 2^53 + 2 + 1 is rounded up to 2^53 + 4. */
+static void look_between_doubles(void *context)
+{
+    example *e = context;
+    mcsa_box box = mcsa_box_with(MCSA_EVERYWHERE, e->names[K], mcsa_between(0x1p53, 0x1p53 + 4));
+    assert_false(mcsa_is_positive(expression(e, "abs(k - 2^53 - 3)"), box, true));
+}
+
+TEST(no_whole_number_is_skipped)
+{
+    assert_once(look_between_doubles);
+}
+
+/* Over the whole of [0, 1], intervals put x^2 - x + 1 in [0, 2], and over each half in a range that
+ * has one sign. */
+static void bound_away_from_zero(void *context)
+{
+    example *e = context;
+    mcsa_box box = mcsa_box_with(MCSA_EVERYWHERE, e->names[X], mcsa_between(0, 1));
+    mcsa_expr x = expression(e, "x^2 - x + 1");
+    mcsa_interval above = mcsa_bounds(x, e->names[X], box);
+    mcsa_interval below = mcsa_bounds(mcsa_negated(x), e->names[X], box);
+    assert_true(above.low == 0.25 && above.high == 1.5);
+    assert_true(below.low == -1.5 && below.high == -0.25);
+}
+
+TEST(bounds_are_refined_until_they_have_a_sign)
+{
+    assert_once(bound_away_from_zero);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {UNIT(no_false_inequality_is_proved_and_many_sharp_ones_are),
-                                       UNIT(these_inequalities_are_decided)};
+    const struct CMUnitTest tests[] = {
+        UNIT(no_false_inequality_is_proved_and_many_sharp_ones_are),
+        UNIT(these_inequalities_are_decided), UNIT(a_range_may_leave_out_zero),
+        UNIT(no_whole_number_is_skipped), UNIT(bounds_are_refined_until_they_have_a_sign)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

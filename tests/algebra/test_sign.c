@@ -7,6 +7,7 @@ static int sign_of(const mcsa_real *x)
     return mcsa_real_is_finite(x) ? mcsa_real_compare(x, &zero, MCSA_PRECISION) : MCSA_SIGN_UNKNOWN;
 }
 
+/* Here c is between 1 and 2. */
 static const struct {
     const char *text;
     int sign;
@@ -17,11 +18,23 @@ static const struct {
                  {"exp(1e-60) - 1", 1},
                  {"sin(1e-40) - 1e-40", -1},
                  {"sin(2) - 2*sin(1)*cos(1)", MCSA_SIGN_UNKNOWN},
-                 {"k", MCSA_SIGN_UNKNOWN}};
+                 {"k", MCSA_SIGN_UNKNOWN},
+                 {"64*log(2) - log(2^64)", 0},
+                 {"65*log(2) - log(2^65)", MCSA_SIGN_UNKNOWN},
+                 {"log(2^65) - 65*log(2)", MCSA_SIGN_UNKNOWN},
+                 {"log(c^2 + 1) - log(2) - log(c)", 1},
+                 {"log(c + 1)^2 - log(2)", MCSA_SIGN_UNKNOWN},
+                 {"log(c + 1)*log(c + 2) - log(3)", MCSA_SIGN_UNKNOWN},
+                 {"(c - 1)*(sin(c) - 0.9)*(exp(c) - 2)", MCSA_SIGN_UNKNOWN},
+                 {"(sin(c) - 0.9)*(log(6) - log(2) - log(3))", 0},
+                 {"(sin(c) - 0.9)/(c - 3)", MCSA_SIGN_UNKNOWN},
+                 {"-x/(x*(sin(c) - 0.9))", MCSA_SIGN_UNKNOWN},
+                 {"x/(x*(log(6) - log(2) - log(3)))", MCSA_SIGN_UNKNOWN}};
 
 static void has_its_sign(void *context)
 {
     example *e = context;
+    hold_parameter(e, 1, 2);
     if (mcsa_sign_if_known(expression(e, CONSTANTS[e->number].text)) != CONSTANTS[e->number].sign)
         fail_msg("%s has another sign", CONSTANTS[e->number].text);
     e->checked++;
@@ -110,9 +123,32 @@ TEST(a_range_is_cut_at_each_root_and_has_one_sign_between)
     assert_often(is_cut_at_its_roots, 40, 40);
 }
 
+/* The cell starts at the square root of 2. A root that is as near as this could be on either side.
+ */
+static void meet_a_near_threshold(void *context)
+{
+    example *e = context;
+    mcsa_algebra *algebra = e->algebra;
+    hold_parameter(e, 1, 2);
+    fmpz_poly_struct polynomial = {(fmpz[]){-2, 0, 1}, 3, 3};
+    mcsa_cut *low = algebra->cell.low;
+    mcsa_real_set(low->value, mcsa_value(expression(e, "sqrt(2)")));
+    low->polynomial = &polynomial;
+    assert_string_equal(refusal_of(e, "c^2 > 2"), "");
+    assert_string_equal(refusal_of(e, "c^2 > 2 + 1e-200"), "two thresholds cannot be told apart");
+    low->polynomial = NULL;
+    assert_string_equal(refusal_of(e, "c^2 > 2"), "two thresholds cannot be told apart");
+}
+
+TEST(a_root_is_at_a_cut_only_if_they_share_a_polynomial)
+{
+    assert_once(meet_a_near_threshold);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {UNIT(a_constant_has_its_sign_however_small_it_is),
-                                       UNIT(a_range_is_cut_at_each_root_and_has_one_sign_between)};
+                                       UNIT(a_range_is_cut_at_each_root_and_has_one_sign_between),
+                                       UNIT(a_root_is_at_a_cut_only_if_they_share_a_polynomial)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

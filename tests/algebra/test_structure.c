@@ -76,12 +76,14 @@ static void collect(void *context)
 {
     example *e = context;
     assert_int_equal(mcsa_collect(e->algebra->zero, ON_K).count, 0);
-    mcsa_collection parts = mcsa_collect(expression(e, "(k*x + k + 3)/(y*k + 2*y)"), ON_K);
+    mcsa_collection parts =
+        mcsa_collect_in(expression(e, "(4*k - 2*k*x + 3)/(y*k + 2*y)"), e->names[K]);
     assert_int_equal(parts.count, 2);
     expect_same(e, parts.factors[0], "k/(k + 2)");
-    expect_same(e, parts.coefficients[0], "(x + 1)/y");
+    expect_same(e, parts.coefficients[0], "(4 - 2*x)/y");
     expect_same(e, parts.factors[1], "1/(k + 2)");
     expect_same(e, parts.coefficients[1], "3/y");
+    expect_same(e, *mcsa_collect(expression(e, "4*k - 2*k*x"), ON_K).coefficients, "4 - 2*x");
     assert_false(mcsa_attempt(e->algebra, collect_in_x, e));
     assert_string_equal(e->algebra->reason, "it divides by x + y");
 }
@@ -111,11 +113,30 @@ TEST(a_copy_of_a_substitution_may_be_added_to)
     assert_once(copy_a_substitution);
 }
 
+static void use_the_last_atom(void *context)
+{
+    mcsa_algebra *algebra = context;
+    mcsa_expr last = NULL;
+    while (algebra->atom_count < algebra->atom_room)
+        last = mcsa_name(algebra, OP_UNKNOWN, 0, "u", mcsa_between(1, 2));
+    mcsa_expr x = mcsa_times(algebra->k, last);
+    assert_true(mcsa_same(*mcsa_collect(x, ON_K).coefficients, last));
+    mcsa_substitution first = mcsa_substitution_open(algebra);
+    mcsa_let(first, last, algebra->one);
+    assert_true(mcsa_same(mcsa_substituted(mcsa_substitution_copy(algebra, first), x), algebra->k));
+}
+
+TEST(the_room_for_atoms_may_be_full)
+{
+    mcsa_algebra *algebra = mcsa_algebra_open(arena, 1, INFINITY);
+    assert_true(mcsa_attempt(algebra, use_the_last_atom, algebra));
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {UNIT(depth_continuity_and_slope_are_read_off),
-                                       UNIT(these_are_derivatives),
-                                       UNIT(a_denominator_is_collected_only_if_it_is_a_product),
-                                       UNIT(a_copy_of_a_substitution_may_be_added_to)};
+    const struct CMUnitTest tests[] = {
+        UNIT(depth_continuity_and_slope_are_read_off), UNIT(these_are_derivatives),
+        UNIT(a_denominator_is_collected_only_if_it_is_a_product),
+        UNIT(a_copy_of_a_substitution_may_be_added_to), UNIT(the_room_for_atoms_may_be_full)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

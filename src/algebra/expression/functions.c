@@ -156,7 +156,7 @@ static mcsa_expr wave(mcsa_expr a, slong quarters)
     if (turns && mcsa_is_integer(turns))
         return wave(algebra->zero, quarters + (slong)fmpz_fdiv_ui(fmpq_numref(turns->fraction), 4));
     if (leads_with_minus(a))
-        return wave(mcsa_negated(a), (6 - quarters % 4) % 4);
+        return wave(mcsa_negated(a), (6 - quarters) % 4);
     mcsa_expr value = mcsa_is_zero(a)
                           ? mcsa_integer(algebra, quarters % 2)
                           : atom_for(OP_FUNCTION, quarters % 2 ? MCSA_COS : MCSA_SIN, a, NULL);

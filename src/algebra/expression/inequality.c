@@ -78,10 +78,10 @@ static bool holds_at_ends(proof *p, mcsa_expr x, mcsa_expr name, mcsa_expr slope
     bool strictly = p->strictly, all = isfinite(range.low) || isfinite(range.high);
     for (int side = 0; side < 2 && all; side++) {
         p->strictly = strictly && isfinite(ends[side]);
-        all = holds(p,
-                    isfinite(ends[side]) ? mcsa_at(x, name, exactly(x->algebra, ends[side]))
-                                         : mcsa_scaled(slope, side ? 1 : -1, 1),
-                    box, 0);
+        if (isfinite(ends[side]))
+            all = holds(p, mcsa_at(x, name, exactly(x->algebra, ends[side])), box, 0);
+        else
+            all = holds(p, side ? slope : mcsa_negated(slope), box, 0);
     }
     p->strictly = strictly;
     return all;
@@ -189,7 +189,7 @@ static mcsa_interval bounds(mcsa_expr x, mcsa_expr name, mcsa_box box, int depth
     mcsa_interval range = range_in(box, name), pieces[3];
     x = mcsa_within(x, box);
     mcsa_interval y = mcsa_enclose(x, box);
-    bool useful = mcsa_is_bounded(y) && y.low * y.high > 0;
+    bool useful = mcsa_is_bounded(y) && (y.low > 0 || y.high < 0);
     if (useful || depth == 0 || range.low == range.high || !mcsa_involves(x, name))
         return y;
     for (size_t i = 0, count = cut_range(range, false, pieces); i < count; i++) {
