@@ -167,11 +167,24 @@ TEST(a_pole_in_the_side_that_is_not_taken_cancels_nothing)
     assert_each(ignores_the_other_side, CHOICES);
 }
 
+static void make_a_forgotten_atom_again(void *context)
+{
+    example *e = context;
+    size_t kept = e->algebra->atom_count;
+    expression(e, "sin(x)");
+    mcsa_forget_atoms(e->algebra, kept);
+    assert_int_equal(e->algebra->atom_count, kept);
+    mcsa_expr sine = expression(e, "sin(x)");
+    assert_string_equal(mcsa_text_of(mcsa_minus(sine, expression(e, "sin(y)"))), "sin(x) - sin(y)");
+}
+
+TEST(a_forgotten_atom_is_not_found)
+{
+    assert_once(make_a_forgotten_atom_again);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {UNIT(these_identities_are_recognised),
-                                       UNIT(it_gives_up_on_what_is_undefined),
-                                       UNIT(a_function_of_a_coin_is_the_line_through_its_values),
-                                       UNIT(a_pole_in_the_side_that_is_not_taken_cancels_nothing)};
+    const struct CMUnitTest tests[] = {UNIT(these_identities_are_recognised), UNIT(it_gives_up_on_what_is_undefined), UNIT(a_function_of_a_coin_is_the_line_through_its_values), UNIT(a_pole_in_the_side_that_is_not_taken_cancels_nothing), UNIT(a_forgotten_atom_is_not_found)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -80,12 +80,13 @@ static const struct {
                     {"x^2 - 3*x + 2.3", 0, INFINITY, ABOVE_ZERO},
                     {"x*tanh(x) + (x == 0)", -0.3, 0.5, ABOVE_ZERO},
                     {"x*y - x - y + 1 + 1e-9", 0, 1, ABOVE_ZERO},
-                    {"if(x < 0, k + k*x - x, (k - 5)^2)", -1, 1, AT_LEAST_ZERO},
+                    {"if(x < 0, (1 + x)*(k - 0.5) - x, (k - 5)^2)", -1, 1, AT_LEAST_ZERO},
                     {"x^2/(y^2 - y + 0.26)", 1, 1, ABOVE_ZERO},
                     {"(c - 1)^2", 0, 0, ABOVE_ZERO},
                     {"-(c - 1)^2", 0, 0, NOT_SO},
                     {"log(6) - log(2) - log(3)", 0, 0, AT_LEAST_ZERO},
-                    {"(c - 1)^2*(k - 1)^2", 0, 0, AT_LEAST_ZERO},
+                    {"(log(6) - log(2) - log(3))*k^2", 0, 0, AT_LEAST_ZERO},
+{"(c - 1)^2*(k - 1)^2", 0, 0, AT_LEAST_ZERO},
                     {"(c - 1)^2*k^2*sqrt(2)", 0, 0, ABOVE_ZERO},
                     {"(c - 1)^2*k^2/(k - 1)", 0, 0, NOT_SO},
                     {"(c - 1)^2*(k - 3)*(k - 5)", 0, 0, NOT_SO},
@@ -161,9 +162,6 @@ TEST(bounds_are_refined_until_they_have_a_sign)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        UNIT(no_false_inequality_is_proved_and_many_sharp_ones_are),
-        UNIT(these_inequalities_are_decided), UNIT(a_range_may_leave_out_zero),
-        UNIT(no_whole_number_is_skipped), UNIT(bounds_are_refined_until_they_have_a_sign)};
+    const struct CMUnitTest tests[] = {UNIT(no_false_inequality_is_proved_and_many_sharp_ones_are), UNIT(these_inequalities_are_decided), UNIT(a_range_may_leave_out_zero), UNIT(no_whole_number_is_skipped), UNIT(bounds_are_refined_until_they_have_a_sign)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,7 +19,9 @@ static const struct {
                  {"sin(1e-40) - 1e-40", -1},
                  {"sin(2) - 2*sin(1)*cos(1)", MCSA_SIGN_UNKNOWN},
                  {"k", MCSA_SIGN_UNKNOWN},
-                 {"64*log(2) - log(2^64)", 0},
+                 {"sqrt((c - 1)^2)", 1},
+{"-((c - 1)^2)^0.3", -1},
+{"64*log(2) - log(2^64)", 0},
                  {"65*log(2) - log(2^65)", MCSA_SIGN_UNKNOWN},
                  {"log(2^65) - 65*log(2)", MCSA_SIGN_UNKNOWN},
                  {"log(c^2 + 1) - log(2) - log(c)", 1},
@@ -40,8 +42,16 @@ static void has_its_sign(void *context)
     e->checked++;
 }
 
+static void is_only_known_not_to_be_zero(void *context)
+{
+    example *e = context;
+    mcsa_expr x = mcsa_enclosed(e->algebra, NULL, (mcsa_interval){-1, 1, .nonzero = true});
+    assert_int_equal(mcsa_sign_if_known(x), MCSA_SIGN_UNKNOWN);
+}
+
 TEST(a_constant_has_its_sign_however_small_it_is)
 {
+    assert_once(is_only_known_not_to_be_zero);
     assert_each(has_its_sign, CONSTANTS);
 }
 
@@ -145,10 +155,28 @@ TEST(a_root_is_at_a_cut_only_if_they_share_a_polynomial)
     assert_once(meet_a_near_threshold);
 }
 
+static void ask_about_a_second_parameter(void *context)
+{
+    example *e = context;
+    mcsa_algebra *algebra = e->algebra;
+    hold_parameter(e, 1, 2);
+    algebra->cell.low[1] = algebra->cell.low[0];
+    algebra->cell.high[1] = algebra->cell.high[0];
+    mcsa_expr second = mcsa_name(algebra, OP_PARAMETER, 1, "d", mcsa_between(1, 2));
+    mcsa_compare(second, mcsa_ratio(algebra, 3, 2));
+}
+
+TEST(a_cut_says_which_parameter_it_is_for)
+{
+    example e = {arena, .algebra = mcsa_algebra_open(arena, NAMES + 1, 1e6)};
+    assert_true(mcsa_attempt(e.algebra, make_names, &e));
+    assert_false(mcsa_attempt(e.algebra, ask_about_a_second_parameter, &e));
+    assert_int_equal(e.algebra->cut_parameter, 1);
+    assert_close(mcsa_real_midpoint(e.algebra->cut.value), 1.5, 0);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {UNIT(a_constant_has_its_sign_however_small_it_is),
-                                       UNIT(a_range_is_cut_at_each_root_and_has_one_sign_between),
-                                       UNIT(a_root_is_at_a_cut_only_if_they_share_a_polynomial)};
+    const struct CMUnitTest tests[] = {UNIT(a_constant_has_its_sign_however_small_it_is), UNIT(a_range_is_cut_at_each_root_and_has_one_sign_between), UNIT(a_root_is_at_a_cut_only_if_they_share_a_polynomial), UNIT(a_cut_says_which_parameter_it_is_for)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,13 +30,14 @@ static void has_its_shape(void *context)
     e->checked++;
 }
 
+/* Written out, it would have 2^50 terms. */
 static void measure_a_tower(void *context)
 {
     example *e = context;
     mcsa_expr x = e->names[X];
-    for (int i = 0; i < 60; i++)
-        x = mcsa_function_of(MCSA_SIN, x);
-    assert_int_equal(mcsa_nesting_of(x, 0), 60);
+    for (int i = 0; i < 50; i++)
+        x = mcsa_plus(mcsa_function_of(MCSA_SIN, x), mcsa_function_of(MCSA_TANH, x));
+    assert_int_equal(mcsa_nesting_of(x, 0), 50);
 }
 
 TEST(depth_continuity_and_slope_are_read_off)
@@ -134,9 +135,6 @@ TEST(the_room_for_atoms_may_be_full)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        UNIT(depth_continuity_and_slope_are_read_off), UNIT(these_are_derivatives),
-        UNIT(a_denominator_is_collected_only_if_it_is_a_product),
-        UNIT(a_copy_of_a_substitution_may_be_added_to), UNIT(the_room_for_atoms_may_be_full)};
+    const struct CMUnitTest tests[] = {UNIT(depth_continuity_and_slope_are_read_off), UNIT(these_are_derivatives), UNIT(a_denominator_is_collected_only_if_it_is_a_product), UNIT(a_copy_of_a_substitution_may_be_added_to), UNIT(the_room_for_atoms_may_be_full)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
