@@ -266,10 +266,13 @@ mcsa_expr mcsa_linear_slope(mcsa_expr x, mcsa_expr name);
 /* How many functions deep x is, counting those that depend on all of `depends`. */
 size_t mcsa_nesting_of(mcsa_expr x, unsigned depends);
 
-/* Whether no step function or floor in x depends on any of `depends`. */
+/* Whether no step function or floor in x depends on any of `depends`. It may still jump where it is
+ * undefined, as atan(1/w) does. */
 bool mcsa_is_continuous(mcsa_expr x, unsigned depends);
 
 /* Values (evaluate.c). */
+
+enum { MCSA_HIGH_PRECISION = 8 * MCSA_PRECISION }; /* for a constant whose terms nearly cancel */
 
 /* `values` has room for each atom, and those of the names are given. This fills in the atoms that
  * are `needed`. */

@@ -191,6 +191,16 @@ static inline const char *refusal_of(example *e, const char *text)
     return mcsa_attempt(e->algebra, translate_text, &(reading){e, text}) ? "" : e->algebra->reason;
 }
 
+/* Work is counted, not timed, so a block runs out of it at the same place on every machine. A
+ * change in the count therefore changes which blocks are decided. It is given to one decimal. */
+static inline void expect_work(example *e, double left_before, double expected)
+{
+    double work = left_before - e->algebra->work_left;
+    if (fabs(work - expected) > 0.06)
+        fail_msg("example %zu took %.1f units of work, not %.1f", e->number, work, expected);
+    e->checked++;
+}
+
 /* Makes z a draw whose only values are 1 and `low`, which is 0 or -1. */
 static inline void make_coin(example *e, double low)
 {

@@ -142,63 +142,34 @@ TEST(flint_gets_all_its_memory_back_after_giving_up)
     assert_int_equal(blocks_held, 0);
 }
 
-typedef enum {
-    TRANSLATE,
-    EVALUATE,
-    ENCLOSE,
-    COLLECT,
-    DIFFERENTIATE,
-    SUBSTITUTE,
-    SIGN,
-    PROVE,
-    PROVE_AT_ONE,
-    BOUND
-} task;
+typedef enum { TRANSLATE, EVALUATE, ENCLOSE, COLLECT, DIFFERENTIATE, SUBSTITUTE, SIGN } task;
 
-/* Work is counted, not timed, so a block runs out of it at the same place on every machine. A
- * change in these figures therefore changes which blocks are decided. Here c is in (1, 2), y is in
- * [0, 2], and z is at least 0. */
-typedef struct {
+/* Here c is between 1 and 2. */
+static const struct {
     task task;
     const char *text;
     double work;
-} price;
-
-static const price OPERATIONS[] = {{TRANSLATE, "(x - x + 2)^63", 54.8},
-{TRANSLATE, "(2^100)^3", 57.7},
-{TRANSLATE, "(x - x)*y + y*(x/x)", 119.4},
-{TRANSLATE, "(x + 1)^3/(y + k)^2 + 1/3", 610.4},
-{TRANSLATE, "sqrt(k)*exp(x)/(exp(y) + 1) + sin(x + 1)*tanh(2)", 493.5},
-{TRANSLATE, "if(x > 0, y/k, log(y))", 1091.5},
-{TRANSLATE, "y/exp(x)", 251},
-{EVALUATE, "3", 8.8},
-{EVALUATE, "(pi + 1)/(sqrt(2) + 3)", 50.8},
-{ENCLOSE, "(x + k)/(k + 1) + 1/k^0.3", 325.6},
-{COLLECT, "(x + y + k + 1)^4/k", 1306.7},
-{COLLECT, "3", 2},
-{DIFFERENTIATE, "(k + y + 1)^3*sin(k)", 568.3},
-{SUBSTITUTE, "(x + 1)^3/(y + 1) + exp(x)", 499.7},
-{SUBSTITUTE, "(x + 1)^3", 21.9},
-{SIGN, "(c - 1)^2*(c^3 - 9)", 3949.2},
-{SIGN, "exp(1e-60) - 1", 416.7},
-{SIGN, "log(6) - log(2) - log(3)", 1537.9},
-{SIGN, "c", 84.3},
-{SIGN, "exp(-1000*c)", 165.6},
-{SIGN, "-exp(-1000*c)", 165.6}};
-
-/* These depend on where a box is cut, in what order, and how many pieces are allowed. */
-static const price SEARCHES[] = {{SIGN, "exp(c) - c*exp(1)", 23666.2},
-{PROVE, "(3*x - 1)^2", 91020.5},
-{PROVE, "x^2 - 10*x + 25.3", 27339.5},
-{PROVE, "x^2 + 10*x + 25.3", 27339.5},
-{PROVE, "(y - 1)^2 + 0.1", 7368.1},
-{PROVE, "c*x^2 - x + 0.3", 6093.9},
-{PROVE, "-x^2", 314},
-{PROVE, "k^2 - k*x + x^2", 95716.3},
-{PROVE, "(y + 1)*(k^2 - k*x + x^2)", 96005.5},
-{PROVE, "z*(k^2 - k*x + x^2) + 1", 95548.4},
-{PROVE_AT_ONE, "y*(k^2 - k*x + x^2)", 96009.8},
-{BOUND, "x^2 - x + 0.3", 10493.8}};
+} PRICES[] = {{TRANSLATE, "(x - x + 2)^63", 54.8},
+              {TRANSLATE, "(2^100)^3", 57.7},
+              {TRANSLATE, "(x - x)*y + y*(x/x)", 119.4},
+              {TRANSLATE, "(x + 1)^3/(y + k)^2 + 1/3", 610.4},
+              {TRANSLATE, "sqrt(k)*exp(x)/(exp(y) + 1) + sin(x + 1)*tanh(2)", 493.5},
+              {TRANSLATE, "if(x > 0, y/k, log(y))", 1091.5},
+              {TRANSLATE, "y/exp(x)", 251},
+              {EVALUATE, "3", 8.8},
+              {EVALUATE, "(pi + 1)/(sqrt(2) + 3)", 50.8},
+              {ENCLOSE, "(x + k)/(k + 1) + 1/k^0.3", 325.6},
+              {COLLECT, "(x + y + k + 1)^4/k", 1306.7},
+              {COLLECT, "3", 2},
+              {DIFFERENTIATE, "(k + y + 1)^3*sin(k)", 568.3},
+              {SUBSTITUTE, "(x + 1)^3/(y + 1) + exp(x)", 499.7},
+              {SUBSTITUTE, "(x + 1)^3", 21.9},
+              {SIGN, "(c - 1)^2*(c^3 - 9)", 3949.2},
+              {SIGN, "exp(1e-60) - 1", 416.7},
+              {SIGN, "log(6) - log(2) - log(3)", 1537.9},
+              {SIGN, "c", 84.3},
+              {SIGN, "exp(-1000*c)", 165.6},
+              {SIGN, "-exp(-1000*c)", 165.6}};
 
 static void carry_out(example *e, task what, mcsa_expr x)
 {
@@ -215,52 +186,23 @@ static void carry_out(example *e, task what, mcsa_expr x)
         mcsa_at(x, name, e->algebra->one);
     if (what == SIGN)
         mcsa_sign_if_known(x);
-    if (what == PROVE)
-        mcsa_is_positive(x, MCSA_EVERYWHERE, true);
-    if (what == PROVE_AT_ONE)
- mcsa_is_positive(x, mcsa_box_with(MCSA_EVERYWHERE, e->names[Y], mcsa_between(1, 1)), true);
-    if (what == BOUND)
-        mcsa_bounds(x, name, MCSA_EVERYWHERE);
 }
 
-static void expect_price(example *e, price p)
-{
-    hold_parameter(e, 1, 2);
-    e->algebra->atoms[mcsa_atom_number(e->names[Y])].range = mcsa_between(0, 2);
- e->algebra->atoms[mcsa_atom_number(e->names[Z])].range = mcsa_between(0, INFINITY);
-    double before = e->algebra->work_left;
-    mcsa_expr x = expression(e, p.text);
-    if (p.task != TRANSLATE)
-        before = e->algebra->work_left;
-    carry_out(e, p.task, x);
-    double work = before - e->algebra->work_left;
-    if (getenv("PRICES"))
-        printf("PRICE %.1f\n", work);
-    else if (fabs(work - p.work) > 0.06)
-        fail_msg("%s took %.1f units of work", p.text, work);
-    e->checked++;
-}
-
-static void price_an_operation(void *context)
+static void has_its_price(void *context)
 {
     example *e = context;
-    expect_price(e, OPERATIONS[e->number]);
+    hold_parameter(e, 1, 2);
+    double before = e->algebra->work_left;
+    mcsa_expr x = expression(e, PRICES[e->number].text);
+    if (PRICES[e->number].task != TRANSLATE)
+        before = e->algebra->work_left;
+    carry_out(e, PRICES[e->number].task, x);
+    expect_work(e, before, PRICES[e->number].work);
 }
 
 TEST(each_operation_has_a_fixed_price)
 {
-    assert_each(price_an_operation, OPERATIONS);
-}
-
-static void price_a_search(void *context)
-{
-    example *e = context;
-    expect_price(e, SEARCHES[e->number]);
-}
-
-TEST(each_search_has_a_fixed_price)
-{
-    assert_each(price_a_search, SEARCHES);
+    assert_each(has_its_price, PRICES);
 }
 
 static void add_one_to_k(void *context)
@@ -284,6 +226,11 @@ TEST(a_term_costs_one_unit_more_for_each_32_atoms_of_room)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {UNIT(pieces_of_memory_are_zeroed_aligned_and_apart), UNIT(a_cut_or_a_lack_of_work_or_memory_ends_every_attempt), UNIT(each_failed_allocation_is_reported), UNIT(flint_gets_all_its_memory_back_after_giving_up), UNIT(each_operation_has_a_fixed_price), UNIT(each_search_has_a_fixed_price), UNIT(a_term_costs_one_unit_more_for_each_32_atoms_of_room)};
+    const struct CMUnitTest tests[] = {UNIT(pieces_of_memory_are_zeroed_aligned_and_apart),
+                                       UNIT(a_cut_or_a_lack_of_work_or_memory_ends_every_attempt),
+                                       UNIT(each_failed_allocation_is_reported),
+                                       UNIT(flint_gets_all_its_memory_back_after_giving_up),
+                                       UNIT(each_operation_has_a_fixed_price),
+                                       UNIT(a_term_costs_one_unit_more_for_each_32_atoms_of_room)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -185,6 +185,10 @@ TEST(a_forgotten_atom_is_not_found)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {UNIT(these_identities_are_recognised), UNIT(it_gives_up_on_what_is_undefined), UNIT(a_function_of_a_coin_is_the_line_through_its_values), UNIT(a_pole_in_the_side_that_is_not_taken_cancels_nothing), UNIT(a_forgotten_atom_is_not_found)};
+    const struct CMUnitTest tests[] = {UNIT(these_identities_are_recognised),
+                                       UNIT(it_gives_up_on_what_is_undefined),
+                                       UNIT(a_function_of_a_coin_is_the_line_through_its_values),
+                                       UNIT(a_pole_in_the_side_that_is_not_taken_cancels_nothing),
+                                       UNIT(a_forgotten_atom_is_not_found)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

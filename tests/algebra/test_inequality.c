@@ -86,7 +86,7 @@ static const struct {
                     {"-(c - 1)^2", 0, 0, NOT_SO},
                     {"log(6) - log(2) - log(3)", 0, 0, AT_LEAST_ZERO},
                     {"(log(6) - log(2) - log(3))*k^2", 0, 0, AT_LEAST_ZERO},
-{"(c - 1)^2*(k - 1)^2", 0, 0, AT_LEAST_ZERO},
+                    {"(c - 1)^2*(k - 1)^2", 0, 0, AT_LEAST_ZERO},
                     {"(c - 1)^2*k^2*sqrt(2)", 0, 0, ABOVE_ZERO},
                     {"(c - 1)^2*k^2/(k - 1)", 0, 0, NOT_SO},
                     {"(c - 1)^2*(k - 3)*(k - 5)", 0, 0, NOT_SO},
@@ -160,8 +160,58 @@ TEST(bounds_are_refined_until_they_have_a_sign)
     assert_once(bound_away_from_zero);
 }
 
+typedef enum { PROVE, PROVE_AT_ONE, BY_INTERVALS, BOUND } search;
+
+/* The price shows where a box is cut, in what order, and how many pieces are allowed. Here c is in
+ * (1, 2), y is in [0, 2] or is 1, and z is at least 0. */
+static const struct {
+    search search;
+    const char *text;
+    double work;
+} PRICES[] = {{PROVE, "(3*x - 1)^2", 91020.5},
+              {PROVE, "x^2 - 10*x + 25.3", 27339.5},
+              {PROVE, "x^2 + 10*x + 25.3", 27339.5},
+              {PROVE, "(y - 1)^2 + 0.1", 7368.1},
+              {PROVE, "c*x^2 - x + 0.3", 6093.9},
+              {PROVE, "-x^2", 314},
+              {PROVE, "k^2 - k*x + x^2", 95716.3},
+              {PROVE, "(y + 1)*(k^2 - k*x + x^2)", 96005.5},
+              {PROVE, "z*(k^2 - k*x + x^2) + 1", 95548.4},
+              {PROVE_AT_ONE, "y*(k^2 - k*x + x^2)", 96008},
+              {BY_INTERVALS, "(c - 1.5)^2 + 1e-4", 20895.3},
+              {BOUND, "x^2 - x + 0.3", 10493.8}};
+
+static void has_its_price(void *context)
+{
+    example *e = context;
+    search kind = PRICES[e->number].search;
+    hold_parameter(e, 1, 2);
+    mcsa_expr x = expression(e, PRICES[e->number].text);
+    mcsa_box box = mcsa_box_with(MCSA_EVERYWHERE, e->names[Z], mcsa_between(0, INFINITY));
+    box = mcsa_box_with(box, e->names[Y],
+                        kind == PROVE_AT_ONE ? mcsa_between(1, 1) : mcsa_between(0, 2));
+    double before = e->algebra->work_left;
+    if (kind == BOUND)
+        mcsa_bounds(x, e->names[X], box);
+    else if (kind == BY_INTERVALS)
+        mcsa_is_positive_by_intervals(x);
+    else
+        mcsa_is_positive(x, box, true);
+    expect_work(e, before, PRICES[e->number].work);
+}
+
+TEST(each_search_has_a_fixed_price)
+{
+    assert_each(has_its_price, PRICES);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {UNIT(no_false_inequality_is_proved_and_many_sharp_ones_are), UNIT(these_inequalities_are_decided), UNIT(a_range_may_leave_out_zero), UNIT(no_whole_number_is_skipped), UNIT(bounds_are_refined_until_they_have_a_sign)};
+    const struct CMUnitTest tests[] = {UNIT(no_false_inequality_is_proved_and_many_sharp_ones_are),
+                                       UNIT(these_inequalities_are_decided),
+                                       UNIT(a_range_may_leave_out_zero),
+                                       UNIT(no_whole_number_is_skipped),
+                                       UNIT(bounds_are_refined_until_they_have_a_sign),
+                                       UNIT(each_search_has_a_fixed_price)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,8 +20,8 @@ static const struct {
                  {"sin(2) - 2*sin(1)*cos(1)", MCSA_SIGN_UNKNOWN},
                  {"k", MCSA_SIGN_UNKNOWN},
                  {"sqrt((c - 1)^2)", 1},
-{"-((c - 1)^2)^0.3", -1},
-{"64*log(2) - log(2^64)", 0},
+                 {"-((c - 1)^2)^0.3", -1},
+                 {"64*log(2) - log(2^64)", 0},
                  {"65*log(2) - log(2^65)", MCSA_SIGN_UNKNOWN},
                  {"log(2^65) - 65*log(2)", MCSA_SIGN_UNKNOWN},
                  {"log(c^2 + 1) - log(2) - log(c)", 1},
@@ -177,6 +177,9 @@ TEST(a_cut_says_which_parameter_it_is_for)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {UNIT(a_constant_has_its_sign_however_small_it_is), UNIT(a_range_is_cut_at_each_root_and_has_one_sign_between), UNIT(a_root_is_at_a_cut_only_if_they_share_a_polynomial), UNIT(a_cut_says_which_parameter_it_is_for)};
+    const struct CMUnitTest tests[] = {UNIT(a_constant_has_its_sign_however_small_it_is),
+                                       UNIT(a_range_is_cut_at_each_root_and_has_one_sign_between),
+                                       UNIT(a_root_is_at_a_cut_only_if_they_share_a_polynomial),
+                                       UNIT(a_cut_says_which_parameter_it_is_for)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

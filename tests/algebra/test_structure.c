@@ -135,6 +135,9 @@ TEST(the_room_for_atoms_may_be_full)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {UNIT(depth_continuity_and_slope_are_read_off), UNIT(these_are_derivatives), UNIT(a_denominator_is_collected_only_if_it_is_a_product), UNIT(a_copy_of_a_substitution_may_be_added_to), UNIT(the_room_for_atoms_may_be_full)};
+    const struct CMUnitTest tests[] = {
+        UNIT(depth_continuity_and_slope_are_read_off), UNIT(these_are_derivatives),
+        UNIT(a_denominator_is_collected_only_if_it_is_a_product),
+        UNIT(a_copy_of_a_substitution_may_be_added_to), UNIT(the_room_for_atoms_may_be_full)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

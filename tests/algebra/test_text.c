@@ -33,6 +33,9 @@ static const char *const TEXTS[][2] = {
     {"1/1025", "0.00097561"},
     {"pi", "3.14159"},
     {"1 + sqrt(2)", "2.41421"},
+    {"cos(1e-30) - 1", "-5e-61"},
+    {"exp(1e-35) - 1", "1e-35"},
+    {"sin(2) - 2*sin(1)*cos(1)", "0"},
     {"(1 + 2^(1/3))/(1 + 2^(1/3) + 1e-30)/3", "0.333333"},
     {"1 - x + y", "-x + y + 1"},
     {"x - 1", "x - 1"},
@@ -61,8 +64,19 @@ static void is_written(void *context)
     e->checked++;
 }
 
+static void write_a_wide_ball(void *context)
+{
+    example *e = context;
+    mcsa_real *ball = exactly(e, 1, (double[]){-1});
+    ball->is_rational = false;
+    mag_set_d(arb_radref(ball->ball), 2);
+    mcsa_expr x = mcsa_enclosed(e->algebra, ball, mcsa_real_interval(ball));
+    assert_string_equal(mcsa_text_of(mcsa_over(x, expression(e, "sqrt(2)"))), "-0.707107");
+}
+
 TEST(these_are_written_so)
 {
+    assert_once(write_a_wide_ball);
     assert_each(is_written, TEXTS);
 }
 

@@ -4,12 +4,12 @@
  * so if one is inside the cell, the cell must be cut there. Any other is bounded by intervals. */
 #include "algebra/expression.h"
 
-enum { HIGH_PRECISION = 8 * MCSA_PRECISION, LARGEST_LOG_WEIGHT = 64, WORK_OF_FACTORING = 300 };
+enum { LARGEST_LOG_WEIGHT = 64, WORK_OF_FACTORING = 300 };
 
 static int sign_of_real(const mcsa_real *x)
 {
     MCSA_REAL(zero);
-    return mcsa_real_compare(x, &zero, HIGH_PRECISION);
+    return mcsa_real_compare(x, &zero, MCSA_HIGH_PRECISION);
 }
 
 /* The sum of c log(a), with whole numbers c, has the sign of the product of a^c, less 1. */
@@ -69,7 +69,7 @@ static size_t real_roots(const fmpz_poly_t polynomial, mcsa_real *roots)
 static int compare_to_cut(mcsa_algebra *algebra, const mcsa_real *root,
                           const fmpz_poly_t polynomial, mcsa_cut cut)
 {
-    int order = mcsa_real_compare(root, cut.value, HIGH_PRECISION);
+    int order = mcsa_real_compare(root, cut.value, MCSA_HIGH_PRECISION);
     if (order != MCSA_SIGN_UNKNOWN)
         return order;
     MCSA_REQUIRE(algebra, cut.polynomial && fmpz_poly_equal(cut.polynomial, polynomial),
@@ -181,7 +181,7 @@ int mcsa_sign_if_known(mcsa_expr x)
     if (!range.undefined && range.nonzero && (range.low >= 0 || range.high <= 0))
         return range.low >= 0 ? 1 : -1;
     int sign = x->depends ? MCSA_SIGN_UNKNOWN
-                          : sign_of_real(mcsa_value_at(x, 0, NULL, NULL, HIGH_PRECISION));
+                          : sign_of_real(mcsa_value_at(x, 0, NULL, NULL, MCSA_HIGH_PRECISION));
     if (sign != MCSA_SIGN_UNKNOWN)
         return sign;
     int above = sign_of_polynomial(x->algebra, x->above),

@@ -1,14 +1,30 @@
 /* Expressions as a reader would write them. */
+#include <float.h>
+
 #include "algebra/expression.h"
 #include "io/number.h"
 
 enum { DIGITS = 6, LONGEST_FRACTION_BITS = 10, MOST_NESTED = 4 };
 
+/* Terms that nearly cancel leave too few digits, so more are taken. If that only narrows the ball
+ * about 0, its middle is noise. */
+static double close_value(mcsa_expr x)
+{
+    const mcsa_real *value = mcsa_value(x);
+    double middle = mcsa_real_midpoint(value), radius = mcsa_real_radius(value);
+    if (radius <= DBL_EPSILON * fabs(middle))
+        return middle;
+    value = mcsa_value_at(x, 0, NULL, NULL, MCSA_HIGH_PRECISION);
+    bool narrowed = mcsa_real_radius(value) < DBL_EPSILON * radius;
+    middle = mcsa_real_midpoint(value);
+    return narrowed && fabs(middle) < mcsa_real_radius(value) ? 0 : middle;
+}
+
 /* A short decimal, or else a short fraction, or else a rounded decimal. */
 static const char *number_text(mcsa_expr x)
 {
     mcsa_algebra *algebra = x->algebra;
-    double value = mcsa_real_midpoint(mcsa_value(x)), back = NAN;
+    double value = close_value(x), back = NAN;
     mcsa_digits digits = mcsa_rounded(value, mcsa_is_rational(x) ? 2 * DIGITS : DIGITS);
     if (mcsa_is_rational(x) && !(mcsa_read_number(digits.text, &back) && back == value)) {
         if (fmpq_height_bits(x->fraction) <= LONGEST_FRACTION_BITS)
