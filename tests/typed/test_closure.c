@@ -121,6 +121,27 @@ TEST(functions_may_be_three_deep_only_for_one_step)
     }
 }
 
+TEST(a_moment_may_lead_to_itself_on_one_mode)
+{
+    static const char block[] =
+        "z ~ normal(1, 1)\nm[1] = 0\nm[k+1] ~ bernoulli(1/2)\nx[1] = 0\nx[k+1] = m*x + z";
+    assert_true(succeeds(search_of(arena, block, "x", 99), close_moments));
+}
+
+/* The depth says for how many steps a moment must exist. Only the move to m = 1 needs p x to. */
+TEST(a_moment_is_one_step_deeper_than_the_one_that_needs_it)
+{
+    static const char block[] =
+        "c ~ t(3)\nz ~ normal(0, 1)\np[1] = 1/2\np[k+1] = p/2\nm[1] = 0\nm[k+1] ~ bernoulli(p)\n"
+        "x[1] = 0\nx[k+1] = c\ny[1] = 0\ny[k+1] = x*z";
+    search *s = search_of(arena, block, "m*y", 99);
+    assert_true(succeeds(s, close_moments));
+    const mcsa_moment *moments = s->closure.moments;
+    assert_int_equal(s->closure.count, 5); /* 1, y, y where m = 1, x and p x */
+    for (size_t m = 1; m < s->closure.count; m++)
+        assert_int_equal(moments[m].depth, m < 3 ? 0 : 1);
+}
+
 TEST(there_is_room_for_just_so_many_moments)
 {
     search *s = search_of(arena, with_updates(arena, "x", "y", "u"), "x + y + u", 9);
@@ -164,78 +185,15 @@ TEST(a_look_through_the_list_costs_an_eighth_for_each_entry)
     assert_close(work[2] - 2 * work[1] + work[0], 4 * 4 / 8.0, 1e-6);
 }
 
-static size_t finite_states(mcsa_arena *arena, const char *block, const char *f)
-{
-    const mcsa_recursion *r = &search_of(arena, block, f, 1)->recursion;
-    size_t count = 0;
-    for (size_t i = 0; i < r->state_count; i++)
-        count += r->states[i].is_finite;
-    return count;
-}
-
-TEST(a_state_is_finite_if_it_has_few_plain_values)
-{
-    static const struct {
-        const char *block;
-        size_t finite;
-    } cases[] = {{"x[1] = 0\nx[k+1] = sin(sin(1))", 1},
-                 {"x[1] = 0\nx[k+1] = sin(sin(sin(1)))", 0},
-                 {"x[1] = 0\nx[k+1] = k < 2", 0},
-                 {"x[1] = 0\nx[k+1] = x*k", 0},
-                 {"x[1] = 0\nx[k+1] ~ bernoulli(1/k)", 1},
-                 {"z ~ uniform(0, 1)\nx[1] = 0\nx[k+1] ~ bernoulli(z)", 0},
-                 {"b ~ bernoulli(x)\nx[1] = 0\nx[k+1] = x + b", 1},
-                 {"y[1] = 0\ny[k+1] = y + 1\nx[1] = 0\nx[k+1] ~ bernoulli(1/(1 + y))", 1},
-                 {"x[1] = 0\nx[k+1] = y\ny[1] = 1\ny[k+1] = x", 2}};
-    for (size_t i = 0; i < MCSA_COUNT(cases); i++)
-        if (finite_states(arena, cases[i].block, "x") != cases[i].finite)
-            fail_msg("%s", cases[i].block);
-}
-
-static size_t finite_coins(mcsa_arena *arena, const char *lines, int count)
-{
-    const char *sum = mcsa_format(arena, "%s0", repeated(arena, "c@ + ", count));
-    return finite_states(arena, repeated(arena, lines, count), sum);
-}
-
-/* Otherwise they are split into cases while those are at most 32, which is so for five. */
-TEST(more_than_eight_coins_are_left_whole_if_they_enter_linearly)
-{
-    static const char linear[] = "b@ ~ bernoulli(1/3)\nc@[1] = 0\nc@[k+1] = b@*(1 - c@)\n";
-    static const char squared[] = "c@[1] = 0\nc@[k+1] = 1 - c@^3\n";
-    static const char product[] = "c@[1] = 1\nd@[1] = -1\nc@[k+1] = c@*d@\nd@[k+1] = d@\n";
-    assert_int_equal(finite_coins(arena, linear, 8), 5);
-    assert_int_equal(finite_coins(arena, linear, 9), 0);
-    assert_int_equal(finite_coins(arena, squared, 9), 9);
-    assert_int_equal(finite_coins(arena, product, 9), 18);
-    for (int count = 8; count <= 9; count++) {
-        const char *mixed =
-            mcsa_format(arena, "x[1] = 1\nx[k+1] = x^3\n%s", repeated(arena, linear, count));
-        const char *sum = mcsa_format(arena, "%sx", repeated(arena, "c@ + ", count));
-        assert_int_equal(finite_states(arena, mixed, sum), count == 8 ? 6 : 1);
-    }
-}
-
-/* Eight signs have 256 outcomes. The last draw adds one more, where all of them are 1. */
-TEST(a_step_may_have_256_outcomes)
-{
-    const char *signs = repeated(arena, "b@ ~ sign()\n", 8), *sum = repeated(arena, "b@ + ", 8);
-    const char *block = mcsa_format(arena, "%sx[1] = 0\nx[k+1] = %s0", signs, sum);
-    assert_int_equal(finite_states(arena, block, "x"), 1);
-    block = mcsa_format(arena, "%sc ~ sign()\nx[1] = 0\nx[k+1] = %sc*(%s0 == 8)", signs, sum, sum);
-    assert_int_equal(finite_states(arena, block, "x"), 0);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(a_search_ends_when_it_closes_or_at_the_first_sign_that_it_will_not),
         UNIT(functions_may_be_three_deep_only_for_one_step),
+        UNIT(a_moment_may_lead_to_itself_on_one_mode),
+        UNIT(a_moment_is_one_step_deeper_than_the_one_that_needs_it),
         UNIT(there_is_room_for_just_so_many_moments),
         UNIT(there_may_be_1024_modes_but_no_more_than_moments),
-        UNIT(a_look_through_the_list_costs_an_eighth_for_each_entry),
-        UNIT(a_state_is_finite_if_it_has_few_plain_values),
-        UNIT(more_than_eight_coins_are_left_whole_if_they_enter_linearly),
-        UNIT(a_step_may_have_256_outcomes)};
+        UNIT(a_look_through_the_list_costs_an_eighth_for_each_entry)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

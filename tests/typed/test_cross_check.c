@@ -138,12 +138,12 @@ TEST(a_simulation_that_overflows_is_no_evidence)
     assert_false(cross_checked(arena, "w = k", "w = k*exp(1000*k)").fault);
 }
 
-/* Three groups in four have such a path. */
+/* Four groups in five have such a path. */
 TEST(a_tie_that_is_missed_on_few_paths_is_still_rounding)
 {
     for (int i = 0; i < 20; i++) {
         const char *block =
-            mcsa_format(arena, "b ~ bernoulli(0.01)\nw = %d*b*(0.1*(k - 1) > 0.3)", i + 1);
+            mcsa_format(arena, "b ~ bernoulli(0.013)\nw = %d*b*(0.1*(k - 1) > 0.3)", i + 1);
         assert_non_null(strstr(checked_up_to(arena, block, block, 4).method, "astray"));
     }
 }

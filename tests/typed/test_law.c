@@ -225,10 +225,12 @@ TEST(the_oracle_that_gets_further_is_taken)
     assert_in_range(partial.reached, 5000, 19999);
 }
 
-/* The algebra makes it (k > 1)/(k - 1), which is 0/0 at first. */
+/* The algebra multiplies out the power, whose terms cancel to 47 places at the first step. */
 TEST(the_law_is_taken_if_the_moments_leave_a_gap)
 {
-    assert_close(mean_at(found(arena, "", "if(k > 1, 1/(k - 1), 0)", 3, 1e6), 1), 0, 0);
+    static const char f[] = "1/(1.000001 - cos(k - 0.999))^8";
+    assert_true(isnan(mean_at(answer(arena, question_of(arena, "", f, 3), mcsa_run_moments), 1)));
+    assert_close(mean_at(found(arena, "", f, 3, 1e6), 1) * pow(1.5e-6, 8), 1, 1e-6);
 }
 
 TEST(one_late_step_needs_room_for_one_row)
