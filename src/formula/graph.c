@@ -112,13 +112,18 @@ static bool is_small_integer(double x)
     return x == floor(x) && fabs(x) < 3e7;
 }
 
+bool mcsa_nearly_tie(double a, double b)
+{
+    return a != b && fabs(a - b) <= MCSA_NEAR_TIE * fmax(fabs(a), fabs(b));
+}
+
 static bool folds_exactly(formula_op op, double a, double b)
 {
     if (op == OP_MULTIPLY && a == -1)
         return fabs(b) != M_PI && fabs(b) != M_E;
     if (op == OP_ADD || op == OP_MULTIPLY)
         return is_small_integer(a) && is_small_integer(b);
-    return op >= OP_MIN && op <= OP_EQUAL;
+    return op >= OP_MIN && op <= OP_EQUAL && !mcsa_nearly_tie(a, b);
 }
 
 static node_id folded(formula_graph *graph, formula_node node)

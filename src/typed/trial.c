@@ -70,9 +70,30 @@ static bool misreads_a_constant(const formula_graph *exact, const mcsa_real *val
     return false;
 }
 
+/* A constant such as v_star("a") comes from the solver, whose 10 may be 10.000000000000002. */
+static bool has_constants_that_nearly_tie(const formula_graph *exact)
+{
+    for (node_id id = 0; id < exact->count; id++) {
+        formula_node node = exact->nodes[id];
+        bool compares = node.op >= OP_LESS && node.op <= OP_EQUAL;
+        if (node.depends || !(compares || node.op == OP_ADD || node.op == OP_FLOOR))
+            continue;
+        double a = exact->nodes[node.a].value, b = exact->nodes[node.b].value;
+        double other = node.op == OP_FLOOR ? round(a) : -b;
+        if (mcsa_nearly_tie(a, compares ? b : other))
+            return true;
+    }
+    return false;
+}
+
 static mcsa_status judge(mcsa_trial *trial, mcsa_judgement *judgement)
 {
     mcsa_judgement sure = *judgement;
+    if (trial->exact && trial->system->model &&
+        has_constants_that_nearly_tie(trial->exact->system->graph))
+        return mcsa_cannot_tell(judgement,
+                                "two constants differ by no more than the model's rounding; "
+                                "write the result of comparing them in its place");
     if (trial->exact && !trial->system->model)
         MCSA_TRY(mcsa_judge_entries(trial, judge_without_sampling, &sure));
     else if (trial->exact && !trial->exact->system->graph->full && !trial->exact->is_general &&

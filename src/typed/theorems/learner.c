@@ -331,7 +331,7 @@ static void note_bounds(mcsa_table_learner *learner, mcsa_target target)
     mcsa_expr margin = target.pull;
     for (const mcsa_reading *reading = target.readings; reading; reading = reading->next)
         margin = mcsa_minus(margin, mcsa_applied(OP_ABS, 0, reading->coefficient, NULL));
-    double least = target.size > 0 ? MCSA_MODEL_RESOLUTION : 0;
+    double least = target.size > 0 ? MCSA_NEAR_TIE : 0;
     learner->stays_bounded &= mcsa_enclose(margin, MCSA_EVERYWHERE).low >= least;
     if (mcsa_compare(target.pull, learner->greatest_pull) > 0)
         learner->greatest_pull = target.pull;

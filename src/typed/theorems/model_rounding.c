@@ -61,7 +61,7 @@ bool mcsa_agrees_to_rounding(mcsa_proof *p, mcsa_interval value, mcsa_interval c
     MCSA_HYPOTHESIS(p, mcsa_is_bounded(gap) && mcsa_is_bounded(tolerance));
     if (nearest > tolerance.high + ROOM * fmax(width, MCSA_MODEL_ROUNDING))
         return false;
-    bool is_sharp = width <= MCSA_MODEL_RESOLUTION * fmax(scale, mcsa_magnitude(claimed));
+    bool is_sharp = width <= MCSA_NEAR_TIE * fmax(scale, mcsa_magnitude(claimed));
     MCSA_REQUIRE(p->algebra,
                  mcsa_magnitude(gap) <= tolerance.low || (nearest <= tolerance.high && is_sharp),
                  "the limit is not known closely enough");

@@ -102,7 +102,7 @@ static void require_clear(mcsa_step_outcome *o, mcsa_expr gap, node_id a, node_i
     if (mcsa_is_integer(gap))
         return;
     double scale = fmax(1, mcsa_magnitude(mcsa_enclose(mcsa_value_in(o, a), MCSA_EVERYWHERE)));
-    double doubt = MCSA_MODEL_RESOLUTION * scale + mcsa_rounding_in(o, a) + mcsa_rounding_in(o, b);
+    double doubt = MCSA_NEAR_TIE * scale + mcsa_rounding_in(o, a) + mcsa_rounding_in(o, b);
     MCSA_REQUIRE(o->algebra, mcsa_magnitude(mcsa_enclose(gap, MCSA_EVERYWHERE)) > doubt,
                  "a comparison may rest on rounding");
 }
@@ -129,7 +129,7 @@ static size_t draw_by_weights(mcsa_step_outcome *o, const double *weights, size_
     for (size_t left = take_option(o, options); weights[drawn] <= 0 || left-- > 0;)
         drawn++;
     mcsa_spend(o->algebra, (double)count / 32);
-    MCSA_REQUIRE(o->algebra, !computed || weights[drawn] > MCSA_MODEL_RESOLUTION,
+    MCSA_REQUIRE(o->algebra, !computed || weights[drawn] > MCSA_NEAR_TIE,
                  "a probability may rest on rounding");
     if (options > 1)
         weigh(o, mcsa_over(mcsa_literal(o->algebra, weights[drawn]),

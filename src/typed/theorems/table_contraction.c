@@ -84,7 +84,7 @@ static target_map map_of(mcsa_proof *p, const mcsa_table_learner *learner)
         if (learner->visits[place] != MCSA_VISITED_FOR_EVER)
             continue;
         /* A pull that is nearly 0 may be the rounding of 0. */
-        MCSA_HYPOTHESIS(p, mcsa_enclose(target.pull, MCSA_EVERYWHERE).low > MCSA_MODEL_RESOLUTION);
+        MCSA_HYPOTHESIS(p, mcsa_enclose(target.pull, MCSA_EVERYWHERE).low > MCSA_NEAR_TIE);
         for (const mcsa_reading *reading = target.readings; reading; reading = reading->next)
             *next++ = term_of(p, learner, reading, target.pull);
         F.constants[F.count] = rounded_ratio(target.constant, target.pull, target.size);
@@ -138,7 +138,7 @@ static void iterate(const target_map *F, double *x, bool majorant, double sweeps
             x[F->places[i]] = value;
         }
         mcsa_spend(F->algebra, F->sweep_work);
-        MCSA_REQUIRE(F->algebra, largest < (majorant ? 1 / MCSA_MODEL_RESOLUTION : INFINITY),
+        MCSA_REQUIRE(F->algebra, largest < (majorant ? 1 / MCSA_NEAR_TIE : INFINITY),
                      "the target does not contract");
         moving = change > (majorant ? 0.25 : MCSA_MODEL_ROUNDING * largest);
     }
@@ -159,12 +159,12 @@ static double prove_contraction(mcsa_proof *p, const target_map *F)
     for (size_t i = 0; i < F->count; i++)
         weights[F->places[i]] = 1;
     double margin = margin_of(F, weights);
-    if (margin > MCSA_MODEL_RESOLUTION) {
+    if (margin > MCSA_NEAR_TIE) {
         mcsa_argue(p, NULL, "The mean target contracts in the maximum norm, by a factor of %.6g.",
                    1 - margin);
         return 1 / margin;
     }
-    while (margin <= MCSA_MODEL_RESOLUTION) {
+    while (margin <= MCSA_NEAR_TIE) {
         iterate(F, weights, true, INFINITY);
         margin = margin_of(F, weights);
     }
