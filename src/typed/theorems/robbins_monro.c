@@ -15,16 +15,19 @@
  * almost sure convergence, by Borel and Cantelli. */
 #include "typed/theorems/proof.h"
 
-/* Side 0 is the left, and side 1 the right. This is the part of x that points away from 0. */
+/* The sides of the root, in the order of a projection's ends. */
+enum { LEFT, RIGHT };
+
+/* The part of x that points away from 0. */
 static mcsa_expr outward(mcsa_expr x, int side)
 {
-    return side ? x : mcsa_negated(x);
+    return side == RIGHT ? x : mcsa_negated(x);
 }
 
 /* From `near` to `far` on one side of 0, but without 0. */
 static mcsa_box beside(mcsa_expr e, int side, double near, double far)
 {
-    mcsa_interval range = side ? mcsa_between(near, far) : mcsa_between(-far, -near);
+    mcsa_interval range = side == RIGHT ? mcsa_between(near, far) : mcsa_between(-far, -near);
     range.nonzero = true;
     return mcsa_box_with(MCSA_EVERYWHERE, e, range);
 }
@@ -149,20 +152,22 @@ static void find_rate(mcsa_proof *p, mcsa_root_finding *found, double least_slop
         found->surely || isinf(field->moments_below) || mcsa_has_summable_power(field, found->rate);
 }
 
+/* Near the root, the slope lies between positive bounds; or g itself does, if it jumps. */
+static bool pulls_back(const mcsa_root_finding *found, mcsa_expr slope, int side)
+{
+    mcsa_interval pull = mcsa_bounds(slope ? slope : outward(*found->field.g, side), found->e,
+                                     beside(found->e, side, 0, MCSA_NEAR_ROOT));
+    return mcsa_is_bounded(pull) && pull.low > 0;
+}
+
 /* Whether e g(e) >= c e^2 wherever the paths go, but for chances below every power of k. Far out, a
  * g that only stays away from 0 will do, if the noise is sub-Gaussian: a path is then unlikely to
  * stay out from step sqrt(k) to k, and unlikely to leave again after it. */
 static bool has_sector(const mcsa_root_finding *found, mcsa_expr slope)
 {
     const mcsa_mean_field *field = &found->field;
-    if (is_projected(field))
+    if (is_projected(field) || !pulls_back(found, slope, LEFT) || !pulls_back(found, slope, RIGHT))
         return false;
-    for (int side = 0; side < 2; side++) {
-        mcsa_interval pull = mcsa_bounds(slope ? slope : outward(*field->g, side), found->e,
-                                         beside(found->e, side, 0, MCSA_NEAR_ROOT));
-        if (!mcsa_is_bounded(pull) || pull.low <= 0)
-            return false;
-    }
     if (outweighs(found, 1))
         return true;
     mcsa_expr exponent = mcsa_order_exponent(*field->alpha_order);
