@@ -142,7 +142,7 @@ TEST(flint_gets_all_its_memory_back_after_giving_up)
     assert_int_equal(blocks_held, 0);
 }
 
-typedef enum { TRANSLATE, EVALUATE, ENCLOSE, COLLECT, DIFFERENTIATE, SUBSTITUTE, SIGN } task;
+typedef enum { TRANSLATE, EVALUATE, ENCLOSE, COLLECT, DIFFERENTIATE, SUBSTITUTE, SIGN, WRITE } task;
 
 /* Here c is between 1 and 2. */
 static const struct {
@@ -156,6 +156,8 @@ static const struct {
               {TRANSLATE, "sqrt(k)*exp(x)/(exp(y) + 1) + sin(x + 1)*tanh(2)", 493.5},
               {TRANSLATE, "if(x > 0, y/k, log(y))", 1091.5},
               {TRANSLATE, "y/exp(x)", 251},
+              {WRITE, "0", 8.8},
+              {WRITE, "-pi", 29.8},
               {EVALUATE, "3", 8.8},
               {EVALUATE, "(pi + 1)/(sqrt(2) + 3)", 50.8},
               {ENCLOSE, "(x + k)/(k + 1) + 1/k^0.3", 325.6},
@@ -184,6 +186,8 @@ static void carry_out(example *e, task what, mcsa_expr x)
         mcsa_derivative(x, e->names[K]);
     if (what == SUBSTITUTE)
         mcsa_at(x, name, e->algebra->one);
+    if (what == WRITE)
+        mcsa_text_of(x);
     if (what == SIGN)
         mcsa_sign_if_known(x);
 }

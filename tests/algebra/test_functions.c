@@ -146,6 +146,13 @@ static void expect_formula(example *e, formula f, mcsa_expr x, const mcsa_real *
                  point_text(e, point));
 }
 
+/* One of eight points, at which x and z are the same coin. */
+static const mcsa_real *at_corner(example *e, int corner)
+{
+    double coin = corner & 1, y = corner & 2 ? 1.5 : -2, k = corner & 4 ? 1 : 4;
+    return exactly(e, NAMES, (double[NAMES]){[K] = k, [X] = coin, [Y] = y, [Z] = coin});
+}
+
 static void ignores_the_other_side(void *context)
 {
     example *e = context;
@@ -153,17 +160,38 @@ static void ignores_the_other_side(void *context)
     formula f = parsed(e, CHOICES[e->number]);
     mcsa_expr x = expression_of(e, f), of_coin = mcsa_at(x, e->names[X], e->names[Z]);
     for (int corner = 0; corner < 8; corner++) {
-        double coin = corner & 1, y = corner & 2 ? 1.5 : -2, k = corner & 4 ? 1 : 4;
-        const mcsa_real *point =
-            exactly(e, NAMES, (double[NAMES]){[K] = k, [X] = coin, [Y] = y, [Z] = coin});
+        const mcsa_real *point = at_corner(e, corner);
         expect_formula(e, f, x, point);
         expect_formula(e, f, of_coin, point);
     }
     e->checked++;
 }
 
+/* Every leaf is 0 on a whole region, and x becomes a coin after the formula is read. */
+static void divides_only_when_it_may(void *context)
+{
+    static const char *const forms[] = {
+        "if(#, #/#, #)",        "if(#, #, #/#)", "if(#>0, #^-0.5, #)",
+        "if(#, abs(#/#), #)^2", "#+#",           "#*#"};
+    static const char *const leaves[] = {"x", "z", "1 - z", "x*y", "y > 0", "max(y, 0)", "k > 2"};
+    example *e = context;
+    make_coin(e, 0);
+    formula f = parsed(e, generated(e, GRAMMAR(forms, leaves), whole_between(e, 1, 2)));
+    mcsa_expr x = mcsa_at(expression_of(e, f), e->names[X], e->names[Z]);
+    for (int corner = 0; corner < 8; corner++) {
+        const mcsa_real *point = at_corner(e, corner);
+        const mcsa_real *expected = value_of(e, f, point, MCSA_PRECISION);
+        /* A root in the other side may still be of a negative number. */
+        if (is_sharp(expected) && mcsa_real_is_finite(algebraic_value(e, x, point))) {
+            expect_formula(e, f, x, point);
+            e->checked++;
+        }
+    }
+}
+
 TEST(a_pole_in_the_side_that_is_not_taken_cancels_nothing)
 {
+    assert_often(divides_only_when_it_may, 200, 500);
     assert_each(ignores_the_other_side, CHOICES);
 }
 

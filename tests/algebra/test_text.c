@@ -67,11 +67,11 @@ static void is_written(void *context)
 static void write_a_wide_ball(void *context)
 {
     example *e = context;
-    mcsa_real *ball = exactly(e, 1, (double[]){-1});
+    mcsa_real *ball = exactly(e, 1, (double[]){-1e-9});
     ball->is_rational = false;
-    mag_set_d(arb_radref(ball->ball), 2);
+    mag_set_d(arb_radref(ball->ball), 2e-9);
     mcsa_expr x = mcsa_enclosed(e->algebra, ball, mcsa_real_interval(ball));
-    assert_string_equal(mcsa_text_of(mcsa_over(x, expression(e, "sqrt(2)"))), "-0.707107");
+    assert_string_equal(mcsa_text_of(mcsa_over(x, expression(e, "sqrt(2)"))), "-7.07107e-10");
 }
 
 TEST(these_are_written_so)
