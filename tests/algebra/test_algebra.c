@@ -142,7 +142,17 @@ TEST(flint_gets_all_its_memory_back_after_giving_up)
     assert_int_equal(blocks_held, 0);
 }
 
-typedef enum { TRANSLATE, EVALUATE, ENCLOSE, COLLECT, DIFFERENTIATE, SUBSTITUTE, SIGN, WRITE } task;
+typedef enum {
+    TRANSLATE,
+    EVALUATE,
+    ENCLOSE,
+    COLLECT,
+    DIFFERENTIATE,
+    FIND_SLOPE,
+    SUBSTITUTE,
+    SIGN,
+    WRITE
+} task;
 
 /* Here c is between 1 and 2. */
 static const struct {
@@ -156,6 +166,7 @@ static const struct {
               {TRANSLATE, "sqrt(k)*exp(x)/(exp(y) + 1) + sin(x + 1)*tanh(2)", 493.5},
               {TRANSLATE, "if(x > 0, y/k, log(y))", 1091.5},
               {TRANSLATE, "y/exp(x)", 251},
+              {FIND_SLOPE, "k", 0},
               {WRITE, "0", 8.8},
               {WRITE, "-pi", 29.8},
               {EVALUATE, "3", 8.8},
@@ -188,6 +199,8 @@ static void carry_out(example *e, task what, mcsa_expr x)
         mcsa_at(x, name, e->algebra->one);
     if (what == WRITE)
         mcsa_text_of(x);
+    if (what == FIND_SLOPE)
+        mcsa_linear_slope(x, name);
     if (what == SIGN)
         mcsa_sign_if_known(x);
 }

@@ -335,7 +335,7 @@ mcsa_expr mcsa_derivative(mcsa_expr x, mcsa_expr name)
 mcsa_expr mcsa_linear_slope(mcsa_expr x, mcsa_expr name)
 {
     mcsa_algebra *algebra = x->algebra;
-    if (!mcsa_involves(x, name))
+    if (mcsa_is_rational(x) || !mcsa_involves(x, name))
         return algebra->zero;
     const bool *present = mcsa_atoms_in(x);
     for (size_t i = 0; i < algebra->atom_count; i++)
