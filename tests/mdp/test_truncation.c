@@ -1,3 +1,4 @@
+#include "mdp/evaluation.h"
 #include "mdp/truncation.h"
 #include "solver/evaluation.h"
 #include "tests/mdp/models.h"
@@ -140,6 +141,33 @@ TEST(a_variance_that_still_grows_is_followed_after_the_mean_has_settled)
     assert_return_from_0(arena, MODEL(1, 1, {0, 0, 0, 0.5, -1}, {0, 0, 0, 0.5, 1}), 9, 0, 10);
 }
 
+TEST(an_overflow_off_the_policy_spoils_no_other_pair)
+{
+    mcsa_mdp *mdp = MODEL(3, 1, {0, 0, 2, 1, 1e308}, {0, 1, 0, 1, 1e308}, {1, 0, 0, 1, 0});
+    mcsa_policy policy = uniform_policy(arena, mdp);
+    mcsa_policy_choose(&policy, 0, 0);
+    double mean[3] = {NAN, NAN, NAN}, variance[3] = {NAN, NAN, NAN};
+    assert_ok(mcsa_truncated_return(mdp, &policy, 4, mean, variance));
+    assert_close(mean[2], 1e308, 0);
+    assert_close(variance[2], 0, 0);
+}
+
+/* A larger model is iterated, which would take some 4e13 steps here. */
+TEST(up_to_256_states_are_evaluated_at_any_discount_below_one)
+{
+    mcsa_transition rows[257];
+    double v[257];
+    for (uint32_t s = 0; s < 257; s++)
+        rows[s] = (mcsa_transition){s, 0, s, 1, 1};
+    mcsa_mdp *mdp = model_from(arena, 256, 1 - 0x1p-40, 256, rows);
+    mcsa_policy policy = uniform_policy(arena, mdp);
+    assert_ok(mcsa_evaluate_discounted(mdp, &policy, v));
+    assert_close(v[255], 0x1p40, 1e-3);
+    mdp = model_from(arena, 257, 1 - 0x1p-40, 257, rows);
+    policy = uniform_policy(arena, mdp);
+    assert_refused(mcsa_evaluate_discounted(mdp, &policy, v), "too long");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,6 +178,8 @@ int main(void)
         UNIT(no_step_is_skipped_in_a_periodic_chain_on_any_scale),
         UNIT(millions_of_steps_are_skipped_once_the_chain_has_mixed),
         UNIT(a_variance_that_still_grows_is_followed_after_the_mean_has_settled),
+        UNIT(an_overflow_off_the_policy_spoils_no_other_pair),
+        UNIT(up_to_256_states_are_evaluated_at_any_discount_below_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -213,6 +213,11 @@ TEST(rounding_never_gives_an_outcome_of_weight_zero_a_chance)
     }
 }
 
+TEST(no_scale_is_small_enough_to_give_heavy_tails_a_variance)
+{
+    assert_true(isinf(mcsa_law_variance((mcsa_law){MCSA_STUDENT, 0, 1e-200, 2})));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -226,6 +231,7 @@ int main(void)
         UNIT(a_law_is_refused_just_beyond_each_limit),
         UNIT(a_law_moves_and_stretches_the_same_draws_with_either_source),
         UNIT(rounding_never_gives_an_outcome_of_weight_zero_a_chance),
+        UNIT(no_scale_is_small_enough_to_give_heavy_tails_a_variance),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -130,6 +130,25 @@ TEST(the_default_generator_can_be_chosen_again_and_a_sign_from_another_is_a_sign
     assert_null(source.rng);
 }
 
+TEST(a_request_for_no_values_takes_no_bits)
+{
+    mcsa_stream *asked = test_stream(arena, "none"), *plain = test_stream(arena, "none");
+    mcsa_law normal = mcsa_normal(0, 1);
+    assert_close(mcsa_next(asked, normal), mcsa_next(plain, normal), 0);
+    mcsa_draw(asked, mcsa_law_of(MCSA_UNIFORM, 0, 1), 0, &(double){0});
+    assert_close(mcsa_next(asked, normal), mcsa_next(plain, normal), 0);
+}
+
+/* A seed's numbers depend on this, wherever one stream gives both rows and single words. */
+TEST(a_single_word_follows_the_128_rows_that_were_made_ahead)
+{
+    mcsa_stream *mixed = test_stream(arena, "ahead"), *plain = test_stream(arena, "ahead");
+    mcsa_next(mixed, mcsa_normal(0, 1));
+    for (size_t row = 0; row < 128; row++)
+        mcsa_next_word(plain);
+    assert_true(mcsa_next_word(mixed) == mcsa_next_word(plain));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -140,6 +159,8 @@ int main(void)
         UNIT(a_word_never_reuses_a_row_that_was_already_taken),
         UNIT(a_stream_can_serve_a_block_from_any_even_path_on),
         UNIT(the_default_generator_can_be_chosen_again_and_a_sign_from_another_is_a_sign),
+        UNIT(a_request_for_no_values_takes_no_bits),
+        UNIT(a_single_word_follows_the_128_rows_that_were_made_ahead),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

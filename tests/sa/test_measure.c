@@ -221,6 +221,13 @@ TEST(another_generator_gives_the_same_long_paths_on_any_number_of_threads)
     assert_memory_equal(w[0], w[1], sizeof *w);
 }
 
+TEST(a_long_run_of_no_paths_does_nothing)
+{
+    double value = 7;
+    assert_ok(mcsa_values_at(wandering(0, 2), 1, (uint64_t[]){20000}, &value));
+    assert_close(value, 7, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -235,6 +242,7 @@ int main(void)
         UNIT(more_paths_keep_the_first_ones_and_add_new_ones),
         UNIT(one_long_path_reports_its_progress_on_the_way),
         UNIT(another_generator_gives_the_same_long_paths_on_any_number_of_threads),
+        UNIT(a_long_run_of_no_paths_does_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -51,12 +51,19 @@ TEST(a_first_step_of_one_leaves_the_start_no_weight)
     assert_close(mean.start_weight, 0, 0);
 }
 
+TEST(a_new_mean_has_an_empty_sample)
+{
+    mcsa_moments samples = mcsa_running_mean_from(7, mcsa_harmonic_steps()).samples;
+    assert_true(samples.count == 0 && samples.mean == 0 && samples.squares == 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(the_estimate_and_its_error_are_those_of_a_weighted_sum),
         UNIT(the_first_bad_step_is_named_and_a_step_of_zero_is_not_one),
         UNIT(a_first_step_of_one_leaves_the_start_no_weight),
+        UNIT(a_new_mean_has_an_empty_sample),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

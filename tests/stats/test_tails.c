@@ -91,6 +91,9 @@ TEST(the_ends_of_each_range_have_certain_or_undefined_tails)
     assert_close(mcsa_binomial_rate(0.1, 0, 5), 0, 0);
     assert_close(mcsa_binomial_rate(0.1, 6, 5), 1, 0);
     assert_close(mcsa_binomial_rate(0.1, 0, 0), 0, 0);
+    assert_close(mcsa_binomial_rate(0, 500, 1000), 0, 1e-15);
+    assert_close(mcsa_chi_square_point(1, 100), 0, 1e-12);
+    assert_close(mcsa_binomial_tails(0, 10, 1e-320).at_least, 1, 0);
     assert_close(mcsa_two_sided(mcsa_binomial_tails(1, 2, 0.5)), 1, 0);
 }
 
