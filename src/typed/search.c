@@ -298,11 +298,10 @@ mcsa_status mcsa_judge_claim(mcsa_arena *arena, mcsa_typed_claim *claim,
         return claim->figure ? add_points(&s) : mcsa_ok();
     if (is_refuted(claim))
         return simplify(&s);
-    bool sampled_range = claim->range_count > 0 && s.weakest == MCSA_BASIS_THEOREM;
+    bool sampled_range = claim->range_count > 0 && s.weakest <= MCSA_BASIS_EXACT;
     claim->judgement.basis = sampled_range ? MCSA_BASIS_TREND : s.weakest;
     if (sampled_range)
-        mcsa_add_to_method(&claim->judgement,
-                           "a theorem at each value, but none for the whole range");
+        mcsa_add_to_method(&claim->judgement, "decided at each value, but not for the whole range");
     return mcsa_ok();
 }
 

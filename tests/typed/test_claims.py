@@ -195,7 +195,9 @@ class Methods(Claims):
             statement = f"{block}w -> {limit} in mean square"
             self.expect(statement, verdict, "theorem")
             self.assertIsNone(self.expect(statement, verdict, "trend", *options)["holds_for"])
-        self.expect(block + "E[w] = 4 - 3*c at k = 2", "holds", "exact", *options)
+        for values, basis in ("1, 2", "exact"), ("1 .. 2", "trend"):
+            statement = block.replace("1 .. 2", values) + "E[w] = 4 - 3*c at k = 2"
+            self.expect(statement, "holds", basis, *options)
 
     def test_any_steps_and_noise_hold_only_by_theorem(self):
         block = "a = any_steps(); e ~ any_noise(4); w[1] = -3; " \

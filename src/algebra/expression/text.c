@@ -20,6 +20,23 @@ static double close_value(mcsa_expr x)
     return narrowed && fabs(middle) < mcsa_real_radius(value) ? 0 : middle;
 }
 
+/* Sums and powers change their behaviour at 0, 1 and -1, so no other number may pass for one of
+ * those. NULL if x may be that very number. */
+static const char *text_beside(mcsa_expr x, int whole)
+{
+    MCSA_BALL(gap);
+    mcsa_real_get_ball(gap, mcsa_value_at(x, 0, NULL, NULL, MCSA_HIGH_PRECISION),
+                       MCSA_HIGH_PRECISION);
+    arb_sub_si(gap, gap, whole, MCSA_HIGH_PRECISION);
+    if (arb_contains_zero(gap))
+        return NULL;
+    mcsa_arena *arena = x->algebra->arena;
+    char *digits = arb_get_str(gap, 2, ARB_STR_NO_RADIUS);
+    const char *text = mcsa_format(arena, "%s", digits);
+    flint_free(digits);
+    return whole == 0 ? text : mcsa_joined(arena, mcsa_format(arena, "%d", whole), text);
+}
+
 /* A short decimal, or else a short fraction, or else a rounded decimal. */
 static const char *number_text(mcsa_expr x)
 {
@@ -33,7 +50,10 @@ static const char *number_text(mcsa_expr x)
                                (long)fmpz_get_si(fmpq_denref(x->fraction)));
         digits = mcsa_rounded(value, DIGITS);
     }
-    return mcsa_format(algebra->arena, "%s", digits.text);
+    mcsa_read_number(digits.text, &back);
+    bool may_mislead = (back == 0 || fabs(back) == 1) && !mcsa_is_integer(x);
+    const char *closer = may_mislead ? text_beside(x, (int)back) : NULL;
+    return closer ? closer : mcsa_format(algebra->arena, "%s", digits.text);
 }
 
 const char *mcsa_operand_text(mcsa_expr x)
@@ -97,7 +117,9 @@ static const char *term_text(mcsa_term term)
     if (*text && mcsa_is_rational(number) && fmpq_is_pm1(number->fraction))
         return mcsa_format(algebra->arena, "%s%s", fmpq_is_one(number->fraction) ? "" : "-",
                            text + 1);
-    return mcsa_format(algebra->arena, "%s%s", number_text(number), text);
+    const char *digits = number_text(number);
+    return mcsa_format(algebra->arena, *text && strchr(digits, ' ') ? "(%s)%s" : "%s%s", digits,
+                       text);
 }
 
 const char *mcsa_joined(mcsa_arena *arena, const char *sum, const char *term)

@@ -144,8 +144,9 @@ void mcsa_closed_means(mcsa_proof *p, const mcsa_recursion *r, size_t count, con
              forms->count == 1 && *forms->moments > 0 && c.moments[*forms->moments].mode == 0)
         explain_step(p, &c, moments, *forms->moments);
     else if (r->draw_count == 0)
-        mcsa_argue(p, "Chung's lemma",
-                   "The recursion is linear, so Chung's lemma expands it in k.");
+        mcsa_argue(
+            p, "Chung's lemma",
+            "What it depends on obeys a linear recursion, which Chung's lemma expands in k.");
     else
         mcsa_argue(p, "Chung's lemma",
                    "The moments obey a closed linear recursion, which Chung's lemma solves.");
