@@ -185,7 +185,7 @@ static const struct {
      "C*k^-0.5 - 6/k + 0.375*C*k^-1.5 + O(1/k^2), C in [0, inf] but not 0"},
 
     /* The start's part stays off 0 only if f pushes x away from 0, or leaves it be. */
-    {"-0.5/k", "-3/k^2", ABOVE, "-C*k^-0.5 + 6/k - 0.375*C*k^-1.5 + O(1/k^2), C in [0, inf]"},
+    {"-0.5/k", "-3/k^2", ABOVE, "C*k^-0.5 + 6/k + 0.375*C*k^-1.5 + O(1/k^2), C in [0, inf]"},
     {"-0.5/k", "-3/k^2", BELOW,
      "-C*k^-0.5 + 6/k - 0.375*C*k^-1.5 + O(1/k^2), C in [-inf, 0] but not 0"},
     {"-0.5/k", "3/k^2", ANYWHERE, "C*k^-0.5 - 6/k + 0.375*C*k^-1.5 + O(1/k^2), C in [-inf, inf]"},
