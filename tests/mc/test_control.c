@@ -132,7 +132,9 @@ TEST(bad_plans_are_refused)
     assert_refused(mcsa_control_open(arena, sampler, all_tail, source, &control), "tail");
     assert_ok(mcsa_control_open(arena, sampler, negative, source, &control));
     assert_refused(mcsa_control_run(&control, 1), "k = 1 it");
-    all_tail.horizon = all_tail.tail = MCSA_LONGEST_EPISODE;
+    endless.horizon = 100000001;
+    assert_refused(mcsa_control_open(arena, sampler, endless, source, &control), "at most");
+    all_tail.horizon = all_tail.tail = 100000000;
     assert_ok(mcsa_control_open(arena, sampler, all_tail, source, &control));
 }
 

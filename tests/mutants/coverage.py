@@ -15,11 +15,10 @@ from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tests.mutants.variant import BUILD, Variant, from_make, run
+from tests.mutants.variant import BUILD, MAIN, Variant, from_make, run
 
 WORK = BUILD / "mutants"
 CORES = sorted(os.sched_getaffinity(0))
-MAIN = Path("src/cli/main.c")
 PROVER = Path("tests/typed/test_proofs.c")
 MOST_SECONDS = 300
 

@@ -16,10 +16,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tests.mutants import listed
-from tests.mutants.coverage import (CORES, MAIN, WORK, all_tests, chosen_files, claims,
-                                    coverage_of)
+from tests.mutants.coverage import CORES, WORK, all_tests, chosen_files, claims, coverage_of
 from tests.mutants.operators import mutants_of
-from tests.mutants.variant import Variant, affected_sources
+from tests.mutants.variant import MAIN, Variant, affected_sources
 
 CAUGHT, SAME_CODE, EQUIVALENT = "caught", "same object code", "equivalent"
 SURVIVED, NOT_RUN, INVALID = "SURVIVED", "NEVER RUN", "does not compile"

@@ -6,7 +6,7 @@ MUTATE ?= src/sa src/mc src/mdp src/stats src/random \
 	src/typed/exact src/typed/theorems src/algebra figures
 MUTANTS ?= 200
 # The seconds of testing after which a bug is counted as having survived.
-PATIENCE ?= 20
+PATIENCE ?= 60
 # Besides every claim and figure. test_rules.py runs make, and so would not see the bug.
 mirrors = $(if $(filter $(1) $(1:=/%),$(MUTATE)),$(2))
 MUTANT_TESTS ?= $(filter-out %/test_rules.py,$(UNIT_SOURCES) \

@@ -16,6 +16,7 @@ from pathlib import Path
 from tests.mutants.operators import code_of
 
 BUILD = Path(os.environ.get("BUILD", "build")).resolve()
+MAIN = Path("src/cli/main.c")
 SANITIZED = ["-O1", "-fsanitize=address"]
 SOURCES = [path for top in ("src", "proofs_checks", "figures", "tests")
            for path in sorted(Path(top).rglob("*.c"))
@@ -91,7 +92,7 @@ class Variant:
         program = self.folder / "bin" / "-".join(main.with_suffix("").parts)
         if not program.exists():
             others = [path for source, path in self.objects.items()
-                      if source != main and source.parts[0] != "tests"]
+                      if source not in (main, MAIN) and source.parts[0] != "tests"]
             support = from_make("TEST_SUPPORT") if main.parts[0] == "tests" else []
             subprocess.run([*from_make("LINK"), "-fsanitize=address", "--coverage", "-o", program,
                             self.objects.get(main, BUILD / "obj" / main.with_suffix(".o")),

@@ -64,7 +64,7 @@ TEST(each_path_is_counted_once_as_finite_or_lost_and_only_a_finite_one_runs_away
         mcsa_bands bands;
         assert_ok(mcsa_bands_measure(arena, walks(PATHS), 12, history, LOW, HIGH, &bands));
         assert_int_equal(bands.times, history ? 12 : 1);
-        assert_int_equal(bands.kept, MCSA_PATHS_KEPT);
+        assert_int_equal(bands.kept, 1024);
         for (size_t t = 0; t < bands.times; t++)
             assert_describes(&bands, t);
     }
@@ -169,7 +169,7 @@ TEST(a_quantile_between_equal_values_is_that_value)
 /* With 2^16 + 1 paths, the median of the first 2^16 lies half way between two values. */
 TEST(the_last_quantiles_come_from_a_limited_number_of_paths)
 {
-    enum { MANY = MCSA_FINAL_PATHS_KEPT + 1 };
+    enum { MANY = (1 << 16) + 1 };
     mcsa_ensemble ensemble = walks(MANY);
     ensemble.process.dimension = 1;
     ensemble.process.noise.scale = 0.5;
