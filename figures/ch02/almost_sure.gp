@@ -25,9 +25,12 @@ array TAG_TEXT[2] = ['normal', 'spike']
 above_zero(y) = y > 0 ? y : NaN
 unset logscale
 stats [*:*][*:*] DATA using (above_zero(column('exact_square'))) name 'EXACT' nooutput
+stats [*:*][*:*] DATA using (above_zero(column('square_gaussian'))):(above_zero(column('square_spike'))) \
+    name 'DOT' nooutput
 load panel(3, bold('The mean square').' is the same', 'step '.k, 'mean square error')
 eval x_axis('log', 1, K)
-eval y_axis('log', 0.15 / sqrt(K), 2)
+eval y_axis('log', least(0.15 / sqrt(K), least(DOT_min_x, DOT_min_y) / 1.2), \
+            most(2, 1.2 * most(DOT_max_x, DOT_max_y)))
 array TAG_Y[2] = [EXACT_min, EXACT_min]
 load TAGS
 plot DATA using 'k_square':(above_zero(column('exact_square'))) with lines ls REFERENCE, \

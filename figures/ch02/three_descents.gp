@@ -22,7 +22,8 @@ LEFT = 0.64; RIGHT = room(1.05)
 load panel(2, bold('Noise takes over').' near the centre', 'step '.it('k'), 'mean square error')
 eval extent('exact_square_full exact_square_single square_single square_batch')
 eval x_axis('log', 1, K)
-eval y_axis('log', LOW / 2, 2*HIGH)
+# More than a decade, so that there are two ticks to read it by.
+eval y_axis('log', least(LOW / 2, HIGH / 5.1), 2*HIGH)
 set grid ytics
 array TAG_Y[3] = [end_full, end_batch, end_single]
 array TAG_STYLE[3] = [1, 2, 3]

@@ -35,6 +35,12 @@ class ReadBack(CommandTest):
                 self.assertEqual(
                     read_back(Path(MCSA), self.folder / name, *quick(name), "--seed", "1"), [])
 
+    def test_axes_make_room_for_unusual_data(self):
+        for name, settings in [("almost-sure", "K=100 R=10 shown=1"),
+                               ("three-descents", "points=2 k0=100 K=10 R=1")]:
+            with self.subTest(name):
+                self.assertEqual(read_back(Path(MCSA), self.folder / name, *settings.split()), [])
+
     def test_a_wrong_drawing_is_named(self):
         program = self.folder / "bin/mcsa"
         program.parent.mkdir()
