@@ -21,8 +21,7 @@ static mcsa_status open_loop(figure_run *run, double gamma, double sigma, loop *
 {
     mcsa_transition stay = {.probability = 1, .reward = figure_number(run, "r")};
     mcsa_mdp_spec spec = {.states = 1, .transition_count = 1, .transitions = &stay, .gamma = gamma};
-    if (sigma > 0)
-        spec.reward_noise = mcsa_normal(0, sigma);
+    spec.reward_noise = mcsa_normal(0, sigma);
     const mcsa_sampler *sampler;
     MCSA_TRY(mcsa_mdp_build(run->arena, spec, &model->mdp));
     MCSA_TRY(mcsa_policy_uniform(run->arena, &model->mdp->shape, &model->policy));

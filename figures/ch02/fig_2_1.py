@@ -28,7 +28,7 @@ def describe(figure: Figure) -> None:
         law = figure.exact(f"error_{i}", (deviation / math.sqrt(n) for n in episodes))
         deviations.append(deviation)
         relative.append(gamma ** (T + 1))
-        digits.append(max(0, -math.log10(2 * relative[-1])))
+        digits.append(max(0, -(T + 1) * math.log10(gamma) - math.log10(2)))
         fits.append(fitted_slope(episodes, errors))
         figure.says(f"{bias[-1]} for gamma = {gamma}", f"{bias[-1]} at discount {gamma}")
 
@@ -51,7 +51,8 @@ def describe(figure: Figure) -> None:
                 f"leave {digits[0]} and {digits[1]} correct", f"of {keys['R']} estimates",
                 "slope -1/2 (dashed)")
     if detailed:
-        figure.says(f"slopes are {fits[0][0]} and {fits[1][0]}",
+        figure.says("(lines), and the shortfall of one noiseless episode (dots)",
+                    f"slopes are {fits[0][0]} and {fits[1][0]}",
                     f"standard errors {fits[0][1]} and {fits[1][1]}",
                     f"deviation {deviations[0]} in the first case and {deviations[1]} in")
     else:

@@ -7,7 +7,7 @@
 #include "mdp/bellman.h"
 #include "mdp/policy_iteration.h"
 
-enum { PANELS = 6, MOST_ITERATIONS = 200 };
+enum { MOST_ITERATIONS = 200 };
 
 /* The actions that tie for best in one state, as flags, and their value. */
 static unsigned best_actions(const grid_world *world, const double *q, size_t state, double *best)
@@ -31,8 +31,12 @@ static mcsa_status learn(figure_run *run, const grid_world *world, uint64_t hori
         mcsa_policy_choose(&policy, s, MCSA_STAY);
     mcsa_sampling sampling = {world->sampler, {world->grid.gamma, horizon, 1}, run->source};
     bool changed = true;
-    for (uint64_t k = 0; changed && k < MOST_ITERATIONS; k++)
+    for (uint64_t k = 0; changed; k++) {
+        /* Returns that are cut short do not promise that each policy improves on the last. */
+        if (k == MOST_ITERATIONS)
+            return mcsa_failure("MC Basic has not settled after %d iterations", MOST_ITERATIONS);
         MCSA_TRY(mcsa_mc_basic_step(mcsa_sampling_evaluator(&sampling), k, &policy, q, &changed));
+    }
     return mcsa_ok();
 }
 
@@ -54,9 +58,9 @@ static mcsa_status make(figure_run *run)
             figure_add(run, "exact_optimal_arrows", optimal[s]);
         }
     figure_result(run, "cells", GRID_STATES);
-    for (int panel = 1; panel <= PANELS; panel++) {
-        const char *key = mcsa_format(run->arena, "T%d", panel);
-        MCSA_TRY(mcsa_arena_status(run->arena));
+    static const char *const horizons[] = {"T1", "T2", "T3", "T4", "T5", "T6"};
+    for (size_t panel = 0; panel < MCSA_COUNT(horizons); panel++) {
+        const char *key = horizons[panel];
         MCSA_TRY(learn(run, &world, figure_count(run, key), q));
         double correct = 0;
         for (size_t s = 0; s < GRID_STATES; s++) {

@@ -20,15 +20,14 @@ static mcsa_status open_walker(figure_run *run, uint32_t after_away,
         .states = STATES, .transition_count = MCSA_COUNT(moves), .transitions = moves};
     mcsa_mdp *mdp;
     const mcsa_sampler *sampler;
-    mcsa_policy *policy = MCSA_NEW(run->arena, mcsa_policy, 1);
-    MCSA_TRY(mcsa_arena_status(run->arena));
+    mcsa_policy policy;
     MCSA_TRY(mcsa_mdp_build(run->arena, spec, &mdp));
-    MCSA_TRY(mcsa_policy_uniform(run->arena, &mdp->shape, policy));
+    MCSA_TRY(mcsa_policy_uniform(run->arena, &mdp->shape, &policy));
     for (size_t state = 0; state < STATES; state++)
-        mcsa_policy_choose(policy, state, STAY);
-    mcsa_policy_soften(policy, figure_number(run, "epsilon"));
+        mcsa_policy_choose(&policy, state, STAY);
+    mcsa_policy_soften(&policy, figure_number(run, "epsilon"));
     MCSA_TRY(mcsa_sampler_open(run->arena, mdp, &sampler));
-    return mcsa_policy_sampler_open(run->arena, sampler, policy, walker);
+    return mcsa_policy_sampler_open(run->arena, sampler, &policy, walker);
 }
 
 /* Each episode's steps at home so far. Both worlds have the same source, and so the same coins. */

@@ -58,7 +58,7 @@ static mcsa_status descend(figure_run *run, const char *way, size_t batch, const
                             .sample = {MCSA_INDEX, .scale = 1, .shape = (double)points->count},
                             .batch = batch};
     mcsa_ensemble ensemble = {mcsa_descent_process(&descent), mcsa_source_named(run->source, way),
-                              1};
+                              batch ? figure_count(run, "R") : 1};
     mcsa_simulation *simulation;
     MCSA_TRY(
         mcsa_simulation_open(run->arena, &ensemble.process, ensemble.source, 0, 1, &simulation));
@@ -67,7 +67,6 @@ static mcsa_status descend(figure_run *run, const char *way, size_t batch, const
         figure_add(run, figure_name(run, "x", way), w[0]);
         figure_add(run, figure_name(run, "y", way), w[1]);
     }
-    ensemble.paths = batch ? figure_count(run, "R") : 1;
     MCSA_TRY(figure_add_mean_square(run, figure_name(run, "square", way), ensemble, times,
                                     points->centre));
 

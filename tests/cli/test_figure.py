@@ -1,5 +1,6 @@
 """mcsa figure: its options, its refusals, and what it does when gnuplot lets it down."""
 import html
+import json
 import os
 import re
 import resource
@@ -54,11 +55,26 @@ class Figure(CommandTest):
         words = re.findall(r">(Paths|Noise takes over|Errors)<", self.text("three-descents.svg"))
         self.assertEqual(words, ["Errors"])
 
+    def test_a_title_is_cut_at_a_hundred_characters(self):
+        for length in 100, 101:
+            self.mcsa(*SVG, "--title", "i" * length)
+            self.assertEqual("i" * length in self.text("fig-2-2.svg"), length == 100)
+
     def test_redrawing_reads_the_saved_data(self):
         self.mcsa(*SVG, "--seed", "3", "--set", "alpha2=0.05")
         first = self.text("fig-2-2.svg")
         self.assertEqual(self.mcsa(*SVG, "--redraw").stdout.split(), ["./fig-2-2.svg"])
         self.assertEqual(self.text("fig-2-2.svg"), first)
+
+    def test_an_edited_record_gives_the_drawing_only_names_and_numbers(self):
+        self.mcsa(*SVG)
+        first, record = self.text("fig-2-2.svg"), json.loads(self.text("fig-2-2.json"))
+        record["results"].update({"my note; exit": 1, "remark": "not a number", "unknown": None})
+        self.write("fig-2-2.json", json.dumps(record))
+        self.mcsa(*SVG, "--redraw")
+        self.assertEqual(self.text("fig-2-2.svg"), first)
+        (self.folder / "fig-2-2.csv").unlink()
+        self.refused(*SVG, "--redraw", naming="cannot read ./fig-2-2.csv")
 
     def test_own_samples_are_labelled_as_estimates(self):
         self.write("x.txt", "2\n4\n9\n")
@@ -76,7 +92,8 @@ class Figure(CommandTest):
 
     def test_samples_on_any_scale_fill_the_picture(self):
         for samples, start, *options in [("2 4 9", 5), ("7 7", 5), ("-0.012 0 0.012", 0.05),
-                                         ("997 1000 1003", 1012), ("997 1003", 5, "start=5")]:
+                                         ("997 1000 1003", 1012), ("997 1003", 5, "start=5"),
+                                         ("14 15 16", 5), ("14.5 15.5 16.5", 20)]:
             self.write("x.txt", "\n".join(samples.split()))
             record = self.json(*SVG, *options, "--samples", "x.txt", "--size", "4x3")
             self.assertAlmostEqual(record["parameters"]["start"], start)
@@ -84,9 +101,17 @@ class Figure(CommandTest):
 
     def test_bad_samples(self):
         for content, cause in [("1\n", "1 of the 2"), ("1\n2\nx\n", "x.txt, line 3"),
-                               ("1\n1e200\n", "too large"), ("1\n" * 1000001, "--set n=")]:
+                               ("1\n1e200\n", "too large"), ("-1.1e100\n1\n", "sample 1 is"),
+                               ("1\n" * 1000001, "--set n=")]:
             self.write("x.txt", content)
             self.refused(*SVG, "--samples", "x.txt", naming=cause)
+
+    def test_samples_at_the_limits(self):
+        self.write("x.txt", "1e100\n-1e100\n1e200\n")
+        self.assertEqual(self.json(*SVG, "--samples", "x.txt", "n=2")["parameters"]["mu"], 0)
+        # A million are not too many, so it is the last of them that is refused.
+        self.write("x.txt", "1\n" * 999999 + "1e200\n")
+        self.refused(*SVG, "--samples", "x.txt", naming="sample 1000000 is")
 
     def test_samples_are_never_overwritten(self):
         self.write("fig-2-2.csv", "1\n2\n")

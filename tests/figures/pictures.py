@@ -1,9 +1,13 @@
 """Reading pictures back, for the tests of the figures."""
 import itertools
+import re
 import subprocess
 import xml.etree.ElementTree as ElementTree
+from collections import namedtuple
 
-from harness import ROOT
+from harness import MCSA, ROOT
+
+Key = namedtuple("Key", "usual least most")
 
 NAMES = [path.stem.replace("_", "-") for path in sorted(ROOT.glob("figures/ch*/*.gp"))]
 
@@ -28,6 +32,13 @@ def quick(name):
 
 def output_of(*command):
     return subprocess.run(command, check=True, text=True, capture_output=True).stdout
+
+
+def keys_of(name):
+    """As --help lists them."""
+    listed = " ".join(output_of(MCSA, "figure", name, "--help").split("Keys of")[1].split())
+    return {key: Key(*map(float, numbers))
+            for key, *numbers in re.findall(r"(\w+)=(\S+) .*?\((\S+) to (\S+)\)", listed)}
 
 
 def clashes(pdf):

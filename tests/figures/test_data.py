@@ -46,6 +46,12 @@ class Data(CommandTest):
             self.assertAlmostEqual(self.results[f"slope_{which}"], -0.5,
                                    delta=math.log(high / low) / 3)
 
+    def test_a_shortfall_that_rounding_could_explain_is_left_out(self):
+        # Eight rewards may be out by 8e-15 of q. The bias is 8.5e-15 of it, or 7.3e-15.
+        data = self.data("fig-2-1", "--set", "gamma=0.01742", "gamma2=0.0171", "T=10", "r=100",
+                         "N=10")
+        self.assertEqual([len(data["bias_1"]), len(data["bias_2"])], [8, 7])
+
     def test_a_settled_path_has_the_spread_of_its_band(self):
         data = self.data("fig-2-2", "--set", "n=100000", "alpha1=0.9", "alpha2=0.6", "sigma=2")
         for which in "12":
