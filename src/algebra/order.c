@@ -197,13 +197,13 @@ const char *mcsa_order_text(mcsa_expr c, mcsa_order a)
 {
     mcsa_arena *arena = c->algebra->arena;
     const char *above = "", *below = "", *number = mcsa_text_of(c);
-        /* A reader takes C to be positive, so one that is negative is written as -C. */
+    /* A reader takes C to be positive, so one that is negative is written as -C. */
     if (c->depends == ON_BOUNDS && c->above->count == 1) {
         mcsa_interval range = mcsa_enclose(c, MCSA_EVERYWHERE);
         if (*number == '-' ? range.low >= 0 : range.high <= 0)
             number = mcsa_text_of(mcsa_negated(c));
     }
-for (const mcsa_scale *scale = a->scales; scale < a->scales + a->count; scale++)
+    for (const mcsa_scale *scale = a->scales; scale < a->scales + a->count; scale++)
         if (level_of(scale) < MCSA_LEVELS && mcsa_is_integer(scale->coefficient) &&
             mcsa_sign(scale->coefficient) == -1)
             below = mcsa_format(arena, "%s/%s", below, factor_text(*scale, true));

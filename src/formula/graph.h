@@ -145,12 +145,12 @@ formula_graph *mcsa_graph_open(mcsa_arena *arena);
 mcsa_status mcsa_graph_parse(mcsa_arena *arena, formula_graph *graph, const char *text,
                              mcsa_vocabulary vocabulary, node_id *output);
 
-/* These fold constants and simplify. Give ZERO as the second operand where there is none. */
 /* Numbers that are closer than this, in proportion, may differ just by many roundings. An exact
  * graph keeps their comparison. */
 #define MCSA_NEAR_TIE 0x1p-30
 bool mcsa_nearly_tie(double a, double b);
 
+/* These fold constants and simplify. Give ZERO as the second operand where there is none. */
 node_id mcsa_node_constant(formula_graph *graph, double value);
 node_id mcsa_node_name(formula_graph *graph, formula_op op, size_t which);
 node_id mcsa_node(formula_graph *graph, formula_op op, node_id a, node_id b);

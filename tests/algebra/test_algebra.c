@@ -1,5 +1,6 @@
 /* The algebra's memory, its budget, and giving up. */
 #include "tests/algebra/examples.h"
+#include "tests/support/flint_blocks.h"
 
 static void take_pieces(void *context)
 {
@@ -100,46 +101,16 @@ TEST(each_failed_allocation_is_reported)
     assert_survives_lack_of_memory(find_a_cut);
 }
 
-static long blocks_held;
-
-static void *counted_malloc(size_t size)
+static void give_up_with_numbers_held(mcsa_arena *arena)
 {
-    blocks_held++;
-    return malloc(size);
-}
-
-static void *counted_calloc(size_t count, size_t size)
-{
-    blocks_held++;
-    return calloc(count, size);
-}
-
-static void *counted_realloc(void *block, size_t size)
-{
-    blocks_held += !block;
-    return realloc(block, size);
-}
-
-static void counted_free(void *block)
-{
-    blocks_held -= block != NULL;
-    free(block);
+    double answer = 0;
+    assert_ok(find_a_cut(arena, &answer));
+    assert_true(blocks_in_use > 0);
 }
 
 TEST(flint_gets_all_its_memory_back_after_giving_up)
 {
-    void *(*old_malloc)(size_t), *(*old_calloc)(size_t, size_t), *(*old_realloc)(void *, size_t);
-    void (*old_free)(void *);
-    __flint_get_memory_functions(&old_malloc, &old_calloc, &old_realloc, &old_free);
-    flint_cleanup();
-    __flint_set_memory_functions(counted_malloc, counted_calloc, counted_realloc, counted_free);
-    double answer = 0;
-    assert_ok(find_a_cut(arena, &answer));
-    assert_true(blocks_held > 0);
-    mcsa_arena_free(arena);
-    flint_cleanup();
-    __flint_set_memory_functions(old_malloc, old_calloc, old_realloc, old_free);
-    assert_int_equal(blocks_held, 0);
+    assert_leaks_no_numbers(give_up_with_numbers_held);
 }
 
 typedef enum {

@@ -57,23 +57,6 @@ static inline double mean_at(mcsa_exact_means means, uint64_t k)
     return mcsa_real_midpoint(mcsa_means_at(&means, k));
 }
 
-/* The job must give back all that FLINT took for it. */
-static inline void assert_leaks_no_numbers(void (*job)(mcsa_arena *arena))
-{
-    mcsa_arena arena = {0};
-    flint_cleanup();
-    void *(*take)(size_t), *(*take_zeros)(size_t, size_t), *(*resize)(void *, size_t);
-    void (*give_back)(void *);
-    __flint_get_memory_functions(&take, &take_zeros, &resize, &give_back);
-    blocks_in_use = 0;
-    __flint_set_memory_functions(counted_malloc, counted_calloc, counted_realloc, counted_free);
-    job(&arena);
-    mcsa_arena_free(&arena);
-    flint_cleanup();
-    __flint_set_memory_functions(take, take_zeros, resize, give_back);
-    assert_int_equal(blocks_in_use, 0);
-}
-
 /* The text once for each number from 1 to `count`, which takes the place of every @. */
 static inline const char *repeated(mcsa_arena *arena, const char *text, int count)
 {

@@ -120,8 +120,7 @@ typedef struct mcsa_reading {
 typedef struct {
     mcsa_expr constant, pull;
     mcsa_reading *readings;
-    double
-        size; /* the constant's rounding is in proportion to it: at least the mean of |constant| */
+    double size; /* at least the mean of |constant|, whose rounding is in proportion to it */
 } mcsa_target;
 
 typedef enum { MCSA_NEVER_VISITED, MCSA_PERHAPS_VISITED, MCSA_VISITED_FOR_EVER } mcsa_visits;
