@@ -32,7 +32,7 @@ class Test(namedtuple("Test", "name main script")):
             environment.update(more, MCSA=variant.program(self.main), OUT=scratch, SEED="1",
                                PYTHONPATH="tests/support", CMOCKA_TEST_ABORT="1",
                                ASAN_OPTIONS="exitcode=99:symbolize=0:hard_rss_limit_mb=3000:"
-                                            "allocator_may_return_null=1:malloc_context_size=0:"
+                                            "allocator_may_return_null=1:malloc_context_size=2:"
                                             "quarantine_size_mb=1:replace_str=0")
             return run(["sh", "-ec", self.script], environment, seconds)
 
