@@ -131,7 +131,7 @@ static mcsa_status solve_infinite(const mcsa_mdp *mdp, mcsa_question question,
                                    (ranking){&mdp->shape, solver.v, solver.pi, solver.advantage,
                                              solver.linear.noise, solution});
     if (mdp->gamma < 1)
-        solution->error_bound = residual / (1 - mdp->gamma - DBL_EPSILON / 4);
+        solution->error_bound = fabs(residual) / (1 - mdp->gamma - DBL_EPSILON / 4);
     bool may_wait = !question.policy && mdp->gamma > next_to_no_discount;
     return may_wait ? ensure_progress(&solver, solution) : mcsa_ok();
 }

@@ -219,6 +219,13 @@ TEST(only_the_states_that_reach_a_paying_loop_have_no_value)
     assert_memory_equal(v + 2, ((double[]){7, 0, 0}), 3 * sizeof *v);
 }
 
+TEST(a_bound_of_zero_has_no_minus_sign)
+{
+    mcsa_solution solution;
+    assert_ok(mcsa_solve(arena, MODEL(1, 0.9, {0, 0, 0, 1, 0}), (mcsa_question){0}, &solution));
+    assert_false(signbit(solution.error_bound));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -234,6 +241,7 @@ int main(void)
         UNIT(a_long_horizon_meets_the_infinite_one),
         UNIT(howard_agrees_and_stops_between_identical_actions),
         UNIT(only_the_states_that_reach_a_paying_loop_have_no_value),
+        UNIT(a_bound_of_zero_has_no_minus_sign),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
