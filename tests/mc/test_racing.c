@@ -186,6 +186,19 @@ TEST(each_iteration_starts_afresh_and_a_change_in_any_state_unsettles_it)
     assert_false(settled);
 }
 
+/* The third action is better than the second by about two standard errors. */
+TEST(a_late_iteration_takes_the_best_of_the_clear_winners)
+{
+    mcsa_mdp *mdp = MODEL(2, 1, {0, 0, 1, 1, 0}, {0, 1, 1, 1, 10}, {0, 2, 1, 0.5, 9.002},
+                          {0, 2, 1, 0.5, 11.002});
+    mcsa_policy policy = uniform_policy(arena, mdp);
+    mcsa_policy_choose(&policy, 0, 0);
+    bool settled;
+    mcsa_race race = one_iteration(arena, mdp, 0, 5, &policy, &settled);
+    assert_int_equal(mcsa_policy_action(&policy, 0),
+                     race.returns[2].mean > race.returns[1].mean ? 2 : 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -199,6 +212,7 @@ int main(void)
         UNIT(
             an_action_is_replaced_by_any_better_one_at_first_and_later_only_by_a_clearly_better_one),
         UNIT(each_iteration_starts_afresh_and_a_change_in_any_state_unsettles_it),
+        UNIT(a_late_iteration_takes_the_best_of_the_clear_winners),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -66,6 +66,8 @@ TEST(improvement_keeps_a_tied_action)
     assert_false(mcsa_policy_improve(&policy, (double[]){1, 0, 1}, 0));
     assert_true(mcsa_policy_improve(&policy, (double[]){1, 1, 0.3}, 1e-15));
     assert_int_equal(mcsa_policy_action(&policy, 0), 0);
+    assert_true(mcsa_policy_improve(&policy, (double[]){0, 0.3, 0.1 + 0.2}, 1e-15));
+    assert_int_equal(mcsa_policy_action(&policy, 0), 1);
 }
 
 TEST(nearly_right_probabilities_are_rescaled_and_impossible_moves_are_dropped)
