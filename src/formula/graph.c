@@ -233,6 +233,51 @@ node_id mcsa_node_truth(formula_graph *graph, node_id id)
     return mcsa_node_from(graph, 1, -1, mcsa_node(graph, OP_EQUAL, id, ZERO));
 }
 
+static bool may_fail(const formula_graph *graph, formula_node node)
+{
+    double b = constant_at(graph, node.b);
+    if (!node.depends)
+        return !isfinite(node.value);
+    if (node.op == OP_POWER)
+        return b < 0 || b != floor(b);
+    if (node.op == OP_FUNCTION)
+        return node.which != MCSA_EXP && node.which != MCSA_SIN && node.which != MCSA_COS &&
+               node.which != MCSA_TANH;
+    if (node.op == OP_GAMMA) /* a constant shape has been checked */
+        return graph->nodes[node.a].depends;
+    return node.op == OP_SQRT || node.op == OP_TABLE;
+}
+
+static node_id with_fault(formula_graph *graph, node_id value, node_id fault)
+{
+    return fault == ZERO ? value : mcsa_node(graph, OP_ADD, value, fault);
+}
+
+/* 0 where the node is defined, and else undefined. It depends on no more than decides that. */
+static node_id fault_of(formula_graph *graph, node_id id)
+{
+    formula_node node = graph->nodes[id];
+    if (node.fault)
+        return node.fault - 1;
+    node_id fault = ZERO;
+    if (may_fail(graph, node)) {
+        fault = mcsa_node(graph, OP_MULTIPLY, ZERO, id);
+    } else if (node.depends) {
+        fault = node.op == OP_DIVIDE ? mcsa_node(graph, OP_DIVIDE, ZERO, node.b)
+                                     : fault_of(graph, node.b);
+        if (fault != ZERO && (node.op == OP_WHEN || node.op == OP_UNLESS))
+            fault = mcsa_node(graph, node.op, node.a, fault);
+        fault = with_fault(graph, fault, fault_of(graph, node.a));
+    }
+    graph->nodes[id].fault = fault + 1;
+    return fault;
+}
+
+node_id mcsa_node_needing(formula_graph *graph, node_id value, node_id needed)
+{
+    return graph->exact ? with_fault(graph, value, fault_of(graph, needed)) : value;
+}
+
 formula_copier mcsa_copier_open(mcsa_arena *arena, const formula_graph *from, formula_graph *to)
 {
     return (formula_copier){from, to, MCSA_NEW(arena, node_id, from->count)};

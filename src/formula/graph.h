@@ -66,6 +66,7 @@ typedef struct {
     double value;   /* of a node that depends on nothing */
     unsigned depends;
     bool is_condition; /* a comparison, or comparisons joined by "and" and "or" */
+    node_id fault;     /* 1 more than what mcsa_node_needing adds for it, once that is found */
 } formula_node;
 
 typedef struct {
@@ -181,6 +182,9 @@ node_id mcsa_node_if(formula_graph *graph, node_id condition, node_id then, node
 
 /* 1 where the node is not 0, and else 0. */
 node_id mcsa_node_truth(formula_graph *graph, node_id id);
+
+/* `value`; but in an exact graph, undefined wherever an operation in `needed` is. */
+node_id mcsa_node_needing(formula_graph *graph, node_id value, node_id needed);
 
 /* Substitution: copies nodes, to another graph or the same, with some replaced by others. */
 typedef struct {

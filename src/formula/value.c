@@ -69,8 +69,10 @@ static node_id inner_product(formula_graph *graph, size_t count, const node_id *
 {
     node_id sum = ZERO;
     for (size_t i = 0; i < count; i++) {
-        if (row[i] == ZERO || column[i * stride] == ZERO)
+        if (row[i] == ZERO || column[i * stride] == ZERO) {
+            sum = mcsa_node_needing(graph, sum, row[i] == ZERO ? column[i * stride] : row[i]);
             continue;
+        }
         node_id term = mcsa_node(graph, OP_MULTIPLY, row[i], column[i * stride]);
         sum = sum == ZERO ? term : mcsa_node(graph, OP_ADD, sum, term);
     }

@@ -5,24 +5,38 @@
 
 enum { MOST_ADDED_LINES = 3 };
 
-/* $ stands for the name, and @ for the bound on the variance. */
+/* $ stands for the name, @ for the bound on the variance, and # for the start of a new name. */
 static const char *const steps[] = {"$ = 1/k", "$ = k^-0.51", "$ = 0.1/k", "$ = 10/k",
                                     "$ = 1/((k + 1)*log(k + 1))"};
 static const char *const noises[] = {
     "$ ~ normal(0, sqrt(@))",
-    "$_jump ~ bernoulli(1/k)\n$_side ~ sign()\n$ = sqrt(@*k)*$_jump*$_side",
-    "$_side ~ sign()\n$ = sqrt(@)*$_side",
-    "$_tail ~ t(3)\n$ = sqrt(@/3)*$_tail",
-    "$_rare ~ bernoulli(0.1)\n$ = sqrt(@)*($_rare - 0.1)/0.3",
+    "#jump ~ bernoulli(1/k)\n#side ~ sign()\n$ = sqrt(@*k)*#jump*#side",
+    "#side ~ sign()\n$ = sqrt(@)*#side",
+    "#tail ~ t(3)\n$ = sqrt(@/3)*#tail",
+    "#rare ~ bernoulli(0.1)\n$ = sqrt(@)*(#rare - 0.1)/0.3",
     "$ = 0"};
 
-static char *filled_in(mcsa_arena *arena, const char *pattern, mcsa_any any)
+/* The start of names that neither the block nor the lines added so far have. */
+static const char *unused_stem(mcsa_arena *arena, const char *name, char *const *lines,
+                               size_t count, const char *added)
+{
+    const char *stem = mcsa_format(arena, "%s_", name);
+    bool is_used = strstr(added, stem);
+    for (size_t i = 0; i < count; i++)
+        is_used |= strstr(lines[i], stem) != NULL;
+    return is_used && !arena->failed ? unused_stem(arena, stem, lines, count, added) : stem;
+}
+
+static char *filled_in(mcsa_arena *arena, const char *pattern, mcsa_any any, const char *stem)
 {
     const char *text = "";
     for (; *pattern; pattern++)
-        text = *pattern == '$' || *pattern == '@'
-                   ? mcsa_format(arena, "%s%s", text, *pattern == '$' ? any.name : any.bound)
-                   : mcsa_format(arena, "%s%c", text, *pattern);
+        if (*pattern == '#')
+            text = mcsa_format(arena, "%s%s", text, stem);
+        else if (*pattern == '$' || *pattern == '@')
+            text = mcsa_format(arena, "%s%s", text, *pattern == '$' ? any.name : any.bound);
+        else
+            text = mcsa_format(arena, "%s%c", text, *pattern);
     return (char *)text;
 }
 
@@ -41,10 +55,11 @@ static const char *write_member(mcsa_arena *arena, const mcsa_instance *instance
             continue;
         }
         mcsa_any any = instance->any[a++];
+        const char *stem = unused_stem(arena, any.name, old, listing->line_count, shown);
         char *rest, *text = filled_in(arena,
                                       any.bound ? noises[member / MCSA_COUNT(steps)]
                                                 : steps[member % MCSA_COUNT(steps)],
-                                      any);
+                                      any, stem);
         for (char *line = arena->failed ? NULL : strtok_r(text, "\n", &rest); line;
              line = strtok_r(NULL, "\n", &rest)) {
             listing->lines[count++] = line;

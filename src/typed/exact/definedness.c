@@ -13,6 +13,18 @@ typedef struct {
     mcsa_box box;
 } inquiry;
 
+/* Whether a comparison holds at every step, by induction. Finite states are left to the modes. */
+static bool always_holds(const mcsa_recursion *r, formula_node comparison)
+{
+    mcsa_expr gap =
+        mcsa_minus(mcsa_node_expression(r, comparison.b), mcsa_node_expression(r, comparison.a));
+    for (size_t i = 0; i < r->state_count; i++)
+        if (r->states[i].is_finite && mcsa_involves(gap, r->states[i].symbol))
+            return false;
+    bool strictly = comparison.op == OP_LESS;
+    return mcsa_is_invariant(r, gap, false, strictly) || mcsa_is_invariant(r, gap, true, strictly);
+}
+
 static mcsa_expr own_failure(const inquiry *q, formula_node node)
 {
     mcsa_algebra *algebra = q->r->algebra;
@@ -23,6 +35,9 @@ static mcsa_expr own_failure(const inquiry *q, formula_node node)
     if (!mcsa_interval_operate(node.op, node.which, a, b).undefined)
         return algebra->zero;
     mcsa_expr x = mcsa_node_expression(q->r, node.a), y = mcsa_node_expression(q->r, node.b);
+    formula_node divisor = q->r->system->graph->nodes[node.b];
+    if (node.op == OP_DIVIDE && (divisor.op == OP_LESS || divisor.op == OP_AT_MOST))
+        return always_holds(q->r, divisor) ? algebra->zero : mcsa_minus(algebra->one, y);
     if (node.op == OP_DIVIDE || (node.op == OP_POWER && mcsa_is_integer(y)))
         return mcsa_applied(OP_EQUAL, 0, node.op == OP_DIVIDE ? y : x, algebra->zero);
     bool logarithm = node.op == OP_FUNCTION && (node.which == MCSA_LOG || node.which == MCSA_LOG2 ||

@@ -251,6 +251,8 @@ static mcsa_expr mean_on(piece p, mcsa_expr x)
                 mcsa_times(parts.coefficients[i], mean_of_factor(p, parts.factors[i]));
         return mcsa_total(algebra, parts.count, parts.coefficients);
     }
+    /* The two pieces leave out the cut itself. */
+    MCSA_REQUIRE(algebra, mcsa_has_density(p.draw->noise), "the noise may have no density");
     mcsa_switch sides = mcsa_switch_of(atom);
     mcsa_expr slope = mcsa_linear_slope(sides.gap, z);
     bool rises = slope && mcsa_is_positive(slope, MCSA_EVERYWHERE, true);

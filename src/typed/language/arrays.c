@@ -1,5 +1,6 @@
 /* Indices, and the functions of whole arrays. All are built from nodes, so an exact graph stays
  * exact. An index that varies selects among the entries, and gives NaN if it is out of range. */
+#include "algebra/interval.h"
 #include "typed/language/scope.h"
 
 static node_id whole(formula_graph *graph, size_t n)
@@ -273,6 +274,23 @@ static void eliminate(formula_graph *graph, size_t n, size_t width, node_id *row
                                               mcsa_node(graph, OP_MULTIPLY, row[c], pivot[j]));
 }
 
+/* For an exact graph: 0, but undefined where a pivot is 0, or an entry of A is undefined.
+ * Elimination skips zeros, so an entry of the solution may not show that by itself. */
+static node_id singularity(formula_graph *graph, formula_value a, const node_id *rows, size_t width)
+{
+    MCSA_SCRATCH(scratch);
+    const mcsa_real *values = mcsa_constant_values(&scratch, graph);
+    node_id fault = ZERO;
+    for (size_t c = 0; c < a.rows; c++) {
+        node_id pivot = rows[c * width + c];
+        if (graph->nodes[pivot].depends || !values || !mcsa_real_interval(&values[pivot]).nonzero)
+            fault = mcsa_node(graph, OP_ADD, fault, mcsa_node(graph, OP_DIVIDE, ZERO, pivot));
+    }
+    for (size_t i = 0; i < mcsa_node_count(a); i++)
+        fault = mcsa_node_needing(graph, fault, a.entries[i]);
+    return fault;
+}
+
 /* solve(A, B), or inv(A). A pivot is taken for 0 if it is no more than the rounding of n steps. */
 static formula_value solve(formula_parser *parser, formula_call call)
 {
@@ -300,8 +318,14 @@ static formula_value solve(formula_parser *parser, formula_call call)
             return mcsa_fail_value(parser, call.where, "this matrix has no inverse");
     }
     formula_value x = mcsa_common_shape(parser, call.where, 1, &b);
-    for (size_t i = 0; i < mcsa_node_count(x); i++)
-        mcsa_set_node(&x, i, rows[i / b.columns * width + n + i % b.columns]);
+    node_id fault = parser->graph->exact ? singularity(parser->graph, a, rows, width) : ZERO;
+    for (size_t i = 0; i < mcsa_node_count(b); i++)
+        fault = mcsa_node_needing(parser->graph, fault, b.entries[i]);
+    for (size_t i = 0; i < mcsa_node_count(x); i++) {
+        node_id entry = rows[i / b.columns * width + n + i % b.columns];
+        mcsa_set_node(&x, i,
+                      fault == ZERO ? entry : mcsa_node(parser->graph, OP_ADD, entry, fault));
+    }
     return x;
 }
 

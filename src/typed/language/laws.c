@@ -157,6 +157,26 @@ static void choice(const law_arguments *given, formula_value *value)
     }
 }
 
+/* Weights that vary may leave no law. The exact judges then find the draw undefined: it is the
+ * chance of its first event that fails, if it has one, so that it can still serve as an index. */
+static node_id with_valid_weights(const law_arguments *given, formula_value weights, node_id total,
+                                  node_id first_event, node_id drawn)
+{
+    formula_graph *graph = given->parser->graph;
+    if (!graph->exact || !graph->nodes[total].depends)
+        return drawn;
+    node_id fault = mcsa_node(graph, OP_DIVIDE, ZERO, mcsa_node(graph, OP_LESS, ZERO, total));
+    for (size_t i = 0; i < weights.rows; i++) {
+        node_id is_valid = mcsa_node(graph, OP_AT_MOST, ZERO, weights.entries[i]);
+        fault = mcsa_node(graph, OP_ADD, fault, mcsa_node(graph, OP_DIVIDE, ZERO, is_valid));
+    }
+    if (first_event == ZERO)
+        return mcsa_node(graph, OP_ADD, drawn, fault);
+    mcsa_noise *draw = &mcsa_system_of(given->parser)->draws[graph->nodes[first_event].which];
+    draw->chance = mcsa_node(graph, OP_ADD, draw->chance, fault);
+    return drawn;
+}
+
 /* The first of a row of events, where event i has the chance w[i] / (w[i] + ... + w[n]). Weights
  * that are all the same need just one draw. */
 static void categorical(const law_arguments *given, formula_value *value)
@@ -176,7 +196,7 @@ static void categorical(const law_arguments *given, formula_value *value)
         require(given, weights.entries[i], 0, INFINITY, "a weight must be at least 0");
         even &= weights.entries[i] == weights.entries[0];
     }
-    node_id rest = ZERO, drawn = ZERO;
+    node_id rest = ZERO, drawn = ZERO, happens = ZERO;
     for (size_t i = weights.rows; i-- > 0 && !(even && rest != ZERO);) {
         node_id weight = weights.entries[i], number = mcsa_node_constant(graph, (double)(i + 1));
         if (weight == ZERO)
@@ -190,10 +210,11 @@ static void categorical(const law_arguments *given, formula_value *value)
         node_id chance = mcsa_node(graph, OP_DIVIDE, weight, rest);
         if (graph->nodes[rest].depends & (ON_K | ON_PATH))
             chance = mcsa_node_if(graph, rest, chance, ZERO);
-        drawn = mcsa_node_if(graph, event(given, chance), number, drawn);
+        happens = event(given, chance);
+        drawn = mcsa_node_if(graph, happens, number, drawn);
     }
     require(given, rest, nextafter(0, 1), INFINITY, "the sum of the weights must be above 0");
-    *value = mcsa_scalar(drawn);
+    *value = mcsa_scalar(with_valid_weights(given, weights, rest, happens, drawn));
 }
 
 /* The laws of a model */

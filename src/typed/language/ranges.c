@@ -5,8 +5,8 @@ enum { PATIENCE = 3 };
 
 mcsa_interval mcsa_draw_support(mcsa_noise draw)
 {
-    if (draw.is_event || draw.is_any)
-        return draw.is_any ? mcsa_between(-INFINITY, INFINITY) : mcsa_between(0, 1);
+    if (draw.is_event)
+        return mcsa_between(0, 1);
     switch (draw.law.family) {
     case MCSA_SIGN:
         return (mcsa_interval){-1, 1, .nonzero = true};
@@ -17,7 +17,7 @@ mcsa_interval mcsa_draw_support(mcsa_noise draw)
     case MCSA_EXPONENTIAL:
         return (mcsa_interval){0, INFINITY, .nonzero = true};
     default:
-        return (mcsa_interval){-INFINITY, INFINITY, .nonzero = true};
+        return (mcsa_interval){-INFINITY, INFINITY, .nonzero = mcsa_has_density(draw)};
     }
 }
 

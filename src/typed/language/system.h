@@ -72,8 +72,16 @@ mcsa_status mcsa_system_for_variance(mcsa_arena *arena, const mcsa_system *from,
 node_id mcsa_node_covariance(formula_graph *graph, node_id x, node_id other_x, node_id y,
                              node_id other_y);
 
-/* How many values a draw can take; 0 if it is continuous. */
+/* How many values a draw can take; 0 if no finite list is known, which does not give it a density.
+ */
 size_t mcsa_draw_values(mcsa_noise draw);
+
+/* Only then may a single value be ignored, as having no chance. */
+static inline bool mcsa_has_density(mcsa_noise draw)
+{
+    return !draw.is_any && !mcsa_draw_values(draw);
+}
+
 bool mcsa_system_is_discrete(const mcsa_system *system);
 
 #endif
