@@ -117,13 +117,18 @@ bool mcsa_nearly_tie(double a, double b)
     return a != b && fabs(a - b) <= MCSA_NEAR_TIE * fmax(fabs(a), fabs(b));
 }
 
-static bool folds_exactly(formula_op op, double a, double b)
+bool mcsa_may_tie(const formula_graph *graph, double a, double b)
+{
+    return mcsa_nearly_tie(a, b) || (a != b && fabs(a - b) <= 2 * graph->solver_error);
+}
+
+static bool folds_exactly(const formula_graph *graph, formula_op op, double a, double b)
 {
     if (op == OP_MULTIPLY && a == -1)
         return fabs(b) != M_PI && fabs(b) != M_E;
     if (op == OP_ADD || op == OP_MULTIPLY)
         return is_small_integer(a) && is_small_integer(b);
-    return op >= OP_MIN && op <= OP_EQUAL && !mcsa_nearly_tie(a, b);
+    return op >= OP_MIN && op <= OP_EQUAL && !mcsa_may_tie(graph, a, b);
 }
 
 static node_id folded(formula_graph *graph, formula_node node)
@@ -133,7 +138,7 @@ static node_id folded(formula_graph *graph, formula_node node)
         return find_or_add(graph, node);
     node.value = mcsa_operate(node.op, node.which, a.value, b.value);
     bool literals = a.op == OP_CONSTANT && b.op == OP_CONSTANT;
-    if (graph->exact && !(literals && folds_exactly(node.op, a.value, b.value)))
+    if (graph->exact && !(literals && folds_exactly(graph, node.op, a.value, b.value)))
         return find_or_add(graph, node);
     return mcsa_node_constant(graph, node.value);
 }

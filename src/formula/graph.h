@@ -66,6 +66,7 @@ typedef struct {
     double value;   /* of a node that depends on nothing */
     unsigned depends;
     bool is_condition; /* a comparison, or comparisons joined by "and" and "or" */
+    bool is_relied_on; /* see mcsa_rely_on */
     node_id fault;     /* 1 more than what mcsa_node_needing adds for it, once that is found */
 } formula_node;
 
@@ -76,6 +77,8 @@ typedef struct {
     /* An exact graph is for algebra, and is never compiled. It folds nothing that would round, and
      * a constant stands for its shortest decimal, or for pi or e. */
     bool exact;
+    bool has_folded_near_tie; /* among the entries of a fixed table */
+    double solver_error;      /* in the constants that come from a model's values */
     const char *label;
     mcsa_formula_uses uses;
     uint32_t coordinate[MCSA_FORMULA_MOST_UNKNOWNS]; /* of each unknown */
@@ -150,6 +153,18 @@ mcsa_status mcsa_graph_parse(mcsa_arena *arena, formula_graph *graph, const char
  * graph keeps their comparison. */
 #define MCSA_NEAR_TIE 0x1p-30
 bool mcsa_nearly_tie(double a, double b);
+
+/* Or they differ by no more than a solver's error in each. */
+bool mcsa_may_tie(const formula_graph *graph, double a, double b);
+
+/* The value of a constant, for a choice that leaves no trace in the graph, as an index does. The
+ * node is marked, so that a judge can ask whether its exact value would have made that choice. */
+static inline double mcsa_rely_on(formula_graph *graph, node_id id)
+{
+    formula_node *node = &graph->nodes[id];
+    node->is_relied_on = !node->depends && node->op != OP_CONSTANT;
+    return node->value;
+}
 
 /* These fold constants and simplify. Give ZERO as the second operand where there is none. */
 node_id mcsa_node_constant(formula_graph *graph, double value);

@@ -151,6 +151,15 @@ class Arrays(CommandTest):
                              "claim always abs(w) <= 1\nrefute always w <= 1 - eye(20)(20, :)")
         self.assertIn("entry (13):", claims[0]["evidence"])
 
+    def test_a_recursion_that_rounding_changes_is_not_simulated(self):
+        block = ("z ~ normal(0, 1)\nw[1] = 0\nw[k+1] = w + (sin(z + w) + {} - w)/k\n"
+                 "claim E[w] = 0 at k = 20")
+        for constant in ("sign(sin(pi))", "(1 + 1e-20 - 1)*1e20 - 1", "argmax([0.3, 0.1*3]) - 1",
+                     "[1, 0](floor(0.3/0.1) - 1)", "0/(0.1 + 0.2 - 0.3)"):
+            text = f"```mcsa\n{block.format(constant)}\n```"
+            report = self.mcsa("check", "-", input=text, status=1)
+            self.assertRegex(report.stdout, r"inconclusive.*\s+rounding may change", constant)
+
     def test_the_new_words_may_still_be_names(self):
         final = self.final("model = 2\nplot[1] = model\nsum = 3\nPhi = [[1, 2], [3, 4]]\nmax = 1\n"
                            "plot[k+1] = plot*[sum + 1] + Phi(2, 1) + max(max, 0) + min[5, 6]")
@@ -170,6 +179,7 @@ class Arrays(CommandTest):
                 ("w[k+1] = eye(3)*w", "a 3 by 3 matrix and a vector of 2"),
                 ("w[k+1] = eye(2)", "the left side is a vector of 2"),
                 ("w[k+1] = [[1, 2], [3]]*w", "do not fit"), ("w[k+1] = w(0)", "from 1 to 2"),
+                ("w[k+1] = w(0.3/0.1 - 1)", "index 1.9999999999999996"),
                 ("w[k+1](1.5) = 0", "index 1.5"), ("w[k+1] = w(1, 1)", "one index"),
                 ("w[k+1] = w[2]", "round brackets"), ("w[k+1] = w(k)", "at k = 3, the index 3"),
                 ("w[k+1][2] = 1", "round brackets"),

@@ -14,7 +14,8 @@ static bool is_surely_within(const mcsa_system *system, node_id id, size_t n)
     const formula_node *nodes = system->graph->nodes;
     formula_node node = nodes[id], a = nodes[node.a], b = nodes[node.b];
     if (!node.depends)
-        return node.value >= 1 && node.value <= (double)n && node.value == floor(node.value);
+        return mcsa_rely_on(system->graph, id) >= 1 && node.value <= (double)n &&
+               node.value == floor(node.value);
     if (node.op == OP_ADD && a.op == OP_WHEN && b.op == OP_UNLESS && a.a == b.a)
         return !nodes[a.b].depends && is_surely_within(system, a.b, n) &&
                is_surely_within(system, b.b, n);
@@ -197,7 +198,8 @@ static size_t size_given(formula_parser *parser, formula_call call, size_t which
     formula_node node = parser->graph->nodes[call.at[which].node];
     if (call.at[which].layout == MCSA_SCALAR && !node.depends && node.value >= 1 &&
         node.value == floor(node.value))
-        return (size_t)fmin(node.value, MCSA_MOST_ENTRIES + 1);
+        return (size_t)fmin(mcsa_rely_on(parser->graph, call.at[which].node),
+                            MCSA_MOST_ENTRIES + 1);
     mcsa_parse_fail(parser, call.where, "a size must be a constant whole number, at least 1");
     return 1;
 }
@@ -390,9 +392,12 @@ static formula_value argmax(formula_parser *parser, formula_call call)
         return wrong_argument(parser, call, "a vector or a row", a);
     node_id best = a.entries[0], index = whole(graph, 1);
     for (size_t i = 1; i < a.rows; i++) {
-        index = choose(graph, mcsa_node(graph, OP_LESS, best, a.entries[i]), whole(graph, i + 1),
-                       index);
-        best = mcsa_node(graph, OP_MAX, best, a.entries[i]);
+        node_id entry = a.entries[i], larger = mcsa_node(graph, OP_LESS, best, entry);
+        index = choose(graph, larger, whole(graph, i + 1), index);
+        if (graph->nodes[larger].depends)
+            best = mcsa_node(graph, OP_MAX, best, entry);
+        else if (entry != best && mcsa_rely_on(graph, larger) != 0)
+            best = entry;
     }
     return mcsa_scalar(index);
 }

@@ -25,7 +25,7 @@ typedef struct {
     bool is_range; /* from values[0] to values[1] */
     size_t count;
     double *values;        /* if there are formulas, their places in the list */
-    const char **formulas; /* NULL unless a listed value depends on k */
+    const char **formulas; /* NULL unless a listed value depends on k, or two round alike */
     node_id ends[2];       /* of a range */
 } mcsa_parameter;
 

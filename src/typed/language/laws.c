@@ -272,8 +272,8 @@ static void average_returns(const law_arguments *given, formula_value *value)
     for (size_t i = 1; i <= 2; i++) {
         formula_node count = graph->nodes[given->values[i].node];
         if (given->values[i].layout != MCSA_SCALAR || count.depends ||
-            count.value != floor(count.value) || count.value < (i == 1) ||
-            count.value > MCSA_MOST_STEPS)
+            mcsa_rely_on(graph, given->values[i].node) != floor(count.value) ||
+            count.value < (i == 1) || count.value > MCSA_MOST_STEPS)
             mcsa_parse_fail(parser, given->where,
                             "N and T must be constant whole numbers up to %d, and N at least 1",
                             MCSA_MOST_STEPS);

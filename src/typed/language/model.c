@@ -1,4 +1,5 @@
 /* The line `model NAME`, and the words that it gives a block. */
+#include <float.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -102,6 +103,7 @@ void mcsa_read_model(mcsa_block_reader *r)
     formula_node gamma = parser->graph->nodes[r->names->gamma];
     if (gamma.depends || !(gamma.value >= 0 && gamma.value <= 1))
         mcsa_parse_fail(parser, discount, "the discount must be a constant from 0 to 1");
+    mcsa_rely_on(parser->graph, r->names->gamma);
     mcsa_model_options options = {.gamma = has_gamma ? &gamma.value : NULL};
     if (mcsa_parse_keyword(parser, "terminal"))
         options.terminal = take_text(parser);
@@ -124,6 +126,7 @@ void mcsa_read_model(mcsa_block_reader *r)
     }
     if (!has_gamma)
         r->names->gamma = mcsa_node_constant(parser->graph, model->mdp.gamma);
+    parser->graph->solver_error = model->value_error;
     model->fixed = NULL;
     model->fixed_count = model->fixed_entries = 0;
     r->names->system->model = model;
@@ -158,7 +161,15 @@ static formula_value fixed(formula_parser *parser, const char *where, formula_la
     return parser->graph->full ? mcsa_scalar(ZERO) : mcsa_formula_of(system, table);
 }
 
-/* Actions that the solver cannot tell apart get one value, so that they tie. */
+/* Each of two values may be off by the solver's error, and by the rounding of one backup. */
+static void tie_with_best(size_t count, double *q, double error)
+{
+    double best = count ? mcsa_reduce(TABLE_MAX, count, q) : 0;
+    for (size_t a = 0; a < count; a++)
+        q[a] = best - q[a] <= 2 * (error + DBL_EPSILON * fabs(best)) ? best : q[a];
+}
+
+/* Best actions that the solver cannot tell apart get one value, so that they tie. */
 static void find_values(formula_parser *parser, const char *where, const mcsa_policy *policy,
                         const double **v, const double **q)
 {
@@ -175,7 +186,10 @@ static void find_values(formula_parser *parser, const char *where, const mcsa_po
     for (size_t s = 0; !policy && s < mdp->shape.states; s++)
         for (size_t pair = first[s]; pair < first[s + 1]; pair++)
             values[pair] = solution.tied[pair] ? solution.v[s] : values[pair];
+    for (size_t s = 0; policy && s < mdp->shape.states; s++)
+        tie_with_best(first[s + 1] - first[s], values + first[s], solution.error_bound);
     model->value_error = fmax(model->value_error, solution.error_bound);
+    parser->graph->solver_error = model->value_error;
     *v = solution.v;
     *q = values;
 }
@@ -288,7 +302,7 @@ node_id mcsa_state_place(formula_parser *parser, const char *where, formula_valu
         mcsa_add_guard(parser, where, (mcsa_guard){MCSA_NO_SUCH_STATE, place, .index = number});
         return place;
     }
-    size_t place = mcsa_place_numbered(&model->states, node.value);
+    size_t place = mcsa_place_numbered(&model->states, mcsa_rely_on(parser->graph, number));
     if (place == SIZE_MAX)
         return mcsa_parse_fail(parser, where, "%s",
                                mcsa_describe_fault(parser->arena, mcsa_system_of(parser),
@@ -310,7 +324,7 @@ node_id mcsa_pair_place(formula_parser *parser, const char *where, node_id state
         return place;
     }
     size_t s = (size_t)graph->nodes[state].value;
-    size_t pair = mcsa_pair_of(model, s, graph->nodes[number].value);
+    size_t pair = mcsa_pair_of(model, s, mcsa_rely_on(graph, number));
     if (pair == SIZE_MAX)
         return mcsa_parse_fail(
             parser, where, "%s",
@@ -386,7 +400,7 @@ formula_value mcsa_greedy_policy(formula_parser *parser, formula_call call)
     const double *q = mcsa_fixed_values(parser->arena, system, *call.at);
     if (q && mcsa_parse_try(parser, call.where,
                             mcsa_policy_uniform(parser->arena, &system->model->mdp.shape, &policy)))
-        mcsa_policy_epsilon_greedy(&policy, q, epsilon.value);
+        mcsa_policy_epsilon_greedy(&policy, q, mcsa_rely_on(graph, call.at[1].node));
     return fixed(parser, call.where, MCSA_PER_PAIR, policy.probability);
 }
 

@@ -32,6 +32,27 @@ static void refuse_dashed_range(formula_parser parser, formula_parser *failing)
         mcsa_parse_fail(failing, where, "a range takes two points, as in %g .. %g", low, high);
 }
 
+/* A value is known by this double in every reading. An exact graph may round a power otherwise. */
+static double value_as_simulated(formula_parser parser, const char *where)
+{
+    bool exact = parser.graph->exact;
+    parser.graph->exact = false;
+    parser.at = where;
+    node_id id = mcsa_parse_expression(&parser);
+    parser.graph->exact = exact;
+    return parser.graph->nodes[id].value;
+}
+
+/* Whether a double fails to tell two of the values apart, as for 1 and 1 + 1e-20. */
+static bool has_twins(const mcsa_parameter *list, const char **texts)
+{
+    for (size_t i = 0; i < list->count; i++)
+        for (size_t j = 0; j < i; j++)
+            if (list->values[i] == list->values[j] && strcmp(texts[i], texts[j]) != 0)
+                return true;
+    return false;
+}
+
 /* Values are read with no names in scope, so that they cannot depend on each other. */
 static void read_values(mcsa_block_reader *r, mcsa_parameter *parameter, node_id *nodes)
 {
@@ -45,7 +66,7 @@ static void read_values(mcsa_block_reader *r, mcsa_parameter *parameter, node_id
         const char *where = mcsa_parse_here(parser);
         formula_node node = parser->graph->nodes[nodes[i] = mcsa_parse_expression(parser)];
         texts[i] = mcsa_text_since(parser, where);
-        parameter->values[i] = node.value;
+        parameter->values[i] = node.depends ? 0 : value_as_simulated(*parser, where);
         parameter->formulas = node.depends ? texts : parameter->formulas;
         parameter->is_range |= i == 0 && mcsa_parse_sign(parser, "..");
         if (!isfinite(node.value) || (parameter->is_range && parameter->formulas))
@@ -55,6 +76,8 @@ static void read_values(mcsa_block_reader *r, mcsa_parameter *parameter, node_id
                                    : i < MCSA_MOST_COMBINATIONS && mcsa_parse_sign(parser, ",");
     }
     r->names->count = name_count;
+    if (!parameter->is_range && has_twins(parameter, texts))
+        parameter->formulas = texts;
     for (size_t i = 0; parameter->formulas && i < parameter->count; i++)
         parameter->values[i] = (double)i;
 }

@@ -44,7 +44,7 @@ static double take_inches(formula_parser *parser)
 {
     static const double LEAST = 2, MOST = 20;
     const char *where = mcsa_parse_here(parser);
-    double inches = mcsa_parse_constant(parser, "a size");
+    double inches = parser->graph->nodes[mcsa_parse_constant(parser, "a size")].value;
     if (inches < LEAST || inches > MOST)
         mcsa_parse_fail(parser, where, "a size is in inches, from %g to %g", LEAST, MOST);
     return inches;

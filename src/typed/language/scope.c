@@ -162,14 +162,15 @@ formula_value mcsa_parse_value(formula_parser *parser)
     return names->starting ? at_first_step(parser, where, value) : value;
 }
 
-double mcsa_parse_constant(formula_parser *parser, const char *what)
+node_id mcsa_parse_constant(formula_parser *parser, const char *what)
 {
     mcsa_parse_peek(parser);
     const char *where = parser->at;
-    formula_node node = parser->graph->nodes[mcsa_parse_expression(parser)];
+    node_id id = mcsa_parse_expression(parser);
+    formula_node node = parser->graph->nodes[id];
     if (node.depends || !isfinite(node.value))
         mcsa_parse_fail(parser, where, "%s must be a finite constant", what);
-    return node.value;
+    return id;
 }
 
 /* Guards */

@@ -87,7 +87,7 @@ formula_value mcsa_parse_value(formula_parser *parser);
 formula_value mcsa_state_value(formula_parser *parser, const mcsa_definition *state, bool start);
 
 /* A formula that must be one finite number. `what` names it in the message. */
-double mcsa_parse_constant(formula_parser *parser, const char *what);
+node_id mcsa_parse_constant(formula_parser *parser, const char *what);
 
 /* A law, such as normal(0, 1). It adds draws to the system, and gives `count` values. */
 enum { MCSA_MOST_DRAWN = 3 };
@@ -131,7 +131,7 @@ const char *mcsa_describe_lack(mcsa_arena *arena, const mcsa_typed_model *model,
                                double action);
 
 #define MCSA_NEEDS_MODEL "%s needs a model; add a line such as 'model zhao-grid'"
-#define MCSA_OUT_OF_RANGE "the index %g is out of range; it must be a whole number from 1 to %zu"
+#define MCSA_OUT_OF_RANGE "the index %.17g is out of range; it must be a whole number from 1 to %zu"
 #define MCSA_IS_TERMINAL "the state '%.60s' is terminal, so it has no actions"
 #define MCSA_NOT_A_POLICY                                                                          \
     "this is not a policy: in the state '%.60s', its entries must be at least 0 and sum to 1"

@@ -211,7 +211,7 @@ static char take_operator(mcsa_block_reader *r, node_id *operand, node_id *partn
 static uint64_t take_step(formula_parser *parser, double least)
 {
     const char *where = mcsa_parse_here(parser);
-    double k = mcsa_parse_constant(parser, "a step");
+    double k = mcsa_rely_on(parser->graph, mcsa_parse_constant(parser, "a step"));
     if (k >= least && k <= MCSA_MOST_STEPS && k == floor(k))
         return (uint64_t)k;
     mcsa_parse_fail(parser, where, "a step is a whole number from %g to %d", least,
@@ -262,9 +262,11 @@ static void read_right_side(mcsa_block_reader *r, mcsa_statement *statement)
     if (!letter)
         statement->claimed = take_value(r, &statement->tolerance);
     statement->claimed_text = mcsa_text_since(parser, where);
-    if (letter && mcsa_parse_sign(parser, "+-"))
-        statement->tolerance =
-            mcsa_node_constant(parser->graph, fabs(mcsa_parse_constant(parser, "a tolerance")));
+    if (letter && mcsa_parse_sign(parser, "+-")) {
+        node_id given = mcsa_parse_constant(parser, "a tolerance");
+        double sign = parser->graph->nodes[given].value < 0 ? -1 : 1;
+        statement->tolerance = mcsa_node_scaled(parser->graph, sign, given);
+    }
     if (!letter && is_random(r, statement->claimed))
         mcsa_parse_fail(parser, where, "the right side is random; put it inside E[...]");
     mcsa_read_steps(r, statement, MCSA_MOST_STATED_STEPS);

@@ -108,6 +108,7 @@ mcsa_status mcsa_system_extract(mcsa_arena *arena, const mcsa_system *from, size
 {
     MCSA_TRY(mcsa_system_open(arena, part));
     (*part)->graph->exact = from->graph->exact;
+    (*part)->graph->solver_error = from->graph->solver_error;
     return mcsa_system_append(*part, from, count, nodes);
 }
 

@@ -138,6 +138,15 @@ bool mcsa_is_fixed(mcsa_arena *arena, const formula_graph *graph, node_id formul
     return fixed;
 }
 
+bool mcsa_rests_on_rounding(const formula_graph *graph, formula_op op, double a, double b)
+{
+    if (op == OP_FLOOR || op == OP_SIGN)
+        b = op == OP_FLOOR ? round(a) : 0;
+    else if (op < OP_LESS || op > OP_EQUAL)
+        return false;
+    return mcsa_may_tie(graph, a, b);
+}
+
 double *mcsa_fixed_values(mcsa_arena *arena, const mcsa_system *system, formula_value formula)
 {
     MCSA_SCRATCH(scratch);
@@ -151,16 +160,18 @@ double *mcsa_fixed_values(mcsa_arena *arena, const mcsa_system *system, formula_
     if (!entries || !values || !needed || !varying)
         return NULL;
     for (node_id id = formula.node + 1; id-- > 0;) {
-        values[id] = nodes[id].value;
+        values[id] = needed[id] ? mcsa_rely_on(system->graph, id) : 0;
         if (needed[id] && nodes[id].depends)
             varying[count++] = id;
     }
     for (size_t place = 0; place < size; place++) {
         for (size_t i = count; i-- > 0;) {
             formula_node node = nodes[varying[i]];
+            double a = values[node.a], b = values[node.b];
+            system->graph->has_folded_near_tie |=
+                mcsa_rests_on_rounding(system->graph, node.op, a, b);
             values[varying[i]] = node.op == OP_TABLE ? fixed_table(system, node.a).values[place]
-                                                     : mcsa_operate(node.op, node.which,
-                                                                    values[node.a], values[node.b]);
+                                                     : mcsa_operate(node.op, node.which, a, b);
         }
         entries[place] = values[formula.node];
     }

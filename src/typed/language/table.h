@@ -132,6 +132,10 @@ node_id mcsa_formula_at_place(mcsa_arena *arena, const mcsa_system *system, node
 /* Every entry of a formula that is fixed. NULL if memory has run out. */
 double *mcsa_fixed_values(mcsa_arena *arena, const mcsa_system *system, formula_value formula);
 
+/* Whether the operation jumps so near these operands that the model's rounding may pick the side.
+ */
+bool mcsa_rests_on_rounding(const formula_graph *graph, formula_op op, double a, double b);
+
 /* What TABLE_MAX, ..., TABLE_ROW_MEAN make of these entries. TABLE_ROW_ARGMAX gives a position
  * among them. NaN is passed on. */
 MCSA_INLINE double mcsa_reduce(size_t which, size_t count, const double *entries)
