@@ -155,7 +155,7 @@ class Arrays(CommandTest):
         block = ("z ~ normal(0, 1)\nw[1] = 0\nw[k+1] = w + (sin(z + w) + {} - w)/k\n"
                  "claim E[w] = 0 at k = 20")
         for constant in ("sign(sin(pi))", "(1 + 1e-20 - 1)*1e20 - 1", "argmax([0.3, 0.1*3]) - 1",
-                     "[1, 0](floor(0.3/0.1) - 1)", "0/(0.1 + 0.2 - 0.3)"):
+                         "[1, 0](floor(0.3/0.1) - 1)", "0/(0.1 + 0.2 - 0.3)"):
             text = f"```mcsa\n{block.format(constant)}\n```"
             report = self.mcsa("check", "-", input=text, status=1)
             self.assertRegex(report.stdout, r"inconclusive.*\s+rounding may change", constant)
