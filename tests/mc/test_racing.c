@@ -32,13 +32,16 @@ TEST(random_models_are_solved)
     }
 }
 
+/* The gap is 3 standard errors after the 2^20 episodes that every pair gets, and 16 at the most
+ * that one may get. It takes 4 to win. */
 TEST(close_actions_get_the_episodes)
 {
     mcsa_mdp *mdp = MODEL(2, 1, {0, 0, 1, 0.5, 1}, {0, 0, 1, 0.5, -1}, {0, 1, 1, 0.5, 1.004},
                           {0, 1, 1, 0.5, -0.996}, {0, 2, 1, 1, -1});
     mcsa_learner learner = raced(arena, mdp, 0);
     assert_int_equal(mcsa_policy_action(&learner.greedy, 0), 1);
-    assert_true(learner.returns.visits[1] > learner.returns.visits[2]);
+    assert_false(learner.tied[0]);
+    assert_int_equal(learner.returns.visits[2], 1 << 20);
 }
 
 TEST(a_rare_prize_is_found_and_kept)
