@@ -68,6 +68,13 @@ void mcsa_add_point(mcsa_judgement *judgement, double k, double value, double er
 /* A unit of exact algebra's work, in those of mcsa_step_cost. */
 #define MCSA_COST_OF_WORK 100
 
+/* Of an exact graph (misreading.c). The first checks the constants that the reader relied on, or
+ * else all of them, for a simulation. */
+mcsa_status mcsa_find_misreading(const formula_graph *exact, bool to_simulate, bool *found);
+
+/* A constant such as v_star("a") comes from the solver, whose 10 may be 10.000000000000002. */
+bool mcsa_has_constants_that_nearly_tie(const formula_graph *exact);
+
 mcsa_status mcsa_judge_by_sampling(mcsa_trial *trial, mcsa_judgement *judgement);
 
 #endif
