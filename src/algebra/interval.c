@@ -266,3 +266,8 @@ mcsa_interval mcsa_node_interval(const formula_graph *graph, node_id id,
     }
     return y;
 }
+
+mcsa_interval mcsa_widened(mcsa_interval x, double radius)
+{
+    return radius > 0 ? mcsa_interval_operate(OP_ADD, 0, x, mcsa_between(-radius, radius)) : x;
+}

@@ -34,6 +34,7 @@ static inline bool mcsa_is_above_zero(mcsa_interval x, bool strictly)
 
 mcsa_interval mcsa_real_interval(const mcsa_real *x);
 mcsa_interval mcsa_hull(mcsa_interval a, mcsa_interval b);
+mcsa_interval mcsa_widened(mcsa_interval x, double radius);
 mcsa_interval mcsa_interval_operate(formula_op op, uint32_t which, mcsa_interval a,
                                     mcsa_interval b);
 mcsa_interval mcsa_interval_power(mcsa_interval a, int n);

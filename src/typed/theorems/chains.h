@@ -145,8 +145,6 @@ mcsa_interval *mcsa_limits_by_contraction(mcsa_proof *p, const mcsa_table_learne
 /* A model's numbers are doubles, each a few roundings from what was meant (on_models.c). */
 #define MCSA_MODEL_ROUNDING 0x1p-50
 
-mcsa_interval mcsa_widened(mcsa_interval x, double radius);
-
 /* The most that those roundings do to a formula's value in this outcome. */
 double mcsa_rounding_in(mcsa_step_outcome *o, node_id id);
 

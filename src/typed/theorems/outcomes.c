@@ -430,3 +430,31 @@ mcsa_expr mcsa_value_in(mcsa_step_outcome *o, node_id id)
     }
     return draws->values[id];
 }
+
+/* An interval for what a formula was meant to be in this outcome, were the model's numbers not
+ * rounded. A comparison has been shown not to rest on that. */
+static mcsa_interval as_meant(mcsa_step_outcome *o, node_id id)
+{
+    formula_node node = o->system->graph->nodes[id];
+    mcsa_expr value = mcsa_value_in(o, id);
+    mcsa_interval x = mcsa_enclose(value, MCSA_EVERYWHERE);
+    mcsa_spend(o->algebra, 1);
+    if (node.op < OP_ADD || node.op == OP_TABLE) {
+        double error = MCSA_MODEL_ROUNDING * mcsa_magnitude(x);
+        error += node.op == OP_CONSTANT ? 0 : o->system->model->value_error;
+        return mcsa_is_integer(value) ? x : mcsa_widened(x, error);
+    }
+    if (node.op == OP_WHEN || node.op == OP_UNLESS) {
+        bool is_taken = mcsa_is_zero(mcsa_value_in(o, node.a)) == (node.op == OP_UNLESS);
+        return is_taken ? as_meant(o, node.b) : x;
+    }
+    if ((node.op >= OP_LESS && node.op <= OP_EQUAL) || node.op == OP_SIGN || node.op == OP_FLOOR)
+        return x;
+    return mcsa_interval_operate(node.op, node.which, as_meant(o, node.a), as_meant(o, node.b));
+}
+
+double mcsa_rounding_in(mcsa_step_outcome *o, node_id id)
+{
+    mcsa_interval x = as_meant(o, id);
+    return x.high - x.low;
+}
