@@ -1,11 +1,9 @@
 /* Which formulas are shown to be defined almost surely, at every step. */
-#include "tests/support/testing.h"
+#include "tests/typed/trials.h"
 #include "typed/exact/recursion.h"
-#include "typed/language/language.h"
 
 /* The state w has many values, and the others have few: s is -1 or 1, and a and b count round. */
-static const char BLOCK[] = "```mcsa\n"
-                            "z ~ normal(0, 1)\n"
+static const char BLOCK[] = "z ~ normal(0, 1)\n"
                             "u ~ uniform(0, 1)\n"
                             "i ~ categorical(1, 1, 1)\n"
                             "w[1] = 1\nw[k+1] = w + z\n"
@@ -13,8 +11,7 @@ static const char BLOCK[] = "```mcsa\n"
                             "a[1] = 0\na[k+1] = if(a == 31, 0, a + 1)\n"
                             "b[1] = 0\nb[k+1] = if(b == 32, 0, b + 1)\n"
                             "v = [3, 5]\n"
-                            "claim E[%s] -> 0\n"
-                            "```\n";
+                            "claim E[%s] -> 0\n";
 
 typedef struct {
     mcsa_algebra *algebra;
@@ -22,30 +19,24 @@ typedef struct {
     node_id subject;
     bool is_defined;
     double work;
-} question;
+} inquiry;
 
-static void answer(void *context)
+static void inquire(void *context)
 {
-    question *q = context;
+    inquiry *q = context;
     mcsa_recursion r = mcsa_recursion_of(q->algebra, q->system, NULL);
     double before = q->algebra->work_left;
     q->is_defined = mcsa_is_defined(&r, q->subject, mcsa_between(1, INFINITY), MCSA_EVERYWHERE);
     q->work = before - q->algebra->work_left;
 }
 
-static question asked(mcsa_arena *arena, const char *formula)
+static inquiry asked(mcsa_arena *arena, const char *formula)
 {
     static const double WORK = 1e9;
-    char *text = (char *)mcsa_format(arena, BLOCK, formula);
-    mcsa_listings blocks;
-    mcsa_instance *instance;
-    assert_ok(mcsa_listings_read(arena, "block.md", (mcsa_bytes){text, strlen(text)}, &blocks));
-    assert_ok(mcsa_instance_read_exactly(arena, blocks.listings, NULL, &instance));
-    question q = {0};
-    assert_ok(mcsa_isolate(arena, instance->system, instance->statements, &q.system));
-    q.subject = instance->statements->subject;
+    mcsa_trial trial = trial_of(arena, mcsa_format(arena, BLOCK, formula), true);
+    inquiry q = {.system = trial.system, .subject = trial.statement.subject};
     q.algebra = mcsa_algebra_open(arena, mcsa_names_needed(q.system), WORK);
-    assert_true(mcsa_attempt(q.algebra, answer, &q));
+    assert_true(mcsa_attempt(q.algebra, inquire, &q));
     return q;
 }
 
@@ -102,7 +93,7 @@ TEST(what_intervals_settle_costs_ten_units_of_work_a_node)
     const char *formula = "z";
     for (int n = 1; n <= 100; n++)
         formula = mcsa_format(&scratch, "%s + %d*z", formula, n);
-    question q = asked(&scratch, formula);
+    inquiry q = asked(&scratch, formula);
     assert_true(q.is_defined);
     assert_int_equal(floor(q.work / (double)q.system->graph->count), 10);
 }

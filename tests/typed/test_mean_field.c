@@ -1,5 +1,5 @@
 /* What is read off a recursion as stochastic approximation, and the roots of its mean field. */
-#include "tests/support/testing.h"
+#include "tests/typed/trials.h"
 #include "typed/theorems/proof.h"
 
 typedef struct {
@@ -29,18 +29,12 @@ static void find_field(void *context)
 /* Of the state w. NULL if it has no mean field. */
 static study *study_of(mcsa_arena *arena, const char *text)
 {
-    mcsa_listings file;
-    mcsa_instance *instance;
-    mcsa_system *system;
+    mcsa_trial trial =
+        trial_of(arena, mcsa_format(arena, "%s\nclaim w -> 0 almost surely\n", text), true);
     study *s = MCSA_NEW(arena, study, 1);
-    const char *whole = mcsa_format(arena, "%s\nclaim w -> 0 almost surely\n", text);
-    assert_ok(
-        mcsa_listings_read(arena, "a.mcsa", (mcsa_bytes){(char *)whole, strlen(whole)}, &file));
-    assert_ok(mcsa_instance_read_exactly(arena, file.listings, NULL, &instance));
-    s->statement = *instance->statements;
-    assert_ok(mcsa_isolate(arena, instance->system, &s->statement, &system));
-    s->system = system;
-    s->proof.algebra = mcsa_algebra_open(arena, mcsa_names_needed(system), 1e7);
+    s->statement = trial.statement;
+    s->system = trial.system;
+    s->proof.algebra = mcsa_algebra_open(arena, mcsa_names_needed(s->system), 1e7);
     return mcsa_attempt(s->proof.algebra, find_field, s) ? s : NULL;
 }
 
